@@ -1,0 +1,135 @@
+// Package client speaks the HPE OneView REST API. It has no Terraform types.
+//
+// A Client logs in on first use, renews an expired session and is safe for
+// concurrent use. Writes wait for their task; cancelling the context ends the
+// wait, while the task carries on at the appliance.
+//
+// Only [ErrNotFound] means that an object is gone. Any other error says
+// nothing about whether it exists. A write that fails with [ErrUncertain] may
+// have happened all the same.
+//
+// Every request goes to the endpoint, whatever a reply says, and no error or
+// log line holds a secret that the Client has seen.
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/sync/singleflight"
+)
+
+// Config says which appliance to reach, and as whom.
+type Config struct {
+	Endpoint string
+	Username string
+	Password string
+	Domain   string
+
+	// SessionToken is a session made elsewhere. It is used in place of the
+	// user name and password, and is neither renewed nor closed.
+	SessionToken string
+
+	// CACertificate is PEM text, or the path of a file that holds it. It
+	// replaces the system's authorities.
+	CACertificate string
+	SkipVerify    bool
+
+	UserAgent string
+
+	// APIVersion is the appliance's newest when zero.
+	APIVersion int
+
+	// Patience is how long a request is retried: [DefaultPatience] when zero.
+	// Every pause between attempts scales with it.
+	Patience time.Duration
+}
+
+// Client is a connection to one appliance.
+type Client struct {
+	config   Config
+	endpoint *url.URL
+	timeout  time.Duration
+
+	// Reads share connections. Each write gets a new one, because net/http
+	// may replay a request that fails on a connection it has used before.
+	pooled, singleUse *http.Transport
+
+	flights singleflight.Group
+	version atomic.Int64
+	session *session
+	secrets secrets
+	shared  sharedDocuments
+	locks   locks
+}
+
+// New checks the configuration. It does not contact the appliance.
+func New(config Config) (*Client, error) {
+	config.SessionToken = strings.TrimSpace(config.SessionToken)
+	config.Patience = cmp.Or(max(config.Patience, 0), DefaultPatience)
+	endpoint, err := parseEndpoint(config.Endpoint)
+	if err != nil {
+		return nil, err
+	}
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	trust, err := newTLSConfig(config, endpoint.Hostname())
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{
+		config:    config,
+		endpoint:  endpoint,
+		timeout:   RequestTimeout + max(config.Patience-DefaultPatience, 0),
+		pooled:    newTransport(trust),
+		singleUse: newTransport(trust),
+		session:   newSession(config.SessionToken),
+	}
+	c.singleUse.DisableKeepAlives = true
+	c.KeepSecret(config.Password, config.SessionToken)
+	return c, nil
+}
+
+func (config Config) check() error {
+	switch {
+	case config.APIVersion < 0:
+		return errors.New("ov_apiversion is negative: leave it out to use the appliance's newest version")
+	case !httpguts.ValidHeaderFieldValue(config.SessionToken):
+		return errors.New("ov_session_token holds a line break or another control character")
+	case config.SessionToken != "":
+		return nil
+	case strings.TrimSpace(config.Username) == "":
+		return errors.New("ov_username is not set: give ov_username and ov_password, or ov_session_token")
+	case config.Password == "":
+		return errors.New("ov_password is not set: give ov_username and ov_password, or ov_session_token")
+	}
+	return nil
+}
+
+// Endpoint returns the appliance's address in one spelling, however it was typed.
+func (c *Client) Endpoint() string { return c.endpoint.String() }
+
+// share runs work once for all who ask for key at the same time. The work
+// outlives a caller who gives up, so that the others still get its result.
+func share[T any](ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error)) (T, error) {
+	var none T
+	if err := ctx.Err(); err != nil {
+		return none, err
+	}
+	flight := flights.DoChan(key, func() (any, error) { return work(context.WithoutCancel(ctx)) })
+	select {
+	case <-ctx.Done():
+		return none, ctx.Err()
+	case result := <-flight:
+		value, _ := result.Val.(T)
+		return value, result.Err
+	}
+}

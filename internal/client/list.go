@@ -1,0 +1,177 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"strconv"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+const (
+	maxRelistings     = 3
+	maxFruitlessPages = 3
+)
+
+var errPagingLoop = errors.New("its pages go round in a loop")
+
+// List returns the members on all pages of a collection, each once.
+func (c *Client) List(ctx context.Context, collection string, query url.Values) ([]jsondoc.Object, error) {
+	first, err := c.target(collection, query)
+	if err != nil {
+		return nil, err
+	}
+	// A deletion between two pages moves a member onto the page already read.
+	for relistings := 0; ; relistings++ {
+		l := &listing{first: first, seen: map[string]bool{}, visited: map[target]bool{}}
+		if err := c.readPages(ctx, l); err != nil {
+			return nil, err
+		}
+		if !l.shrank || relistings == maxRelistings {
+			return l.members, nil
+		}
+	}
+}
+
+func (c *Client) readPages(ctx context.Context, l *listing) error {
+	for at := l.first; at != (target{}); {
+		page, err := c.readPage(ctx, at)
+		if err != nil && at != l.first {
+			return inconclusive(err)
+		} else if err != nil {
+			return err
+		}
+		l.add(at, page)
+		if at, err = l.after(at, page); err != nil {
+			return c.errorf("cannot list %s: %v", l.first.path, err)
+		}
+	}
+	return nil
+}
+
+type page struct {
+	members    []jsondoc.Object
+	total      int
+	size       int
+	self, next target
+}
+
+func (c *Client) readPage(ctx context.Context, at target) (page, error) {
+	call, reply, err := c.read(ctx, at.String())
+	if err != nil {
+		return page{}, err
+	}
+	body, err := c.document(call, reply)
+	if err != nil {
+		return page{}, err
+	}
+	p := page{total: int(body.Int("total")), size: reply.size}
+	p.self, _ = parseTarget(withoutOrigin(body.String("uri"))) // It only helps to notice the last page.
+	if p.members, err = membersOf(body); err != nil {
+		return page{}, c.misshapen(call.String(), err)
+	}
+	if p.next, err = nextPageOf(body); err != nil {
+		return page{}, c.misshapen(call.String(), err)
+	}
+	return p, nil
+}
+
+// membersOf accepts null members only on a page that shows itself to be empty.
+func membersOf(body jsondoc.Object) ([]jsondoc.Object, error) {
+	members, present := body["members"]
+	looksEmpty := (present || body["total"] == jsondoc.Int(0)) && body.Int("count") <= 0 && body.Int("total") <= body.Int("start")
+	if members == nil && !looksEmpty {
+		return nil, &jsondoc.TypeError{Path: "members", Want: "an array"}
+	}
+	return jsondoc.ObjectsIn(members, "members")
+}
+
+func nextPageOf(body jsondoc.Object) (target, error) {
+	link := body["nextPageUri"]
+	if link == nil || link == "" {
+		return target{}, nil
+	}
+	next, err := parseTarget(withoutOrigin(body.String("nextPageUri")))
+	if err != nil {
+		return target{}, &jsondoc.TypeError{Path: "nextPageUri", Want: "a URI under " + restRoot, Got: link}
+	}
+	return next, nil
+}
+
+// A listing is one pass over the pages of a collection.
+type listing struct {
+	first   target
+	members []jsondoc.Object
+	seen    map[string]bool
+	visited map[target]bool
+
+	total     int
+	size      int
+	fruitless int // pages in a row that brought no new member
+	shrank    bool
+}
+
+func (l *listing) add(at target, p page) {
+	l.visited[at] = true
+	l.size += p.size
+	l.shrank = l.shrank || p.total < l.total
+	l.total = p.total
+	l.fruitless++
+	found := map[string]bool{}
+	for _, member := range p.members {
+		if id := identity(member); !l.seen[id] {
+			l.members, l.fruitless = append(l.members, member), 0
+			found[id] = true
+		}
+	}
+	maps.Copy(l.seen, found)
+}
+
+func identity(member jsondoc.Object) string {
+	if uri := member.String("uri"); uri != "" {
+		return uri
+	}
+	return fmt.Sprint(member)
+}
+
+// after returns the page to read next, or the zero target at the end.
+func (l *listing) after(at target, p page) (target, error) {
+	next, err := l.choose(at, p)
+	switch {
+	case err != nil || next == (target{}):
+		return target{}, err
+	case len(l.visited) >= MaxPages:
+		return target{}, fmt.Errorf("it has more than the limit of %d pages", MaxPages)
+	case l.size > MaxListBytes:
+		return target{}, fmt.Errorf("it is larger than the limit of %d MiB", MaxListBytes>>20)
+	}
+	return next, nil
+}
+
+// choose trusts neither nextPageUri nor total alone. The link can be set on a
+// complete list, even to the page itself, and can be missing from a short one.
+func (l *listing) choose(at target, p page) (target, error) {
+	hasLink := p.next != target{}
+	linksOnward := hasLink && p.next != at && p.next != p.self
+	switch {
+	case linksOnward && !l.visited[p.next] && l.fruitless < maxFruitlessPages:
+		return p.next, nil
+	case len(l.members) >= l.total && (l.total > 0 || len(l.members) == 0 || !linksOnward):
+		return target{}, nil
+	case linksOnward, hasLink && l.fruitless > 0:
+		return target{}, errPagingLoop
+	case l.fruitless > 0:
+		// The total counts members that the appliance does not show.
+		return target{}, nil
+	}
+	return l.first.startingAt(len(l.members)), nil
+}
+
+func (t target) startingAt(start int) target {
+	query, _ := url.ParseQuery(t.query) // It keeps the parameters that it can read.
+	query.Set("start", strconv.Itoa(start))
+	return target{path: t.path, query: spacesEscaped(query.Encode())}
+}

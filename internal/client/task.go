@@ -1,0 +1,95 @@
+package client
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/HewlettPackard/oneview-golang/ov"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// A task is what has been seen of one of the appliance's tasks.
+type task struct {
+	uri         string
+	resourceURI string
+	latest      jsondoc.Object
+}
+
+func isTask(body jsondoc.Object) bool {
+	_, hasState := body["taskState"]
+	return hasState || strings.HasPrefix(body.String("type"), "TaskResource") || linkedTask(body.String("uri")) != ""
+}
+
+// update keeps the resource's URI, which a failed task may stop showing.
+func (t *task) update(body jsondoc.Object) {
+	t.resourceURI = cmp.Or(linkedObject(body.Object("associatedResource").String("resourceUri")), t.resourceURI)
+	if body.String("taskState") != "" {
+		t.latest = body
+	}
+}
+
+func (t *task) state() string { return t.latest.String("taskState") }
+
+func (t *task) percent() int {
+	return int(min(max(t.latest.Int("computedPercentComplete"), t.latest.Int("percentComplete"), 0), 100))
+}
+
+// step is the latest word on what the task is doing.
+func (t *task) step() string {
+	if updates := t.latest.Objects("progressUpdates"); len(updates) > 0 {
+		return updates[len(updates)-1].String("statusUpdate")
+	}
+	return t.latest.String("taskStatus")
+}
+
+// ended is false for a state that is not known, so the wait goes on.
+func (t *task) ended() bool {
+	return ov.T_COMPLETED.Equal(t.state()) || ov.T_WARNING.Equal(t.state()) || t.failed()
+}
+
+func (t *task) failed() bool {
+	state := t.state()
+	return ov.T_ERROR.Equal(state) || ov.T_TERMINATED.Equal(state) || ov.T_KILLED.Equal(state) ||
+		strings.EqualFold(state, "Cancelled") || strings.EqualFold(state, "Canceled")
+}
+
+// outcome judges a task that has ended. Only its state decides: a failed task
+// also reads 100%, and a successful one may list errors.
+func (c *Client) outcome(t *task) (warnings []string, err error) {
+	switch {
+	case t.failed():
+		problems := c.problems(t)
+		failure := &problems[0]
+		failure.Nested = append(failure.Nested, problems[1:]...)
+		if failure.isAboutETag() {
+			return nil, mark(failure, ErrStale)
+		}
+		return nil, failure
+	case ov.T_WARNING.Equal(t.state()):
+		for _, problem := range c.problems(t) {
+			warnings = append(warnings, problem.Error())
+		}
+	}
+	return warnings, nil
+}
+
+// problems returns the task's errors, and always at least one.
+func (c *Client) problems(t *task) []APIError {
+	bodies := t.latest.Objects("taskErrors")
+	if len(bodies) == 0 {
+		bodies = []jsondoc.Object{nil}
+	}
+	problems := make([]APIError, len(bodies))
+	for i, body := range bodies {
+		problem := c.readError(body)
+		problem.TaskURI, problem.TaskState = c.Redact(t.uri), t.state()
+		if problem.Message == "" {
+			ending := fmt.Sprintf("The task ended in state %s.", t.state())
+			problem.Message = joinFilled([]string{ending, c.readable(t.latest.String("taskStatus"))}, " ")
+		}
+		problems[i] = problem
+	}
+	return problems
+}
