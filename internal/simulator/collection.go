@@ -1,0 +1,131 @@
+package simulator
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const defaultPageSize = 100
+
+// page answers a GET of a collection with the members that the query selects.
+func (s *Simulator) page(c *call, k *kind, members []object) (reply, error) {
+	members, err := s.selectMembers(c.Query, k, members)
+	if err != nil {
+		return reply{}, err
+	}
+	sortMembers(members, c.Query.Get("sort"))
+	start, size, err := pageWindow(c.Query, k)
+	if err != nil {
+		return reply{}, err
+	}
+	first := min(start, len(members))
+	shown := make([]object, min(size, len(members)-first))
+	for i := range shown {
+		shown[i] = k.render(members[first+i], c.version)
+	}
+	page := object{
+		"type": "PaginatedCollection", "category": strings.TrimPrefix(k.path, "/rest/"),
+		"uri": pageURI(c, start, size), "prevPageUri": nil, "nextPageUri": nil,
+		"start": start, "count": len(shown), "total": len(members), "members": shown,
+	}
+	if start > 0 {
+		page["prevPageUri"] = pageURI(c, max(start-size, 0), size)
+	}
+	if end := first + len(shown); end < len(members) {
+		page["nextPageUri"] = pageURI(c, end, size)
+	} else if s.switches.RepeatNextPage {
+		page["nextPageUri"] = page["uri"]
+	}
+	return replyOK(page)
+}
+
+// pageWindow reads start and count. A count of -1 gives the default page, not everything.
+func pageWindow(query url.Values, k *kind) (start, size int, err error) {
+	start, startErr := strconv.Atoi(cmp.Or(query.Get("start"), "0"))
+	size, sizeErr := strconv.Atoi(cmp.Or(query.Get("count"), "-1"))
+	if startErr != nil || sizeErr != nil || start < 0 {
+		return 0, 0, invalid("INVALID_PARAMETER", "The start and count must be integers, and the start not negative.")
+	}
+	if size <= 0 {
+		size = cmp.Or(k.pageSize, defaultPageSize)
+	}
+	return start, min(size, cmp.Or(k.maxPageSize, size)), nil
+}
+
+func pageURI(c *call, start, size int) string {
+	query := maps.Clone(c.Query)
+	query.Set("start", strconv.Itoa(start))
+	query.Set("count", strconv.Itoa(size))
+	return c.Path + "?" + query.Encode()
+}
+
+func (s *Simulator) selectMembers(query url.Values, k *kind, members []object) ([]object, error) {
+	members = slices.DeleteFunc(members, func(doc object) bool { return !s.inScopes(doc.uri(), query.Get("scopeUris")) })
+	if s.switches.IgnoreFilters {
+		return members, nil
+	}
+	for _, expression := range slices.Concat(query["filter"], query["query"]) {
+		if expression == "" {
+			continue
+		}
+		f, err := parseFilter(expression)
+		if err != nil {
+			return nil, err
+		}
+		for _, attribute := range f.attributes {
+			if k.filterable != nil && !slices.Contains(k.filterable, attribute) {
+				return nil, invalidFilter(expression, "this collection cannot be filtered by "+attribute)
+			}
+		}
+		if k.path == TasksPath && slices.Contains(f.attributes, "uri") && !s.switches.FilterTasksByURI {
+			continue
+		}
+		members = slices.DeleteFunc(members, func(doc object) bool { return !f.matches(doc) })
+	}
+	return members, nil
+}
+
+// sortMembers obeys an order such as "name:asc,status:desc".
+func sortMembers(members []object, order string) {
+	if order == "" {
+		return
+	}
+	for _, term := range slices.Backward(strings.Split(order, ",")) {
+		attribute, direction, _ := strings.Cut(strings.TrimSpace(term), ":")
+		// Reversing first puts the newest of equals first, as their times may tie.
+		sign := 1
+		if strings.HasPrefix(direction, "desc") {
+			sign = -1
+			if attribute == "created" {
+				slices.Reverse(members)
+			}
+		}
+		slices.SortStableFunc(members, func(a, b object) int {
+			return sign * compareValues(scalar(attributeOf(a, attribute)), scalar(attributeOf(b, attribute)))
+		})
+	}
+}
+
+func compareValues(a, b string) int {
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(b, 64)
+	if errA == nil && errB == nil {
+		return cmp.Compare(x, y)
+	}
+	return cmp.Compare(strings.ToLower(a), strings.ToLower(b))
+}
+
+// attributeOf follows a dotted path. An index entry also answers for its attributes.
+func attributeOf(doc object, path string) any {
+	if parent, rest, nested := strings.Cut(path, "."); nested {
+		return attributeOf(doc.child(parent), rest)
+	}
+	if value, ok := doc[path]; ok {
+		return value
+	}
+	return doc.child("attributes")[path]
+}

@@ -1,0 +1,71 @@
+package simulator
+
+import (
+	"maps"
+
+	"github.com/google/uuid"
+)
+
+// disks is what physically exists behind the storage documents.
+type disks struct {
+	drives        []*drive
+	jbods         map[string]*jbod // by URI
+	arrays        map[controllerAddress][]array
+	volumeMarkers map[string]string // by URI
+}
+
+func newDisks() disks {
+	return disks{
+		jbods:         map[string]*jbod{},
+		arrays:        map[controllerAddress][]array{},
+		volumeMarkers: map[string]string{},
+	}
+}
+
+// jbod is a set of drives in a drive enclosure.
+type jbod struct {
+	drives []*drive
+	marker string
+	// raidLevel is that of the logical drive built on it, or empty for raw disks.
+	raidLevel string
+	// profile and attachment are URIs, and empty while no profile uses it.
+	profile, attachment string
+}
+
+type controllerAddress struct{ server, slot string }
+
+// array is a logical drive on the disks inside a server.
+type array struct {
+	definition object
+	marker     string
+	// abandoned is true once its profile has left the server.
+	abandoned bool
+}
+
+func newMarker() string { return uuid.NewString() }
+
+// LogicalDriveKey is the key in [Simulator.DataMarkers] of a logical drive inside a server.
+func LogicalDriveKey(serverURI, deviceSlot, name string) string {
+	return serverURI + "/" + deviceSlot + "/" + name
+}
+
+// DataMarkers maps each place that holds data to a unique marker, which
+// vanishes or changes when that data is wiped. A JBOD, with any logical drive
+// on it, and a SAN volume go by their URI. A logical drive inside a server goes
+// by [LogicalDriveKey], so a rename moves its marker to another key.
+func (s *Simulator) DataMarkers() map[string]string {
+	s.lock()
+	defer s.mu.Unlock()
+	markers := maps.Clone(s.volumeMarkers)
+	for uri, j := range s.jbods {
+		markers[uri] = j.marker
+	}
+	for at, arrays := range s.arrays {
+		for _, a := range arrays {
+			if !a.abandoned || s.switches.KeepDrivesOnLeave {
+				markers[LogicalDriveKey(at.server, at.slot, a.definition.name())] = a.marker
+			}
+		}
+	}
+	return markers
+}
