@@ -1,0 +1,116 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forcetypeassert
+    - gocritic
+    - misspell
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*os.File).Close
+        - (io.Closer).Close
+        - (io.ReadCloser).Close
+        - (net.Conn).Close
+        - (net.Listener).Close
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+
+    staticcheck:
+      # Errors reach users as diagnostics, in whole sentences (ST1005), and a
+      # comment is written where it has something to say (ST1000, ST102x).
+      checks: [all, -ST1000, -ST1005, -ST1020, -ST1021, -ST1022, -QF1008]
+
+    revive:
+      rules:
+        - name: blank-imports
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+        - name: context-keys-type
+        - name: dot-imports
+        - name: error-naming
+        - name: error-return
+        - name: errorf
+        - name: increment-decrement
+        - name: indent-error-flow
+        - name: range
+        - name: receiver-naming
+        - name: redefines-builtin-id
+        - name: superfluous-else
+        - name: time-naming
+        - name: unreachable-code
+        - name: var-declaration
+
+    # Imports point down: provider, service, lifecycle, mapper, client, jsondoc.
+    depguard:
+      rules:
+        test-support:
+          files: ["!$test", "!**/internal/acctest/**", "!**/internal/cmd/**", "!**/internal/simulator/**"]
+          deny:
+            - pkg: terraform-provider-oneview/internal/acctest
+              desc: test support stays out of the provider binary
+            - pkg: terraform-provider-oneview/internal/simulator
+              desc: the simulator stays out of the provider binary
+        service:
+          files: ["**/internal/service/**", "!$test"]
+          deny:
+            - &provider { pkg: terraform-provider-oneview/internal/provider, desc: imports point down }
+        lifecycle:
+          files: ["**/internal/lifecycle/**", "!$test"]
+          deny:
+            - *provider
+            - &service { pkg: terraform-provider-oneview/internal/service, desc: imports point down }
+        mapper:
+          files: ["**/internal/mapper/**", "!$test"]
+          deny:
+            - *provider
+            - *service
+            - &lifecycle { pkg: terraform-provider-oneview/internal/lifecycle, desc: imports point down }
+        client:
+          files: ["**/internal/client/**", "!$test"]
+          deny:
+            - *provider
+            - *service
+            - *lifecycle
+            - &mapper { pkg: terraform-provider-oneview/internal/mapper, desc: imports point down }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client has no Terraform types }
+            - { pkg: github.com/hashicorp/terraform-plugin-go, desc: the client has no Terraform types }
+        simulator:
+          files: ["**/internal/simulator/**", "!$test"]
+          deny:
+            - *provider
+            - *service
+            - *lifecycle
+            - *mapper
+            - { pkg: terraform-provider-oneview/internal/client, desc: the simulator must not share the client's mistakes }
+            - { pkg: github.com/hashicorp/terraform-plugin, desc: the simulator knows nothing of Terraform }
+        jsondoc:
+          files: ["**/internal/jsondoc/**", "!$test"]
+          allow: [$gostd]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [terraform-provider-oneview]
