@@ -12,6 +12,8 @@ type disks struct {
 	jbods         map[string]*jbod // by URI
 	arrays        map[controllerAddress][]array
 	volumeMarkers map[string]string // by URI
+	// volumeOwners gives the profile with which a non-permanent volume is deleted.
+	volumeOwners map[string]string
 }
 
 func newDisks() disks {
@@ -19,6 +21,7 @@ func newDisks() disks {
 		jbods:         map[string]*jbod{},
 		arrays:        map[controllerAddress][]array{},
 		volumeMarkers: map[string]string{},
+		volumeOwners:  map[string]string{},
 	}
 }
 
@@ -28,6 +31,9 @@ type jbod struct {
 	marker string
 	// raidLevel is that of the logical drive built on it, or empty for raw disks.
 	raidLevel string
+	// builtBy is the profile that lists that logical drive, and so can remove it.
+	builtBy    string
+	persistent bool
 	// profile and attachment are URIs, and empty while no profile uses it.
 	profile, attachment string
 }

@@ -59,5 +59,11 @@ func (s *Simulator) Edit(uri string, edit func(doc Document)) bool {
 	doc := old.clone()
 	edit(doc)
 	s.put(uri, doc)
+	switch collection := collectionOf(uri); {
+	case collection == TemplatesPath:
+		s.reviewProfilesOf(uri)
+	case collection == ProfilesPath && doc.text("templateCompliance") == old.text("templateCompliance"):
+		s.review(s.docs[uri])
+	}
 	return true
 }

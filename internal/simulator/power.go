@@ -99,6 +99,7 @@ func (s *Simulator) applyPower(server object, event PowerEvent) error {
 		return nil
 	}
 	s.change(event.ServerURI, object{"powerState": "Off"})
+	s.applyStagedUpdate(s.docs[event.ServerURI].text("serverProfileUri"))
 	return nil
 }
 

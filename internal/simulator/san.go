@@ -33,4 +33,5 @@ func (s *Simulator) addVolume(uri string, request object) {
 func (s *Simulator) deleteVolume(uri string) {
 	s.forget(uri)
 	delete(s.volumeMarkers, uri)
+	delete(s.volumeOwners, uri)
 }

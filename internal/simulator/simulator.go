@@ -97,6 +97,9 @@ func New(options Options) *Simulator {
 	s.serveSAN()
 	s.serveDriveEnclosures()
 	s.serveSASGroups()
+	s.serveJBODs()
+	s.serveTemplates()
+	s.serveProfiles()
 	s.serveIndex()
 	s.addInventory()
 	return s
