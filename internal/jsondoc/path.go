@@ -151,3 +151,13 @@ func (p Path) RemoveEntry(root Object) {
 		root = root.Object(s.key)
 	}
 }
+
+// Text returns the string at the path, or "" if it is null or absent.
+func (p Path) Text(root Object, parent string) (string, error) {
+	value, err := p.Get(root, parent)
+	text, ok := value.(string)
+	if !ok && value != nil {
+		return "", &TypeError{Path: p.Under(parent), Want: "a string", Got: value}
+	}
+	return text, err
+}

@@ -1,0 +1,72 @@
+package lifecycle
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"terraform-provider-oneview/internal/client"
+)
+
+// lookup is a definition as a Framework data source.
+type lookup[M Model] struct {
+	engine[M]
+	derived datasourceschema.Schema
+}
+
+// NewDataSource returns the factory of a definition's data source, which finds
+// one object by name or URI and reports all of it.
+func NewDataSource[M Model](d *Definition[M], differences Differences) func() datasource.DataSource {
+	s := differences.applyTo(d.identified())
+	bound, derived := newEngine(d, s), differences.derive(s, d.Kind.Noun)
+	return func() datasource.DataSource { return &lookup[M]{bound, derived} }
+}
+
+var _ datasource.DataSourceWithConfigure = (*lookup[Base])(nil)
+
+func (l *lookup[M]) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = l.TypeName()
+}
+
+func (l *lookup[M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = l.derived
+	l.reportBindError(&resp.Diagnostics)
+}
+
+func (l *lookup[M]) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+	l.client, _ = req.ProviderData.(*client.Client)
+}
+
+func (l *lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	config := l.load(ctx, req.Config.Raw, &resp.Diagnostics)
+	if config == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	report := l.reporter(&resp.Diagnostics, config)
+	live, err := l.find(ctx, report, config)
+	if err != nil {
+		report.fail("read", err)
+		return
+	}
+	l.encode(ctx, live, &resp.State.Raw, &resp.Diagnostics)
+}
+
+func (l *lookup[M]) find(ctx context.Context, report Reporter, config *M) (*M, error) {
+	if l.client == nil {
+		return nil, errUnconfigured
+	}
+	typed := baseOf(config).Name
+	doc, err := l.client.Find(ctx, l.Kind, typed.ValueString())
+	if err != nil {
+		return nil, &ArgumentError{"name", err}
+	}
+	live, err := l.observe(ctx, report, doc.String("uri"), doc, config, l.links(), newMemory())
+	if err != nil {
+		return nil, err
+	}
+	baseOf(live).Name = typed
+	return live, nil
+}

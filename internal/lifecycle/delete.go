@@ -1,0 +1,88 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/client"
+)
+
+func (r *managed[M]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	diags := &resp.Diagnostics
+	prior, m := r.load(ctx, req.State.Raw, diags), recall(ctx, req.Private, diags)
+	if diags.HasError() {
+		return
+	}
+	change := r.newChange(r.reporter(diags, prior), prior, m)
+	ctx, cancel := limit(ctx, baseOf(prior).Timeouts.Delete, r.timeout(), diags)
+	defer cancel()
+
+	remove := func(ctx context.Context) error { return r.remove(ctx, change) }
+	var err error
+	switch {
+	case r.client == nil:
+		err = errUnconfigured
+	case baseOf(prior).DeletionProtection.ValueBool():
+		err = errProtected
+	case r.Destroy != nil:
+		err = r.Destroy(ctx, change, remove)
+	default:
+		err = remove(ctx)
+	}
+	if err != nil && !errors.Is(err, errGone) {
+		change.fail("destroy", fmt.Errorf("%w\n\nIt stays in state", err))
+	}
+}
+
+func (r *managed[M]) remove(ctx context.Context, change *Change[M]) error {
+	if r.Adopts != nil {
+		return r.letGo(ctx, change)
+	}
+	unlock, err := r.client.Lock(ctx, change.URI)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	err = r.retrying(ctx, change, func(ctx context.Context) (err error) {
+		if change.Before, err = r.current(ctx, change); err != nil {
+			return err
+		}
+		return change.Write(ctx, client.Request{Method: http.MethodDelete, URI: change.URI, Query: change.Query, ETag: change.Before.String("eTag")})
+	})
+	if errors.Is(err, client.ErrNotFound) {
+		// Somebody else was quicker, if a read agrees.
+		if _, readErr := r.current(ctx, change); errors.Is(readErr, errGone) {
+			return nil
+		}
+	}
+	if errors.Is(err, errGone) {
+		return nil
+	}
+	return err
+}
+
+// letGo ends the management of an adopted object. It stays as it is, unless the
+// Leaves hook asks for a last update.
+func (r *managed[M]) letGo(ctx context.Context, change *Change[M]) error {
+	if !r.planLeaving(change) {
+		return nil
+	}
+	return r.update(ctx, change)
+}
+
+func (r *managed[M]) planLeaving(change *Change[M]) bool {
+	if r.Leaves != nil {
+		change.Declared = r.Leaves(change.Prior)
+	}
+	if change.Plan = change.Declared; change.Plan == nil {
+		return false
+	}
+	// Destroying the resource is consent enough.
+	baseOf(change.Plan).AllowDataLoss = types.BoolValue(true)
+	return true
+}

@@ -1,0 +1,172 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/mapper"
+)
+
+var errGone = errors.New("it is no longer on the appliance. Plan again to create it anew")
+
+func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	prior, m := r.load(ctx, req.State.Raw, &resp.Diagnostics), recall(ctx, req.Private, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() || r.client == nil {
+		return
+	}
+	ctx, cancel := limit(ctx, baseOf(prior).Timeouts.Read, readTimeout, &resp.Diagnostics)
+	defer cancel()
+	report := r.reporter(&resp.Diagnostics, prior)
+
+	uri, doc, err := r.fetch(ctx, baseOf(prior), m)
+	if errors.Is(err, errGone) {
+		resp.State.RemoveResource(ctx)
+		// Left in place, it would make the next create look like a replacement.
+		(&memory{}).store(ctx, resp.Private, &resp.Diagnostics)
+		return
+	}
+	var state *M
+	switch {
+	case err != nil:
+	case m.Importing:
+		state, err = r.imported(ctx, report, uri, doc, prior, m)
+	default:
+		state, err = r.refreshed(ctx, report, uri, doc, prior, m)
+	}
+	if err != nil {
+		report.fail("read", fmt.Errorf("%w\n\nIts state is unchanged", err))
+		return
+	}
+	r.save(ctx, state, m, &resp.State, resp.Private, &resp.Diagnostics)
+}
+
+// fetch reads the object in state. Only errGone says that it does not exist.
+func (e *engine[M]) fetch(ctx context.Context, state *Base, m *memory) (uri string, doc jsondoc.Object, err error) {
+	uri, ok := e.Kind.URI(state.URI.ValueString())
+	if ok {
+		doc, err = e.client.Get(ctx, uri)
+	} else {
+		doc, err = e.fetchByName(ctx, state)
+		uri = doc.String("uri")
+	}
+	switch {
+	case !errors.Is(err, client.ErrNotFound):
+		return uri, doc, err
+	case m.Endpoint != "" && m.Endpoint != e.client.Endpoint():
+		return "", nil, fmt.Errorf("it is not on the appliance at %s, and was last seen at %s. Check ov_endpoint. "+
+			"If the appliance has a new address and the object is really gone, forget it with \"terraform state rm\"", e.client.Endpoint(), m.Endpoint)
+	}
+	return "", nil, errGone
+}
+
+// fetchByName serves legacy state that has no URI. Only the exact name counts.
+func (e *engine[M]) fetchByName(ctx context.Context, state *Base) (jsondoc.Object, error) {
+	name := state.ID.ValueString()
+	if name == "" {
+		return nil, errors.New("its state has neither a URI nor a name. Remove it from state and import it")
+	}
+	namesakes, err := e.client.Named(ctx, e.Kind, name)
+	if err != nil {
+		return nil, errors.New(err.Error()) // a missing collection is not a missing object
+	}
+	if exact := withName(namesakes, name); exact != nil {
+		return exact, nil
+	}
+	return nil, client.ErrNotFound
+}
+
+func withName(docs []jsondoc.Object, name string) jsondoc.Object {
+	for _, doc := range docs {
+		if doc.String("name") == name && doc.String("uri") != "" {
+			return doc
+		}
+	}
+	return nil
+}
+
+func (r *managed[M]) refreshed(ctx context.Context, report Reporter, uri string, doc jsondoc.Object, prior *M, m *memory) (*M, error) {
+	live, err := r.observe(ctx, report, uri, doc, prior, r.links(prior), m)
+	if err != nil {
+		return nil, err
+	}
+	var vanished []mapper.Precious
+	m.Holding, vanished = r.mapper.Holdings(doc, m.Holding)
+	if len(vanished) > 0 {
+		report.Warn("the reply lacks "+blockNames(vanished), vanishedDetail(vanished)+
+			" State keeps what it knew, and no update will be sent until the appliance reports it again. Refresh the object in OneView.")
+	}
+	result := r.mapper.Refresh(prior, live, m.ownership(baseOf(prior), r.inherits(doc)), vanished)
+	m.Kept = result.Kept
+	for _, block := range result.Absent {
+		report.Warn("the reply lacks "+block, "The configuration declares "+block+", and the appliance's reply has nothing for it. Its values read as null, so a plan sets them again.")
+	}
+	state := baseOf(result.Model)
+	if !state.Name.IsNull() {
+		state.ID = state.Name
+	}
+	return result.Model, nil
+}
+
+func blockNames(lists []mapper.Precious) string {
+	names := make([]string, len(lists))
+	for i, list := range lists {
+		names[i] = list.Block
+	}
+	return strings.Join(names, " and ")
+}
+
+func vanishedDetail(lists []mapper.Precious) string {
+	sentences := make([]string, len(lists))
+	for i, list := range lists {
+		sentences[i] = fmt.Sprintf("%s (%s) had entries at an earlier read, and is now null or absent.", list.Block, list.JSONPath)
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	report := Reporter{noun: r.Kind.Noun, name: req.ID, diags: &resp.Diagnostics, client: r.client}
+	if r.client == nil {
+		report.fail("import", errUnconfigured)
+		return
+	}
+	doc, err := r.client.Find(ctx, r.Kind, req.ID)
+	if err != nil {
+		report.fail("import", err)
+		return
+	}
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("uri"), doc.String("uri"))...)
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), doc.String("name"))...)
+	(&memory{Importing: true}).store(ctx, resp.Private, &resp.Diagnostics)
+}
+
+// imported fills what a configuration would have to declare, and owns that.
+func (r *managed[M]) imported(ctx context.Context, report Reporter, uri string, doc jsondoc.Object, stub *M, m *memory) (*M, error) {
+	live, err := r.observe(ctx, report, uri, doc, stub, r.links(), m)
+	if err != nil {
+		return nil, err
+	}
+	inherited, err := r.inherited(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	state := r.mapper.Import(live, inherited)
+	base := baseOf(state)
+	paths, _ := r.mapper.Paths(state)
+	base.ManagedBlocks = mapper.StringSet(paths)
+	if len(base.ScopeURIs.Elements()) == 0 {
+		base.ScopeURIs = types.SetNull(types.StringType)
+	}
+	m.Importing, m.Imported = false, true
+	m.Kept = r.mapper.Refresh(state, live, m.ownership(base, r.inherits(doc)), nil).Kept
+	m.Holding, _ = r.mapper.Holdings(doc, nil)
+	r.recordContents(ctx, doc, m)
+	return state, nil
+}

@@ -1,0 +1,81 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-oneview/internal/client"
+)
+
+// PanicSummary heads the diagnostic of a recovered panic.
+const PanicSummary = "Internal error in the OneView provider"
+
+// PanicDetail describes a recovered panic. Call it while the stack unwinds.
+func PanicDetail(recovered any) string {
+	return fmt.Sprintf("This is a bug in the provider: please report it with the text below.\n\n%v\n\n%s", recovered, debug.Stack())
+}
+
+// ArgumentError blames a top-level argument, so that Terraform shows its line.
+type ArgumentError struct {
+	Argument string
+	Err      error
+}
+
+func (e *ArgumentError) Error() string { return e.Err.Error() }
+func (e *ArgumentError) Unwrap() error { return e.Err }
+
+// Reporter adds diagnostics about one object, without secrets.
+type Reporter struct {
+	noun, name string
+	diags      *diag.Diagnostics
+	client     *client.Client
+}
+
+// Subject is the object's kind and name, such as: server profile "db-01".
+func (r Reporter) Subject() string { return fmt.Sprintf("%s %q", r.noun, r.name) }
+
+// Warn adds a warning. Its summary names the object, because Terraform folds
+// warnings that share one.
+func (r Reporter) Warn(summary, detail string) {
+	r.diags.AddWarning(sentence(r.Subject())+": "+summary, r.redact(detail))
+}
+
+func (r Reporter) fail(verb string, err error) {
+	summary, detail := fmt.Sprintf("Cannot %s %s", verb, r.Subject()), sentence(r.redact(err.Error()))
+	if errors.Is(err, context.DeadlineExceeded) {
+		detail += "\n\nThe time limit ran out. If the appliance needs longer, raise it in the timeouts block."
+	}
+	if blamed, ok := errors.AsType[*ArgumentError](err); ok {
+		r.diags.AddAttributeError(path.Root(blamed.Argument), summary, detail)
+		return
+	}
+	r.diags.AddError(summary, detail)
+}
+
+func (r Reporter) redact(text string) string {
+	if r.client == nil {
+		return text
+	}
+	return r.client.Redact(text)
+}
+
+// sentence starts a text with a capital, unless it starts with an argument.
+func sentence(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if strings.ContainsAny(word, "_.") || strings.HasPrefix(text, word+" = ") || text == "" {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Bullets lays lines out as a list that Terraform does not re-wrap.
+func Bullets(lines []string) string { return "  - " + strings.Join(lines, "\n  - ") }

@@ -1,0 +1,182 @@
+package mapper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Mapper is a model type bound to a schema. It is safe for concurrent use.
+type Mapper[M any] struct {
+	root *object
+}
+
+// object is the root of a model, or the content of one of its blocks.
+type object struct {
+	goType  reflect.Type
+	rawType tftypes.Object
+	leaves  []*field
+	blocks  []*field
+	keys    []*field
+}
+
+// Bind indexes M for a schema. It fails if an attribute has no field, if their
+// types disagree or if a tag is malformed.
+func Bind[M any](s schema.Schema) (*Mapper[M], error) {
+	root, err := bindObject(reflect.TypeFor[M](), s.Attributes, s.Blocks, "")
+	if err != nil {
+		return nil, err
+	}
+	return &Mapper[M]{root: root}, nil
+}
+
+func bindObject(model reflect.Type, attributes map[string]schema.Attribute, blocks map[string]schema.Block, jsonPath string) (*object, error) {
+	o := &object{goType: model, rawType: tftypes.Object{AttributeTypes: map[string]tftypes.Type{}}}
+	for _, member := range reflect.VisibleFields(model) {
+		name := member.Tag.Get("tfsdk")
+		if attributes[name] == nil && blocks[name] == nil {
+			continue
+		}
+		f, err := bindField(member, attributes[name], blocks[name], jsonPath)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		o.add(f)
+	}
+	return o, errors.Join(unbound(o, attributes), unbound(o, blocks), o.linkSiblings())
+}
+
+func (o *object) add(f *field) {
+	o.rawType.AttributeTypes[f.name] = f.rawType
+	if f.element != nil {
+		o.blocks = append(o.blocks, f)
+		return
+	}
+	o.leaves = append(o.leaves, f)
+	if f.key {
+		o.keys = append(o.keys, f)
+	}
+}
+
+func unbound[T any](o *object, members map[string]T) error {
+	for name := range members {
+		if o.rawType.AttributeTypes[name] == nil {
+			return fmt.Errorf("%s has no field in %s", name, o.goType)
+		}
+	}
+	return nil
+}
+
+// linkSiblings resolves "unless" and "follows". A sibling that this schema
+// leaves out is skipped, but it must be in the model.
+func (o *object) linkSiblings() error {
+	for _, f := range o.leaves {
+		for _, word := range slices.Concat(f.follows, f.unlessWords) {
+			name, _, _ := strings.Cut(word, ":")
+			if !slices.ContainsFunc(reflect.VisibleFields(o.goType), func(m reflect.StructField) bool { return m.Tag.Get("tfsdk") == name }) {
+				return fmt.Errorf("%s: the tag names %s, which is not in %s", f.name, name, o.goType)
+			}
+		}
+		for _, word := range f.unlessWords {
+			name, value, _ := strings.Cut(word, ":")
+			if i := slices.IndexFunc(o.leaves, func(sibling *field) bool { return sibling.name == name }); i >= 0 {
+				f.unless = append(f.unless, condition{o.leaves[i], value})
+			}
+		}
+	}
+	return nil
+}
+
+func bindField(member reflect.StructField, attribute schema.Attribute, block schema.Block, parentPath string) (*field, error) {
+	f := &field{name: member.Tag.Get("tfsdk"), index: member.Index, goType: member.Type}
+	if err := f.parseTag(member.Tag.Get("ov")); err != nil {
+		return nil, err
+	}
+	f.absolute = f.path.Under(parentPath)
+	switch block := block.(type) {
+	case nil:
+		f.required, f.computed = attribute.IsRequired(), attribute.IsComputed()
+		f.settable = f.required || attribute.IsOptional()
+		f.secret = attribute.IsSensitive() && !f.computed
+		f.readonly = f.readValidators(attribute) || f.readonly || !f.settable
+		return f, f.bindLeaf(attribute.GetType())
+	case schema.ListNestedBlock:
+		return f, f.bindBlock(block.NestedObject)
+	case schema.SetNestedBlock:
+		f.unordered = true
+		return f, f.bindBlock(block.NestedObject)
+	default:
+		// Such as timeouts, which the model holds as one value.
+		f.settable = true
+		return f, f.bindLeaf(block.Type())
+	}
+}
+
+func (f *field) bindLeaf(attrType attr.Type) error {
+	ctx := context.Background()
+	f.attrType, f.rawType = attrType, attrType.TerraformType(ctx)
+	f.converted = f.goType == reflect.TypeFor[types.String]() && (attrType.Equal(types.Int64Type) || attrType.Equal(types.BoolType))
+	if f.converted {
+		f.attrType = types.StringType
+	}
+	if want := reflect.TypeOf(f.attrType.ValueType(ctx)); want != f.goType {
+		return fmt.Errorf("the schema has %s where the model has %s", want, f.goType)
+	}
+	var err error
+	f.unknown, err = f.attrType.ValueFromTerraform(ctx, tftypes.NewValue(f.attrType.TerraformType(ctx), tftypes.UnknownValue))
+	f.null, _ = reflect.Zero(f.goType).Interface().(attr.Value)
+	return err
+}
+
+func (f *field) bindBlock(nested schema.NestedBlockObject) (err error) {
+	holder, ok := reflect.Zero(f.goType).Interface().(blockHolder)
+	if !ok {
+		return fmt.Errorf("the schema has a block where the model has %s", f.goType)
+	}
+	var element reflect.Type
+	element, f.single = holder.shape()
+	if f.element, err = bindObject(element, nested.Attributes, nested.Blocks, f.absolute); err != nil {
+		return err
+	}
+	f.rawType = tftypes.List{ElementType: f.element.rawType}
+	if f.unordered {
+		f.rawType = tftypes.Set{ElementType: f.element.rawType}
+	}
+	return nil
+}
+
+func (f *field) readValidators(attribute schema.Attribute) (inert bool) {
+	switch attribute := attribute.(type) {
+	case schema.StringAttribute:
+		f.meaning, _ = findValidator[Meaning](attribute.Validators)
+		_, inert = findValidator[Inert](attribute.Validators)
+	case schema.Int64Attribute:
+		_, inert = findValidator[Inert](attribute.Validators)
+	case schema.ListAttribute:
+		f.meaning, _ = findValidator[Meaning](attribute.Validators)
+	case schema.SetAttribute:
+		f.meaning, _ = findValidator[Meaning](attribute.Validators)
+		f.unordered = true
+	case schema.BoolAttribute:
+		_, f.trigger = findValidator[Trigger](attribute.Validators)
+		_, inert = findValidator[Inert](attribute.Validators)
+	}
+	return inert
+}
+
+func findValidator[T, V any](validators []V) (found T, ok bool) {
+	for _, v := range validators {
+		if found, ok = any(v).(T); ok {
+			break
+		}
+	}
+	return found, ok
+}

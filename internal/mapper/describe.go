@@ -1,0 +1,46 @@
+package mapper
+
+import (
+	"reflect"
+	"slices"
+)
+
+// Mapping describes one attribute or block, for tests that hold models against
+// schemas and against other sources.
+type Mapping struct {
+	// Attribute is the Terraform path and JSON the document's, without indexes.
+	// JSON is empty for a value that is not in the document.
+	Attribute, JSON string
+	// Owner and Field name the Go struct field.
+	Owner reflect.Type
+	Field string
+	// Single is true for a block that may be written once only.
+	Single bool
+}
+
+// Mappings lists everything that the schema maps.
+func (m *Mapper[M]) Mappings() []Mapping { return m.root.mappings(rootPlace) }
+
+func (o *object) mappings(where place) (all []Mapping) {
+	for _, fields := range [][]*field{o.leaves, o.blocks} {
+		for _, f := range fields {
+			mapping := Mapping{Attribute: where.child(f.name).String(), Owner: o.goType, Field: o.goType.FieldByIndex(f.index).Name, Single: f.single}
+			if !f.local && !f.wrapper() {
+				mapping.JSON = f.absolute
+			}
+			all = append(all, mapping)
+			if f.element != nil {
+				all = append(all, f.element.mappings(where.child(f.name))...)
+			}
+		}
+	}
+	return all
+}
+
+// HasElements reports whether a block of the schema can be deleted, and so
+// needs an [Ownership].
+func (m *Mapper[M]) HasElements() bool { return m.root.hasElements() }
+
+func (o *object) hasElements() bool {
+	return slices.ContainsFunc(o.blocks, func(f *field) bool { return f.sent() && (!f.single || f.element.hasElements()) })
+}

@@ -1,0 +1,211 @@
+package mapper
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// field is one attribute (a leaf) or block, with its place in model and JSON.
+type field struct {
+	name    string
+	index   []int
+	goType  reflect.Type
+	rawType tftypes.Type
+
+	path     jsondoc.Path
+	absolute string // the path from the document's root, without array indexes
+	link     string // the first key of a path into a linked document
+	local    bool   // not in the document
+	options
+
+	// Leaves only.
+	attrType                     attr.Type
+	null, unknown                attr.Value
+	required, settable, computed bool
+	secret, trigger              bool
+	converted                    bool // a string in the model, but not in the schema
+	meaning                      Meaning
+	unless                       []condition
+
+	// Blocks only.
+	element *object
+	single  bool
+
+	unordered bool
+}
+
+// options are the words of a tag; the package comment explains them.
+type options struct {
+	readonly, createOnly, fixed, volatile bool
+	key, renamable, layout                bool
+	assigned, consumed, precious          bool
+	jsonNumber, jsonBool, nonzero         bool
+	follows, unlessWords, defaults        []string
+}
+
+func (f *field) parseTag(tag string) error {
+	words := strings.Split(tag, ",")
+	switch where := words[0]; {
+	case where == "":
+		return errors.New(`the field has no "ov" tag`)
+	case where == "-":
+		f.local = true
+	default:
+		f.path = jsondoc.NewPath(where)
+		if strings.HasPrefix(where, "@") {
+			f.link = f.path.Keys()[0]
+		}
+	}
+	flags := map[string]*bool{
+		"readonly": &f.readonly, "createonly": &f.createOnly, "fixed": &f.fixed, "volatile": &f.volatile,
+		"key": &f.key, "renamable": &f.renamable, "layout": &f.layout,
+		"assigned": &f.assigned, "consumed": &f.consumed, "precious": &f.precious,
+		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero,
+	}
+	lists := map[string]*[]string{"follows": &f.follows, "unless": &f.unlessWords, "default": &f.defaults}
+	for _, word := range words[1:] {
+		switch name, value, _ := strings.Cut(word, "="); {
+		case flags[word] != nil:
+			*flags[word] = true
+		case lists[name] != nil && value != "":
+			*lists[name] = strings.Split(value, "|")
+		default:
+			return fmt.Errorf("unknown tag option %q", word)
+		}
+	}
+	return nil
+}
+
+// sent reports whether the field is ever written to a document.
+func (f *field) sent() bool { return !f.local && !f.readonly }
+
+// wrapper reports whether the block only groups others, with no JSON of its own.
+func (f *field) wrapper() bool { return !f.local && len(f.path) == 0 }
+
+// item is one struct of a model: its root, or the content of a block. The zero
+// item stands for one that does not exist, and reads as all null.
+type item struct{ v reflect.Value }
+
+func itemOf[M any](model *M) item {
+	if model == nil {
+		return item{}
+	}
+	return item{reflect.ValueOf(model).Elem()}
+}
+
+func modelOf[M any](it item) *M {
+	model, _ := it.v.Addr().Interface().(*M)
+	return model
+}
+
+func (o *object) newItem() item { return item{reflect.New(o.goType).Elem()} }
+
+// copyItem shares nothing that the mapper changes in place.
+func (o *object) copyItem(from item) item {
+	copied := o.newItem()
+	copied.v.Set(from.v)
+	return copied
+}
+
+func (it item) exists() bool { return it.v.IsValid() }
+
+func (it item) get(f *field) attr.Value {
+	if !it.exists() {
+		return f.null
+	}
+	value, _ := it.v.FieldByIndex(f.index).Interface().(attr.Value)
+	return value
+}
+
+func (it item) set(f *field, value attr.Value) {
+	it.v.FieldByIndex(f.index).Set(reflect.ValueOf(value))
+}
+
+// Block and Blocks have the same two fields.
+const (
+	unknownField = iota
+	itemsField
+)
+
+func (it item) items(f *field) []item {
+	if !it.exists() {
+		return nil
+	}
+	slice := it.v.FieldByIndex(f.index).Field(itemsField)
+	items := make([]item, slice.Len())
+	for i := range items {
+		items[i] = item{slice.Index(i)}
+	}
+	return items
+}
+
+func (it item) first(f *field) item { return at(it.items(f), 0) }
+
+func (it item) setItems(f *field, items []item) {
+	target := it.v.FieldByIndex(f.index).Field(itemsField)
+	slice := reflect.Zero(target.Type())
+	for _, element := range items {
+		slice = reflect.Append(slice, element.v)
+	}
+	target.Set(slice)
+}
+
+func (it item) itemsUnknown(f *field) bool {
+	return it.exists() && it.v.FieldByIndex(f.index).Field(unknownField).Bool()
+}
+
+func (it item) setItemsUnknown(f *field, unknown bool) {
+	it.v.FieldByIndex(f.index).Field(unknownField).SetBool(unknown)
+}
+
+// at returns items[i], or the item that does not exist.
+func at(items []item, i int) item {
+	if i < 0 || i >= len(items) {
+		return item{}
+	}
+	return items[i]
+}
+
+// isPlaceholder reports whether an element is wholly empty, as in
+// "connections {}", which stands for "no elements".
+func (o *object) isPlaceholder(it item) bool {
+	for _, f := range o.leaves {
+		if !it.get(f).IsNull() {
+			return false
+		}
+	}
+	for _, f := range o.blocks {
+		if len(it.items(f)) > 0 || it.itemsUnknown(f) {
+			return false
+		}
+	}
+	return true
+}
+
+// anyLeaf reports whether test holds for a leaf of the item, at any depth. A
+// block that is unknown is tested as one unknown value.
+func (o *object) anyLeaf(it item, test func(*field, attr.Value) bool) bool {
+	for _, f := range o.leaves {
+		if test(f, it.get(f)) {
+			return true
+		}
+	}
+	for _, f := range o.blocks {
+		if it.itemsUnknown(f) && test(f, unknownBlock) {
+			return true
+		}
+		for _, child := range it.items(f) {
+			if f.element.anyLeaf(child, test) {
+				return true
+			}
+		}
+	}
+	return false
+}

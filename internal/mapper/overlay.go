@@ -1,0 +1,229 @@
+package mapper
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// Merge is what [Mapper.Overlay] lays over a document.
+type Merge[M any] struct {
+	// Declared comes from [Mapper.Declared].
+	Declared *M
+	// Prior is the state that the plan was made from, or nil.
+	Prior *M
+	// Inherited is the object's template, or nil. What it has is not deleted.
+	Inherited *M
+	// Creating is true if the document is not on the appliance yet.
+	Creating bool
+	Ownership
+}
+
+// Outcome tells what an overlay did that the document does not show.
+type Outcome struct {
+	// SecretChanged is true if a secret differs from the prior state.
+	SecretChanged bool
+	// Left has the blocks that the plan removes and the appliance keeps.
+	Left []string
+	// Unsent has the changed blocks and values that count only for a new element.
+	Unsent []string
+	// Withheld has the triggers that were turned on and not sent.
+	Withheld []string
+	// Renamed has the elements whose key changed.
+	Renamed []Rename
+}
+
+// Rename is a change of an element's renamable key.
+type Rename struct {
+	// Parent is the JSON object that holds the element's list.
+	Parent   jsondoc.Object
+	From, To string
+}
+
+// Overlay writes what is declared into doc, and deletes the owned elements that
+// no longer are. Everything else, unknown values included, stays as it was read.
+func (m *Mapper[M]) Overlay(doc jsondoc.Object, merge Merge[M]) (Outcome, error) {
+	live, err := m.root.decode(doc, "")
+	if err != nil {
+		return Outcome{}, err
+	}
+	o := overlayer{Ownership: merge.Ownership, creating: merge.Creating}
+	o.object(m.root, doc, layers{
+		declared: itemOf(merge.Declared), prior: itemOf(merge.Prior), live: live, inherited: itemOf(merge.Inherited),
+		where: rootPlace, isNew: merge.Creating,
+	})
+	return o.Outcome, nil
+}
+
+type overlayer struct {
+	Ownership
+	Outcome
+	creating bool
+}
+
+// layers are the versions of one item.
+type layers struct {
+	declared, prior, live, inherited item
+	where                            place
+	isNew                            bool // it, or the element that holds it, is being added
+}
+
+func (o *overlayer) object(shape *object, node jsondoc.Object, l layers) {
+	for _, f := range shape.leaves {
+		if value := l.declared.get(f); f.sent() && Known(value) && o.mustSend(f, value, l) {
+			f.path.Set(node, f.toJSON(value))
+		}
+	}
+	for _, f := range shape.blocks {
+		switch {
+		case !f.sent() || l.declared.itemsUnknown(f):
+		case f.single:
+			o.single(f, node, l)
+		default:
+			o.list(f, node, l)
+		}
+	}
+}
+
+func (o *overlayer) mustSend(f *field, value attr.Value, l layers) bool {
+	live, unchanged := l.live.get(f), equal(value, l.prior.get(f))
+	switch {
+	case f.suppressed(l.declared), f.createOnly && !l.isNew:
+		return false
+	case f.isZero(value) && (f.assigned || f.key && f.nonzero):
+		// It leaves the choice to the appliance, and must not clear that choice.
+		return false
+	case f.secret:
+		o.SecretChanged = o.SecretChanged || !unchanged && !f.isZero(value)
+		return !f.isZero(value)
+	case f.trigger:
+		return l.isNew || f.isSet(value) && !unchanged && o.mayTrigger(f, l)
+	case f.consumed && live.IsNull() && !l.isNew:
+		if !unchanged && !l.prior.get(f).IsNull() {
+			o.Unsent = append(o.Unsent, l.where.child(f.name).String())
+		}
+		return false
+	case live.IsNull() && f.isZero(value):
+		// State keeps a zero that the appliance reports as null.
+		return f.toJSON(value) != nil && (!unchanged || l.isNew)
+	}
+	return !f.same(value, live)
+}
+
+func (o *overlayer) mayTrigger(f *field, l layers) bool {
+	if l.prior.exists() && l.where.in(o.Managed) && !o.Imported {
+		return true
+	}
+	o.Withheld = append(o.Withheld, l.where.child(f.name).String())
+	return false
+}
+
+func (o *overlayer) single(f *field, parent jsondoc.Object, up layers) {
+	l := layers{up.declared.first(f), up.prior.first(f), up.live.first(f), up.inherited.first(f), up.where.child(f.name), up.isNew}
+	switch {
+	case f.wrapper():
+		o.object(f.element, parent, l)
+	case !l.declared.exists():
+		o.undeclared(f, parent, l)
+	case l.live.exists():
+		o.object(f.element, f.path.Make(parent), l)
+	case f.consumed && !l.isNew:
+		if _, conflicts := f.element.compare(l.declared, l.prior); conflicts > 0 && l.prior.exists() {
+			o.Unsent = append(o.Unsent, l.where.String())
+		}
+	default:
+		// A block that says nothing adds no empty section.
+		fresh := jsondoc.Object{}
+		if o.object(f.element, fresh, l); len(fresh) > 0 {
+			node := f.path.Make(parent)
+			for key, value := range fresh {
+				node[key] = value
+			}
+		}
+	}
+}
+
+// undeclared handles a single block that is not in the plan. Only one that is
+// an entry of a JSON array, such as an iLO setting, can be taken away.
+func (o *overlayer) undeclared(f *field, parent jsondoc.Object, l layers) {
+	switch {
+	case !l.prior.exists() || !l.live.exists():
+	case f.path.Selects() && l.where.in(o.Managed) && !l.inherited.exists():
+		f.path.RemoveEntry(parent)
+	default:
+		o.Left = append(o.Left, l.where.String())
+	}
+}
+
+func (o *overlayer) list(f *field, parent jsondoc.Object, up layers) {
+	declared, prior, live, inherited := up.declared.items(f), up.prior.items(f), up.live.items(f), up.inherited.items(f)
+	if len(declared) == 0 && len(prior) == 0 || slices.ContainsFunc(declared, f.element.identityUnknown) {
+		return
+	}
+	where, nodes := up.where.child(f.name), f.decodedNodes(parent)
+	toPrior, priorToLive := f.pair(declared, prior, fromConfig), f.pair(prior, live, fromState)
+	toLive := f.pairThrough(toPrior, priorToLive)
+	toInherited := f.pair(live, inherited, fromState)
+
+	var added []jsondoc.Object
+	for i, it := range declared {
+		if f.element.isPlaceholder(it) {
+			continue
+		}
+		l := layers{declared: it, prior: toPrior.of(i), live: toLive.of(i), where: f.place(where, it, i), isNew: true}
+		if l.prior.exists() {
+			l.where = append(l.where, f.place(where, l.prior, toPrior.partner[i])...)
+		}
+		node := jsondoc.Object{}
+		if index := toLive.partner[i]; index != unpaired {
+			node, l.inherited, l.isNew = nodes[index], toInherited.of(index), o.creating
+			o.noteRename(f.element, parent, l)
+		} else {
+			added = append(added, node)
+		}
+		o.object(f.element, node, l)
+	}
+
+	emptied := slices.ContainsFunc(declared, f.element.isPlaceholder)
+	var kept []jsondoc.Object
+	for i, node := range nodes {
+		shown := priorToLive.claimed[i] && !toLive.claimed[i]
+		removed := shown && where.hasElementIn(o.Managed) && !toInherited.of(i).exists()
+		if removed || emptied && !toLive.claimed[i] {
+			continue
+		}
+		kept = append(kept, node)
+		if shown {
+			o.Left = append(o.Left, f.place(where, live[i], unpaired).String())
+		}
+	}
+	if len(added) > 0 || len(kept) < len(nodes) || emptied && !slices.ContainsFunc(prior, f.element.isPlaceholder) {
+		last := len(f.path) - 1
+		f.path[:last].Make(parent).SetObjects(f.path.Keys()[last], append(kept, added...))
+	}
+}
+
+// pairThrough pairs declared elements with live ones: by key where that works,
+// and else through state, which knows more about each than its declaration.
+func (f *field) pairThrough(toPrior, priorToLive *pairing) *pairing {
+	p := f.element.newPairing(toPrior.items, priorToLive.candidates)
+	p.pass(strictly, func(it, candidate item) int { return p.keyScore(p.keyOf(it, true), it, candidate) })
+	for i, prior := range toPrior.partner {
+		if prior == unpaired || p.partner[i] != unpaired {
+			continue
+		}
+		if live := priorToLive.partner[prior]; live != unpaired && !p.claimed[live] {
+			p.join(i, live)
+		}
+	}
+	return p.complete(strictly)
+}
+
+func (o *overlayer) noteRename(shape *object, parent jsondoc.Object, l layers) {
+	key := shape.keyOf(l.declared, true)
+	if key != nil && key.renamable && key.isSet(l.live.get(key)) && !key.same(l.declared.get(key), l.live.get(key)) {
+		o.Renamed = append(o.Renamed, Rename{Parent: parent, From: text(l.live.get(key)), To: text(l.declared.get(key))})
+	}
+}

@@ -1,0 +1,138 @@
+package mapper
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+)
+
+// Refreshed is the result of [Mapper.Refresh].
+type Refreshed[M any] struct {
+	Model *M
+	// Kept is the new [Ownership.Kept].
+	Kept []string
+	// Absent has the declared blocks that the reply lacks.
+	Absent []string
+}
+
+// Refresh brings the blocks that are in state up to date with live. What the
+// user typed stays where it means the same. State keeps the vanished lists.
+func (m *Mapper[M]) Refresh(prior, live *M, own Ownership, vanished []Precious) Refreshed[M] {
+	r := refresher{Ownership: own, vanished: vanished}
+	r.Kept = slices.Clone(own.Kept)
+	it := r.object(m.root, itemOf(prior), itemOf(live), rootPlace)
+	return Refreshed[M]{Model: modelOf[M](it), Kept: r.Kept, Absent: r.absent}
+}
+
+type refresher struct {
+	Ownership
+	vanished []Precious
+	absent   []string
+}
+
+func (r *refresher) object(o *object, prior, live item, where place) item {
+	state := o.copyItem(prior)
+	for _, f := range o.leaves {
+		if !f.keepsPrior(prior, live) {
+			state.set(f, live.get(f))
+		}
+	}
+	for _, f := range o.blocks {
+		switch {
+		case !f.sent() || !live.first(f).exists() && f.holdsVanished(r.vanished):
+		case f.single:
+			state.setItems(f, r.single(f, prior.first(f), live.first(f), where.child(f.name)))
+		default:
+			state.setItems(f, r.list(f, prior.items(f), live.items(f), where.child(f.name)))
+		}
+	}
+	return state
+}
+
+func (f *field) keepsPrior(prior, reply item) bool {
+	before, live := prior.get(f), reply.get(f)
+	switch {
+	case f.secret, f.trigger, f.suppressed(prior) && f.suppressed(reply), f.assigned && !f.readonly && f.isZero(before):
+		return true
+	case !f.computed && !f.required:
+		// Unset, it is not tracked. An id of 0 leaves the choice to the appliance.
+		return !f.sent() || before.IsNull() || f.isZero(before) || f.same(before, live)
+	case live.IsNull():
+		return f.consumed || f.settable && f.isZero(before)
+	}
+	return f.same(before, live)
+}
+
+// single keeps a block that the reply lacks in state, with null values.
+// Dropping it would plan "+ block" for ever.
+func (r *refresher) single(f *field, prior, live item, where place) []item {
+	switch {
+	case !prior.exists():
+		return nil
+	case live.exists():
+	case f.consumed:
+		return []item{prior}
+	default:
+		live = f.element.blank()
+		told := slices.ContainsFunc(r.absent, func(parent string) bool { return within(where.String(), parent) })
+		isSection := f.absolute == f.path.Under("") && !f.wrapper()
+		if !told && !f.wrapper() && (isSection || f.element.saysSomething(prior)) {
+			r.absent = append(r.absent, where.String())
+		}
+	}
+	return []item{r.object(f.element, prior, live, where)}
+}
+
+func (r *refresher) list(f *field, prior, live []item, where place) (state []item) {
+	pairs := f.pair(prior, live, fromState)
+	for i, it := range prior {
+		switch {
+		case f.element.isPlaceholder(it):
+			state = append(state, it)
+		case pairs.of(i).exists():
+			state = append(state, r.object(f.element, it, pairs.of(i), f.place(where, it, i)))
+		}
+	}
+	if !where.hasElementIn(r.Managed) {
+		return state
+	}
+	emptied := slices.ContainsFunc(prior, f.element.isPlaceholder)
+	for i, it := range live {
+		if pairs.claimed[i] || !f.element.saysSomething(it) {
+			continue
+		}
+		switch name := f.place(where, it, unpaired); {
+		case name.in(r.Managed):
+			// It is back, after a reply that lacked it.
+			state = append(state, r.readopt(f.element, it, name))
+		case name.in(r.Kept) && !emptied:
+		case r.Inherits && !emptied:
+			r.Kept = append(r.Kept, name.String())
+		default:
+			state = append(state, f.element.adoptLeaves(it))
+		}
+	}
+	return state
+}
+
+// readopt takes a live item into state with those of its blocks that we own.
+func (r *refresher) readopt(o *object, live item, where place) item {
+	state := o.adoptLeaves(live)
+	for _, f := range o.blocks {
+		var owned []item
+		for _, it := range live.items(f) {
+			if name := f.place(where.child(f.name), it, unpaired); f.sent() && name.in(r.Managed) {
+				owned = append(owned, r.readopt(f.element, it, name))
+			}
+		}
+		state.setItems(f, owned)
+	}
+	return state
+}
+
+// saysSomething reports whether an item holds a value that a reply would show.
+func (o *object) saysSomething(it item) bool {
+	return o.anyLeaf(it, func(f *field, value attr.Value) bool {
+		return f.sent() && !f.secret && !f.trigger && !f.consumed && f.isSet(value)
+	})
+}

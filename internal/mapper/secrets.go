@@ -1,0 +1,42 @@
+package mapper
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// Differs compares two documents without their secrets, which the appliance
+// does not read back.
+func (m *Mapper[M]) Differs(a, b jsondoc.Object) bool {
+	a, b = a.Clone(), b.Clone()
+	m.root.stripSecrets(a)
+	m.root.stripSecrets(b)
+	return !a.Equal(b)
+}
+
+func (o *object) stripSecrets(node jsondoc.Object) {
+	for _, f := range o.leaves {
+		if f.secret && f.sent() {
+			f.path.Set(node, nil)
+		}
+	}
+	for _, f := range o.blocks {
+		if f.sent() {
+			for _, child := range f.decodedNodes(node) {
+				f.element.stripSecrets(child)
+			}
+		}
+	}
+}
+
+// Secrets returns the secrets that a model holds.
+func (m *Mapper[M]) Secrets(model *M) (secrets []string) {
+	m.root.anyLeaf(itemOf(model), func(f *field, value attr.Value) bool {
+		if f.secret && f.isSet(value) {
+			secrets = append(secrets, text(value))
+		}
+		return false
+	})
+	return secrets
+}

@@ -1,0 +1,131 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-oneview/internal/client"
+)
+
+// The environment variables that stand in for the arguments.
+const (
+	EnvEndpoint      = "ONEVIEW_OV_ENDPOINT"
+	EnvUser          = "ONEVIEW_OV_USER"
+	EnvPassword      = "ONEVIEW_OV_PASSWORD"
+	EnvDomain        = "ONEVIEW_OV_DOMAIN"
+	EnvSessionToken  = "ONEVIEW_OV_SESSION_TOKEN"
+	EnvAPIVersion    = "ONEVIEW_OV_API_VERSION"
+	EnvSSLVerify     = "ONEVIEW_OV_SSLVERIFY"
+	EnvCACertificate = "ONEVIEW_OV_CA_CERTIFICATE"
+)
+
+const configureSummary = "Cannot configure the OneView provider"
+
+type arguments struct {
+	Endpoint      types.String `tfsdk:"ov_endpoint"`
+	Username      types.String `tfsdk:"ov_username"`
+	Password      types.String `tfsdk:"ov_password"`
+	Domain        types.String `tfsdk:"ov_domain"`
+	SessionToken  types.String `tfsdk:"ov_session_token"`
+	APIVersion    types.Int64  `tfsdk:"ov_apiversion"`
+	SSLVerify     types.Bool   `tfsdk:"ov_sslverify"`
+	CACertificate types.String `tfsdk:"ov_ca_certificate"`
+	IfMatch       types.String `tfsdk:"ov_ifmatch"`
+}
+
+func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	describe := func(text, variable string) string { return text + " Environment: `" + variable + "`." }
+	text := func(description, variable string) schema.StringAttribute {
+		return schema.StringAttribute{Optional: true, MarkdownDescription: describe(description, variable)}
+	}
+	secret := func(description, variable string) schema.StringAttribute {
+		return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: describe(description, variable)}
+	}
+	const noEffect = "It has no effect: every write carries the eTag of a fresh read."
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages an HPE OneView appliance.",
+		Attributes: map[string]schema.Attribute{
+			"ov_endpoint": text("Address of the appliance, such as `https://oneview.example.com`.", EnvEndpoint),
+			"ov_username": text("User to log in as.", EnvUser),
+			"ov_password": secret("That user's password.", EnvPassword),
+			"ov_domain":   text("Directory that the user is in, or `local`. Unset, the appliance's default applies.", EnvDomain),
+			"ov_session_token": secret("ID of a session that was opened elsewhere, in place of a user and password. The provider neither renews nor closes it.",
+				EnvSessionToken),
+			"ov_ca_certificate": text("Certificates to trust, as PEM text or the path of a PEM file. It may be the appliance's own self-signed certificate.",
+				EnvCACertificate),
+			"ov_sslverify": schema.BoolAttribute{Optional: true, MarkdownDescription: describe(
+				"Whether the appliance's certificate is verified. Default: `true`.", EnvSSLVerify)},
+			"ov_apiversion": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
+				"Version of the REST API to use, such as `8200`. Unset or `0`, it is the appliance's newest.", EnvAPIVersion)},
+			"ov_ifmatch": schema.StringAttribute{Optional: true, MarkdownDescription: noEffect, DeprecationMessage: noEffect},
+		},
+	}
+}
+
+// Configure sends nothing: the first request that needs a session logs in.
+func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	if !req.Config.Raw.IsFullyKnown() {
+		tflog.Info(ctx, "The provider's configuration is not known yet, so checks that need the appliance wait for the apply")
+		return
+	}
+	var args arguments
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &args)...); resp.Diagnostics.HasError() {
+		return
+	}
+	config := args.withEnvironment(&resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	config.UserAgent, config.Patience = fmt.Sprintf("terraform-provider-oneview/%s Terraform/%s", p.Version, req.TerraformVersion), p.Patience
+	c, err := client.New(config)
+	if err != nil {
+		resp.Diagnostics.AddError(configureSummary, err.Error())
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clients = append(p.clients, c)
+	resp.ResourceData, resp.DataSourceData = c, c
+}
+
+func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {
+	text := func(argument types.String, variable string) string {
+		if argument.IsNull() {
+			return os.Getenv(variable)
+		}
+		return argument.ValueString()
+	}
+	config := client.Config{
+		Endpoint: text(a.Endpoint, EnvEndpoint), Username: text(a.Username, EnvUser), Password: text(a.Password, EnvPassword),
+		Domain: text(a.Domain, EnvDomain), SessionToken: text(a.SessionToken, EnvSessionToken), CACertificate: text(a.CACertificate, EnvCACertificate),
+		APIVersion: int(a.APIVersion.ValueInt64()), SkipVerify: !a.SSLVerify.ValueBool(),
+	}
+	if a.APIVersion.IsNull() {
+		config.APIVersion = parseEnv(EnvAPIVersion, 0, strconv.Atoi, "a whole number, such as 8200", diags)
+	}
+	if a.SSLVerify.IsNull() {
+		config.SkipVerify = !parseEnv(EnvSSLVerify, true, strconv.ParseBool, "true or false", diags)
+	}
+	return config
+}
+
+func parseEnv[T int | bool](variable string, byDefault T, parse func(string) (T, error), want string, diags *diag.Diagnostics) T {
+	text := strings.TrimSpace(os.Getenv(variable))
+	if text == "" {
+		return byDefault
+	}
+	value, err := parse(strings.ToLower(text))
+	if err != nil {
+		diags.AddError(configureSummary, fmt.Sprintf("%s is %q, and must be %s.", variable, text, want))
+	}
+	return value
+}

@@ -1,0 +1,74 @@
+// Package provider has the provider's configuration, the list of all that it
+// offers, and the panic guard.
+package provider
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/service/enclosure"
+	"terraform-provider-oneview/internal/service/hardware"
+	"terraform-provider-oneview/internal/service/network"
+	"terraform-provider-oneview/internal/service/profile"
+	"terraform-provider-oneview/internal/service/scope"
+)
+
+// Resources lists every resource. Definitions are built once per process.
+var Resources = sync.OnceValue(func() []func() resource.Resource {
+	return slices.Concat(
+		network.Resources(),
+		profile.Resources(),
+		scope.Resources(),
+	)
+})
+
+// DataSources lists every data source.
+var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
+	return slices.Concat(
+		enclosure.DataSources(),
+		hardware.DataSources(),
+		network.DataSources(),
+		profile.DataSources(),
+		scope.DataSources(),
+	)
+})
+
+// Provider is the OneView provider.
+type Provider struct {
+	Version string
+	// Patience is [client.Config.Patience]. Tests shorten it.
+	Patience time.Duration
+
+	mu      sync.Mutex
+	clients []*client.Client
+}
+
+var _ provider.Provider = (*Provider)(nil)
+
+func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "oneview", p.Version
+}
+
+func (p *Provider) Resources(context.Context) []func() resource.Resource { return Resources() }
+
+func (p *Provider) DataSources(context.Context) []func() datasource.DataSource { return DataSources() }
+
+// Close logs out of every session that the provider opened.
+func (p *Provider) Close(ctx context.Context) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var err error
+	for _, c := range p.clients {
+		err = errors.Join(err, c.Close(ctx))
+	}
+	p.clients = nil
+	return err
+}

@@ -1,0 +1,42 @@
+package network
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+type ethernetModel struct {
+	common
+	NetworkType    types.String `tfsdk:"ethernet_network_type" ov:"ethernetNetworkType,fixed"`
+	VLANID         types.Int64  `tfsdk:"vlan_id"               ov:"vlanId,fixed"`
+	Purpose        types.String `tfsdk:"purpose"               ov:"purpose"`
+	SmartLink      types.Bool   `tfsdk:"smart_link"            ov:"smartLink"`
+	PrivateNetwork types.Bool   `tfsdk:"private_network"       ov:"privateNetwork"`
+	SubnetURI      types.String `tfsdk:"subnet_uri"            ov:"subnetUri"`
+	FabricURI      types.String `tfsdk:"fabric_uri"            ov:"fabricUri,readonly"`
+}
+
+func ethernet() *lifecycle.Definition[ethernetModel] {
+	return &lifecycle.Definition[ethernetModel]{
+		Name: "ethernet_network", Kind: Ethernet, Links: bandwidthLinks,
+		WireType: func(int) string { return "ethernet-networkV4" },
+		Complete: lifecycle.Needs[ethernetModel](jsondoc.Object{"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false}),
+		Schema: schema.Schema{
+			MarkdownDescription: "An Ethernet network.",
+			Attributes: attrs.Join(commonAttributes("scopesuri"), attrs.Map{
+				"ethernet_network_type": attrs.Enum("How frames are tagged. Default: `Tagged`. Changing it replaces the network.", "Tagged", "Untagged", "Tunnel", "ImageStreamer"),
+				"vlan_id":               attrs.Count("VLAN ID of a tagged network. Changing it replaces the network."),
+				"purpose":               attrs.Enum("What the network is used for. Default: `General`.", "General", "Management", "VMMigration", "FaultTolerance", "ISCSI"),
+				"smart_link":            attrs.Bool("Whether the servers' links go down when all of the network's uplinks do. Default: `false`."),
+				"private_network":       attrs.Bool("Whether servers on the network are kept from talking to each other. Default: `false`."),
+				"subnet_uri":            attrs.URI("URI of the network's IPv4 subnet.", "/rest/id-pools/ipv4/subnets"),
+				"fabric_uri":            attrs.ReadOnlyString("URI of the fabric that the network belongs to."),
+			}),
+			Blocks: bandwidthBlock(),
+		},
+	}
+}

@@ -1,0 +1,143 @@
+package profile
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/service/localstorage"
+	"terraform-provider-oneview/internal/service/network"
+)
+
+// complete derives what the appliance needs and the user need not say. It only
+// touches what differs from base, so that it never causes a write by itself.
+func (v variant) complete(doc, base jsondoc.Object, declared *settings) {
+	for _, s := range v.sections(declared) {
+		s.complete(doc.Object(s.key), base.Object(s.key))
+	}
+	if mode := doc.Object("bootMode"); mode.String("mode") == "BIOS" && base.Object("bootMode").String("mode") != "BIOS" {
+		delete(mode, "pxeBootPolicy")
+	}
+	for _, connection := range connectionsOf(doc) {
+		completeConnection(connection, withID(connectionsOf(base), connection))
+	}
+	for _, attachment := range attachmentsOf(doc) {
+		completeAttachment(attachment, withID(attachmentsOf(base), attachment))
+	}
+	localstorage.Complete(doc, base)
+}
+
+// section ties a manage flag to the values that need it.
+type section struct {
+	key, flag string
+	declared  types.Bool
+	// needs are the values that turn the flag on when they are set. Those in
+	// clears are refused while it is off.
+	needs, clears []string
+}
+
+func (v variant) sections(declared *settings) []section {
+	sections := []section{
+		{"boot", "manageBoot", declared.Boot.Get().Manage, []string{"order"}, []string{"order"}},
+		{"bootMode", "manageMode", declared.BootMode.Get().Manage, []string{"mode"}, []string{"mode", "pxeBootPolicy", "secureBoot"}},
+		{"bios", "manageBios", declared.BIOS.Get().Manage, []string{"overriddenSettings"}, nil},
+		{"firmware", "manageFirmware", declared.Firmware.Get().Manage, []string{"firmwareBaselineUri"},
+			[]string{"firmwareBaselineUri", "firmwareInstallType", "firmwareActivationType", "firmwareScheduleDateTime"}},
+		{"sanStorage", "manageSanStorage", declared.SANStorage.Get().Manage, []string{"hostOSType", "volumeAttachments"}, []string{"hostOSType"}},
+		{"managementProcessor", "manageMp", declared.ILO.Get().Manage, []string{"mpSettings"}, nil},
+	}
+	if v.template {
+		sections = append(sections, section{"connectionSettings", "manageConnections", declared.Connections.Get().Manage, []string{"connections"}, nil})
+	}
+	return sections
+}
+
+func (s section) complete(doc, base jsondoc.Object) {
+	switch {
+	case doc == nil || doc.Bool(s.flag) || doc.Equal(base):
+	case s.declared.IsNull() && slices.ContainsFunc(s.needs, func(key string) bool { return filled(doc[key]) }):
+		doc[s.flag] = true
+	case base.Bool(s.flag):
+		for _, key := range s.clears {
+			delete(doc, key)
+		}
+	}
+}
+
+func filled(value jsondoc.Value) bool {
+	if array, ok := value.(jsondoc.Array); ok {
+		return len(array) > 0
+	}
+	return value != nil && value != ""
+}
+
+func connectionsOf(doc jsondoc.Object) []jsondoc.Object {
+	return doc.Object("connectionSettings").Objects("connections")
+}
+
+func attachmentsOf(doc jsondoc.Object) []jsondoc.Object {
+	return doc.Object("sanStorage").Objects("volumeAttachments")
+}
+
+// withID returns the element that has the same id as like, or nil.
+func withID(elements []jsondoc.Object, like jsondoc.Object) jsondoc.Object {
+	i := slices.IndexFunc(elements, func(e jsondoc.Object) bool { return e.Int("id") == like.Int("id") })
+	if i < 0 {
+		return nil
+	}
+	return elements[i]
+}
+
+func completeConnection(connection, base jsondoc.Object) {
+	if connection.Equal(base) {
+		return
+	}
+	if uri := connection.String("networkUri"); base == nil && connection["functionType"] == nil && uri != "" {
+		connection["functionType"] = functionTypeOf(uri)
+	}
+	implyUserDefined(connection, base, "macType", "mac")
+	implyUserDefined(connection, base, "wwpnType", "wwpn", "wwnn")
+	if boot := connection.Object("boot"); boot.String("priority") == "NotBootable" && boot.String("priority") != base.Object("boot").String("priority") {
+		for _, key := range []string{"ethernetBootType", "bootVolumeSource"} {
+			if boot.String(key) == base.Object("boot").String(key) {
+				delete(boot, key)
+			}
+		}
+	}
+}
+
+func functionTypeOf(networkURI string) string {
+	_, isFC := network.FibreChannel.URI(networkURI)
+	if _, isFCoE := network.FCoE.URI(networkURI); isFC || isFCoE {
+		return "FibreChannel"
+	}
+	return "Ethernet"
+}
+
+// implyUserDefined sets an identifier's type when the identifier is given and
+// its type is not: the appliance would otherwise pick one from its pool.
+func implyUserDefined(doc, base jsondoc.Object, typeKey string, keys ...string) {
+	given := slices.ContainsFunc(keys, func(key string) bool { return doc.String(key) != "" && doc.String(key) != base.String(key) })
+	if given && doc.String(typeKey) == base.String(typeKey) {
+		doc[typeKey] = userDefined
+	}
+}
+
+func completeAttachment(attachment, base jsondoc.Object) {
+	if attachment.Equal(base) {
+		return
+	}
+	if attachment.String("volumeUri") != "" && attachment["volume"] != nil {
+		// It describes a volume to make, and there is one.
+		attachment["volume"] = nil
+	}
+	switch lun, lunType := attachment.String("lun"), attachment.String("lunType"); {
+	case lun != "" && lun != base.String("lun") && lunType == base.String("lunType"):
+		attachment["lunType"] = "Manual"
+	case lunType == "":
+		attachment["lunType"] = "Auto"
+	case lunType == "Auto" && lunType != base.String("lunType"):
+		delete(attachment, "lun")
+	}
+}

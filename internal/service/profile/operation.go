@@ -1,0 +1,151 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/localstorage"
+)
+
+type operation struct {
+	Name    types.String               `tfsdk:"name"                ov:"-,key"`
+	Renames mapper.Blocks[driveRename] `tfsdk:"logical_drive_value" ov:"-"`
+}
+
+type driveRename struct {
+	Slot types.String `tfsdk:"device_slot_name"           ov:"-"`
+	From types.String `tfsdk:"current_logical_drive_name" ov:"-"`
+	To   types.String `tfsdk:"new_logical_drive_name"     ov:"-"`
+}
+
+const (
+	updateFromTemplate  = "update_from_template"
+	stageFromTemplate   = "update_from_template_stage"
+	reapplyLocalStorage = "reapply_local_storage"
+	renameLogicalDrive  = "rename_logical_drive"
+	applyPending        = "ApplyPending"
+)
+
+// patches has the legacy provider's names, its misspelling included.
+var patches = map[string]struct{ path, value string }{
+	updateFromTemplate:              {"/templateCompliance", "Compliant"},
+	stageFromTemplate:               {"/templateCompliance", "PendingCompliance"},
+	"cancel_update_from_template":   {"/templateCompliance", "PendingComplianceCancelled"},
+	"refresh":                       {"/refreshState", "RefreshPending"},
+	"reapply_firmware":              {"/firmware/reapplyState", applyPending},
+	"reapply_connection":            {"/connectionSettings/reapplyState", applyPending},
+	"reapply_adapter_boot_settings": {"/serverHardwareReapplyState", applyPending},
+	"reapply_adpater_boot_settings": {"/serverHardwareReapplyState", applyPending},
+	reapplyLocalStorage:             {"/localStorage/reapplyState", applyPending},
+	"reapply_SAN_storage":           {"/sanStorage/reapplyState", applyPending},
+	"reapply_bios_settings":         {"/bios/reapplyState", applyPending},
+	"reapply_ilo_settings":          {"/managementProcessor/reapplyState", applyPending},
+	"regenerate_CHAP_secrets":       {"/sanstorage/regenerateChapSecrets", ""},
+}
+
+var operationNames = append(slices.Sorted(maps.Keys(patches)), renameLogicalDrive)
+
+func operationBlock() schema.Block {
+	text := func(description string) schema.StringAttribute { return attrs.Uncomputed(attrs.String(description)) }
+	return attrs.List("A one-off operation. It is carried out by the update that adds the block, after that update's other changes, and not by a create. "+
+		"To repeat it, remove the block, apply, and add it again.", attrs.Map{
+		"name": attrs.Required(attrs.Choice("The operation.", operationNames...)),
+	}, attrs.Blocks{
+		"logical_drive_value": attrs.Set("A logical drive for `rename_logical_drive`. Changing the drive's `name` in `local_storage` does the same.", attrs.Map{
+			"device_slot_name":           text("Slot of its controller."),
+			"current_logical_drive_name": text("Its name now."),
+			"new_logical_drive_name":     text("Its new name."),
+		}, nil),
+	})
+}
+
+func (o operation) name() string { return attrs.Canonical(o.Name.ValueString(), operationNames...) }
+
+func (o operation) equal(other operation) bool {
+	return o.name() == other.name() && len(o.Renames.Items) == len(other.Renames.Items) &&
+		!slices.ContainsFunc(o.Renames.Items, func(r driveRename) bool { return !slices.Contains(other.Renames.Items, r) })
+}
+
+func validateOperations(config *profileModel, diags *diag.Diagnostics) {
+	for i, o := range config.Operations.Items {
+		incomplete := slices.ContainsFunc(o.Renames.Items, func(r driveRename) bool { return r.Slot.IsNull() || r.From.IsNull() || r.To.IsNull() })
+		if o.name() == renameLogicalDrive && !o.Renames.Unknown && (len(o.Renames.Items) == 0 || incomplete) {
+			diags.AddAttributeError(path.Root("operation_type").AtListIndex(i), "Incomplete "+renameLogicalDrive,
+				"It needs a logical_drive_value block with device_slot_name, current_logical_drive_name and new_logical_drive_name.")
+		}
+	}
+}
+
+// operationRun is the operations that one update adds.
+type operationRun struct {
+	change  *change
+	pending []operation
+}
+
+func newOperationRun(c *change) *operationRun {
+	run := &operationRun{change: c}
+	for _, o := range c.Plan.Operations.Items {
+		if c.Prior != nil && !slices.ContainsFunc(c.Prior.Operations.Items, o.equal) {
+			run.pending = append(run.pending, o)
+		}
+	}
+	return run
+}
+
+func (r *operationRun) includes(names ...string) bool {
+	return slices.ContainsFunc(r.pending, func(o operation) bool { return slices.Contains(names, o.name()) })
+}
+
+// done returns the plan's operations without those that are still to do.
+func (r *operationRun) done() []operation {
+	return slices.DeleteFunc(slices.Clone(r.change.Plan.Operations.Items), func(o operation) bool { return slices.ContainsFunc(r.pending, o.equal) })
+}
+
+// carryOut goes on where an earlier call failed.
+func (r *operationRun) carryOut(ctx context.Context, write lifecycle.Step) error {
+	for len(r.pending) > 0 {
+		o := r.pending[0]
+		if err := r.send(ctx, o); err != nil {
+			return fmt.Errorf("operation %s failed: %w", o.name(), err)
+		}
+		r.pending = r.pending[1:]
+		if o.name() == updateFromTemplate {
+			// What the profile declares wins over its template.
+			if err := write(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *operationRun) send(ctx context.Context, o operation) error {
+	c := r.change
+	if patch, ok := patches[o.name()]; ok {
+		return c.PatchAfresh(ctx, client.Replace(patch.path, patch.value))
+	}
+	var renames jsondoc.Array
+	for _, rename := range o.Renames.Items {
+		slot, from, to := rename.Slot.ValueString(), rename.From.ValueString(), rename.To.ValueString()
+		// A new name in local_storage has been sent already.
+		if localstorage.HasDrive(c.Doc, slot, from) || !localstorage.HasDrive(c.Doc, slot, to) {
+			renames = append(renames, localstorage.RenamePatch(slot, from, to))
+		}
+	}
+	if len(renames) == 0 {
+		return nil
+	}
+	return c.PatchAfresh(ctx, renames...)
+}

@@ -1,0 +1,38 @@
+package profile
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+type templateModel struct {
+	settings
+	ProfileDescription types.String `tfsdk:"server_profile_description" ov:"serverProfileDescription"`
+}
+
+func template() *lifecycle.Definition[templateModel] {
+	return &lifecycle.Definition[templateModel]{
+		Name: "server_profile_template", Kind: templates, WireType: wireType("ServerProfileTemplateV", 4),
+		References: hardwareReferences(func(m *templateModel) *settings { return &m.settings }),
+		Schema: schema.Schema{
+			MarkdownDescription: "A server profile template: the settings that new server profiles start from. " +
+				"Changing it changes no profile, but marks them as out of line.",
+			Attributes: attrs.Join(forTemplate.attributes(), attrs.Map{
+				"server_profile_description": attrs.String("Description that new profiles get."),
+			}),
+			Blocks: forTemplate.blocks(),
+		},
+		Start: func(ctx context.Context, change *lifecycle.Change[templateModel]) error {
+			return transform(ctx, change, &change.Declared.settings)
+		},
+		Complete: func(_ context.Context, change *lifecycle.Change[templateModel]) error {
+			forTemplate.complete(change.Doc, change.Base, &change.Declared.settings)
+			return nil
+		},
+	}
+}
