@@ -105,7 +105,7 @@ func (s *Simulator) accepted(c *call, doc object) reply {
 // checkIdle refuses a write to a resource that a task is working on.
 func (s *Simulator) checkIdle(uri string) error {
 	for _, t := range s.running {
-		if t.resource.uri() == uri || slices.Contains(t.alsoLocks, uri) {
+		if uri != "" && (t.resource.uri() == uri || slices.Contains(t.alsoLocks, uri)) {
 			return refusal(http.StatusConflict, "RESOURCE_BUSY", "%s is busy with another operation.", mention(s.docs[uri])).
 				detail("The task %s is still running.", t.uri).
 				advise("Wait for the task to end and try again.")

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// The largest inventory is far above what one appliance manages.
+const (
+	maxFrames = 2000
+	maxRacks  = 20000
+)
+
+type settings struct {
+	listen, envFile, certFile string
+	options                   simulator.Options
+}
+
+// parseFlags prints the usage to help when it is asked for.
+func parseFlags(args []string, help io.Writer) (settings, error) {
+	s := settings{options: simulator.Options{DiscardRequests: true}}
+	flags := s.flags()
+	flags.SetOutput(io.Discard)
+	err := flags.Parse(args)
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(help, "Usage: ovsim [flags]\n\nRuns a simulated HPE OneView appliance until it is interrupted.\n\n")
+		flags.SetOutput(help)
+		flags.PrintDefaults()
+	}
+	if err != nil {
+		return s, err
+	}
+	if flags.NArg() > 0 {
+		return s, fmt.Errorf("unknown command %q", flags.Arg(0))
+	}
+	if err := validate(s.options); err != nil {
+		return s, err
+	}
+	// To the simulator zero means the default, and a negative number none.
+	s.options.Frames = cmp.Or(s.options.Frames, -1)
+	s.options.RackServers = cmp.Or(s.options.RackServers, -1)
+	return s, nil
+}
+
+func (s *settings) flags() *flag.FlagSet {
+	flags := flag.NewFlagSet("ovsim", flag.ContinueOnError)
+	flags.StringVar(&s.listen, "listen", "127.0.0.1:8443", "`address` to serve HTTPS on; port 0 picks a free one")
+	flags.StringVar(&s.envFile, "env-file", "", "`path` to write the export lines to, once listening")
+	flags.StringVar(&s.certFile, "cert-file", "", "`path` to write the certificate to, as PEM")
+	flags.IntVar(&s.options.Frames, "frames", simulator.DefaultFrames, "`number` of Synergy frames, each with 12 blades and a drive enclosure")
+	flags.IntVar(&s.options.RackServers, "racks", simulator.DefaultRackServers, "`number` of rack servers")
+	flags.IntVar(&s.options.APIVersion, "api-version", simulator.DefaultAPIVersion, "newest API `version` to speak")
+	flags.DurationVar(&s.options.Latency, "latency", 0, "delay of every reply, such as 50ms")
+	flags.DurationVar(&s.options.TaskTime, "task-time", 0, "time that every task takes, such as 3s")
+	addSwitches(flags, &s.options.Switches)
+	return flags
+}
+
+func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
+	flags.StringVar((*string)(&sw.TaskReply), "task-reply", "", "`form` of a 202: location, absolute-location, header or body (default Location and body)")
+	add := func(value *bool, name, usage string) { flags.BoolVar(value, name, false, usage) }
+	add(&sw.IgnoreFilters, "ignore-filters", "ignore the filter of every collection")
+	add(&sw.FilterTasksByURI, "filter-tasks-by-uri", "obey a task filter on uri")
+	add(&sw.RepeatNextPage, "repeat-next-page", "make the last page name itself as the next")
+	add(&sw.LoginBanner, "login-banner", "refuse a login that does not acknowledge the banner")
+	add(&sw.DefaultDirectory, "default-directory", "send a login with no domain to the directory")
+	add(&sw.EchoPasswords, "echo-passwords", "read iLO passwords back")
+	add(&sw.RefuseNullPasswords, "refuse-null-passwords", "refuse a null password when iLO settings change")
+	add(&sw.RefuseNoILOAddress, "refuse-no-ilo-address", "refuse a profile on a server whose iLO has no address")
+	add(&sw.KeepInitialize, "keep-initialize", "leave a controller's initialize true after use")
+	add(&sw.NullJBODDriveName, "null-jbod-drive-name", "accept and drop the name of a logical drive on a JBOD")
+	add(&sw.AllowJBODIDGaps, "allow-jbod-id-gaps", "let an update leave gaps in JBOD ids")
+	add(&sw.JBODsStayInFrame, "jbods-stay-in-frame", "refuse a JBOD on a blade of another frame")
+	add(&sw.KeepDrivesOnLeave, "keep-drives-on-leave", "count logical drives as intact when their profile leaves")
+	add(&sw.IgnoreShutdown, "ignore-shutdown", "make every server ignore a graceful shutdown")
+	add(&sw.CompleteIgnoredShutdown, "complete-ignored-shutdown", "complete the task of an ignored shutdown")
+	add(&sw.AllowSamePowerState, "allow-same-power-state", "accept a request for the current power state")
+	add(&sw.OldPowerRefusal, "old-power-refusal", "refuse a running server in the words of older releases")
+	add(&sw.OnlineBIOS, "online-bios", "let BIOS settings change on a running server")
+	add(&sw.AnyBIOSSetting, "any-bios-setting", "accept BIOS ids that the hardware type does not list")
+	add(&sw.BootNeedsManageBoot, "boot-needs-manage-boot", "refuse a bootable connection without manageBoot")
+	add(&sw.DeleteNetworksInUse, "delete-networks-in-use", "delete a network that a profile or template uses")
+}
+
+func validate(options simulator.Options) error {
+	taskReplies := []simulator.TaskReply{"", simulator.TaskInLocation, simulator.TaskInAbsoluteLocation, simulator.TaskInHeader, simulator.TaskInBody}
+	switch {
+	case options.Frames < 0 || options.Frames > maxFrames:
+		return fmt.Errorf("-frames must be from 0 to %d", maxFrames)
+	case options.RackServers < 0 || options.RackServers > maxRacks:
+		return fmt.Errorf("-racks must be from 0 to %d", maxRacks)
+	case options.APIVersion < simulator.MinAPIVersion || options.APIVersion > simulator.MaxAPIVersion:
+		return fmt.Errorf("-api-version must be from %d to %d", simulator.MinAPIVersion, simulator.MaxAPIVersion)
+	case options.Latency < 0:
+		return errors.New("-latency must not be negative")
+	case options.TaskTime < 0:
+		return errors.New("-task-time must not be negative")
+	case !slices.Contains(taskReplies, options.Switches.TaskReply):
+		return errors.New("-task-reply must be location, absolute-location, header or body")
+	}
+	return nil
+}

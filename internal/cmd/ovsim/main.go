@@ -1,0 +1,44 @@
+// Command ovsim runs a simulated HPE OneView appliance until it is interrupted.
+//
+// It prints the shell commands that point the provider at it on standard
+// output, and everything else on standard error.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	settings, err := parseFlags(args, stderr)
+	if errors.Is(err, flag.ErrHelp) {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintf(stderr, "ovsim: %v\nRun ovsim -help for the flags.\n", err)
+		return exitUsage
+	}
+	if err := serve(ctx, settings, stdout, stderr); err != nil {
+		fmt.Fprintf(stderr, "ovsim: %v\n", err)
+		return exitFailure
+	}
+	return 0
+}

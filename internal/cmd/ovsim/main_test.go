@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"flag"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"terraform-provider-oneview/internal/simulator"
+)
+
+func TestServesUntilStopped(t *testing.T) {
+	t.Parallel()
+	envFile, certFile := filepath.Join(t.TempDir(), "env"), filepath.Join(t.TempDir(), "cert.pem")
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	printed, stdout := io.Pipe()
+	status := make(chan int, 1)
+	go func() {
+		status <- run(ctx, []string{"-listen", "127.0.0.1:0", "-env-file", envFile, "-cert-file", certFile}, stdout, io.Discard)
+		_ = stdout.Close()
+	}()
+
+	firstLine, err := bufio.NewReader(printed).ReadString('\n')
+	endpoint, ok := strings.CutPrefix(strings.TrimSpace(firstLine), "export ONEVIEW_OV_ENDPOINT=")
+	if err != nil || !ok {
+		t.Fatalf("first line = %q, %v", firstLine, err)
+	}
+	endpoint = strings.Trim(endpoint, "'")
+	if got, want := readFile(t, envFile), exports(endpoint, simulator.Switches{}); got != want {
+		t.Errorf("env file = %q, want %q", got, want)
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM([]byte(readFile(t, certFile)))
+	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
+	response, err := client.Get(endpoint + "/rest/version")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("GET /rest/version = %s", response.Status)
+	}
+
+	stop()
+	if got := <-status; got != 0 {
+		t.Errorf("exit status = %d", got)
+	}
+}
+
+func TestCommandLine(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		args, message string
+		status        int
+	}{
+		{"-help", "-task-time", 0},
+		{"-nope", "-nope", exitUsage},
+		{"dance", `unknown command "dance"`, exitUsage},
+		{"-frames -1", "-frames must be", exitUsage},
+		{"-racks 999999", "-racks must be", exitUsage},
+		{"-latency 5", "-latency", exitUsage},
+		{"-task-time -1s", "-task-time must not", exitUsage},
+		{"-api-version 600", "-api-version must be", exitUsage},
+		{"-task-reply pigeon", "-task-reply must be", exitUsage},
+		{"-listen 127.0.0.1", "cannot listen on 127.0.0.1", exitFailure},
+		{"-listen 127.0.0.1:0 -env-file .", "cannot write -env-file", exitFailure},
+	} {
+		t.Run(tc.args, func(t *testing.T) {
+			t.Parallel()
+			var stdout, stderr strings.Builder
+			status := run(t.Context(), strings.Fields(tc.args), &stdout, &stderr)
+			if status != tc.status || stdout.Len() > 0 || !strings.Contains(stderr.String(), tc.message) {
+				t.Errorf("status %d, stdout %q, stderr %q; want %d and %q", status, &stdout, &stderr, tc.status, tc.message)
+			}
+		})
+	}
+}
+
+func TestZeroMeansNoHardware(t *testing.T) {
+	t.Parallel()
+	settings, err := parseFlags([]string{"-frames", "0", "-racks", "0"}, io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if servers := simulator.New(settings.options).List(simulator.HardwarePath); len(servers) > 0 {
+		t.Errorf("got %d servers", len(servers))
+	}
+}
+
+func TestEverySwitchHasAFlag(t *testing.T) {
+	t.Parallel()
+	var switches simulator.Switches
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	addSwitches(flags, &switches)
+	flags.VisitAll(func(f *flag.Flag) {
+		if err := f.Value.Set("true"); err != nil {
+			t.Error(err)
+		}
+	})
+	for field, value := range reflect.ValueOf(switches).Fields() {
+		if value.IsZero() {
+			t.Errorf("no flag sets %s", field.Name)
+		}
+	}
+}
+
+func TestGuideHasEveryFlag(t *testing.T) {
+	t.Parallel()
+	guide := readFile(t, "../../../templates/guides/simulator.md")
+	new(settings).flags().VisitAll(func(f *flag.Flag) {
+		if !strings.Contains(guide, "`-"+f.Name) {
+			t.Errorf("the guide lacks -%s", f.Name)
+		}
+	})
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
