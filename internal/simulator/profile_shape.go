@@ -7,27 +7,31 @@ const (
 	sinceAPI1600 = 1600
 )
 
+const addressTypes = "Virtual Physical UserDefined"
+
 var (
-	profileShape  = profileVariant(false).shape()
-	templateShape = profileVariant(true).shape()
+	profileShape  = profileVariant{}.shape()
+	templateShape = profileVariant{isTemplate: true}.shape()
 )
 
-// profileVariant is true for a template. The two share sections but refuse each other's fields.
-type profileVariant bool
+// profileVariant is a profile or a template. The two share sections but refuse each other's fields.
+type profileVariant struct{ isTemplate bool }
 
-func (isTemplate profileVariant) profileOnly(groups ...fields) fields {
-	if isTemplate {
+func (v profileVariant) profileOnly(groups ...fields) fields {
+	if v.isTemplate {
 		return nil
 	}
 	return join(groups...)
 }
 
-func (isTemplate profileVariant) templateOnly(groups ...fields) fields {
-	return (!isTemplate).profileOnly(groups...)
+func (v profileVariant) templateOnly(groups ...fields) fields {
+	if !v.isTemplate {
+		return nil
+	}
+	return join(groups...)
 }
 
 func (v profileVariant) shape() shape {
-	const addressTypes = "Virtual Physical UserDefined"
 	return record(resourceFields, scopeFields, texts("refreshState"), flags("hideUnusedFlexNics"),
 		link("serverHardwareTypeUri", HardwareTypesPath), link("enclosureGroupUri", EnclosureGroupsPath),
 		enum("affinity", "Bay BayAndServer"),
@@ -73,7 +77,6 @@ func (v profileVariant) firmwareAndBIOS() fields {
 }
 
 func (v profileVariant) connections() fields {
-	const addressTypes = "Virtual Physical UserDefined"
 	boot := section("boot", enum("priority", "NotBootable Primary Secondary LoadBalanced"), integers("bootVlanId"),
 		enum("ethernetBootType", "PXE iSCSI"), enum("bootVolumeSource", "AdapterBIOS ManagedVolume UserDefined"),
 		sections("targets", texts("arrayWwpn lun")),

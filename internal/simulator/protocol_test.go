@@ -68,7 +68,7 @@ func TestSessions(t *testing.T) {
 
 	r.header.Set("Auth", r.logIn(ReadOnlyUsername, "").body.text("sessionID"))
 	r.read(HardwarePath)
-	r.expect(r.power(blade1, "On"), "INSUFFICIENT_PRIVILEGES")
+	r.expect(r.power(rack1, "On"), "INSUFFICIENT_PRIVILEGES")
 	r.must(r.send("DELETE", loginPath, ""))
 	r.expect(r.send("DELETE", loginPath, ""), "AUTHN_LOGOUT_FAILED")
 	equal(t, "status", r.send("GET", HardwarePath, "").status, http.StatusUnauthorized)
