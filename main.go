@@ -35,6 +35,7 @@ func serve(debug bool) error {
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
+	provider.Tune()
 	p := &provider.Provider{Version: version}
 	err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return p.Server() }, options...)
 

@@ -1,0 +1,133 @@
+// Package acctest runs tests of the provider, each against a simulator of its own.
+//
+// [Env.Run] uses the real Terraform CLI. [Env.Resource] drives the provider's
+// server in process, for tests that need thousands of runs. Either way, a test
+// fails if the panic guard fires or a session is left open.
+package acctest
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/provider"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// patience keeps a request that fails on purpose from being retried for long.
+const patience = 40 * time.Millisecond
+
+// The Framework makes much short-lived garbage, and tests have memory to spare.
+func init() { debug.SetGCPercent(800) }
+
+// T is what the package needs of a test. A property test's T has it too.
+type T interface {
+	Helper()
+	Cleanup(func())
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+}
+
+// Env is one appliance, and the providers that talk to it.
+type Env struct {
+	Sim *simulator.Simulator
+	// Arguments is the body of the provider block. A test may change it.
+	Arguments string
+	// LosesLogins excuses open sessions, in a test that loses the reply to a login.
+	LosesLogins bool
+
+	t    T
+	rest *client.Client
+
+	mu          sync.Mutex
+	providers   []*provider.Provider
+	diagnostics Diagnostics
+}
+
+// New starts a simulator, with the options if any are given.
+func New(t T, options ...simulator.Options) *Env {
+	t.Helper()
+	sim := simulator.New(append(options, simulator.Options{})[0])
+	if err := sim.Listen("127.0.0.1:0"); err != nil {
+		t.Fatalf("starting the simulator: %v", err)
+	}
+	rest, err := client.New(client.Config{
+		Endpoint: sim.URL(), Username: simulator.Username, Password: simulator.Password, Domain: "local",
+		CACertificate: string(sim.CertificatePEM()), Patience: patience,
+	})
+	if err != nil {
+		t.Fatalf("making a client: %v", err)
+	}
+	env := &Env{Sim: sim, Arguments: ArgumentsFor(sim), t: t, rest: rest}
+	t.Cleanup(env.finish)
+	return env
+}
+
+// ArgumentsFor returns the body of a provider block for a simulator. It sets
+// every argument, so that the environment cannot lead a test elsewhere.
+func ArgumentsFor(sim *simulator.Simulator) string {
+	return fmt.Sprintf(`
+  ov_endpoint       = %q
+  ov_username       = %q
+  ov_password       = %q
+  ov_ca_certificate = %q
+  ov_domain         = ""
+  ov_session_token  = ""
+  ov_apiversion     = 0
+  ov_sslverify      = true
+`, sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())
+}
+
+func (e *Env) finish() {
+	defer e.Sim.Close()
+	if e.logOut() && e.rest.Close(context.Background()) == nil && e.Sim.OpenSessions() > 0 && !e.LosesLogins {
+		e.t.Errorf("%d sessions were left open", e.Sim.OpenSessions())
+	}
+}
+
+// logOut does what the provider's process does when Terraform has finished.
+func (e *Env) logOut() (ok bool) {
+	e.mu.Lock()
+	providers := e.providers
+	e.providers = nil
+	e.mu.Unlock()
+	ok = true
+	for _, p := range providers {
+		ok = p.Close(context.Background()) == nil && ok
+	}
+	return ok
+}
+
+// newServer starts a provider, as Terraform does for each command.
+func (e *Env) newServer() provider.Server {
+	p := &provider.Provider{Version: "test", Patience: patience}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.providers = append(e.providers, p)
+	return recorder{p.Server(), e}
+}
+
+// Run runs the steps with the real CLI, and then destroys what they made. It
+// adds the provider block, with [Env.Arguments], to a configuration without one.
+func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
+	t.Helper()
+	for i, step := range steps {
+		if step.Config != "" && !strings.Contains(step.Config, `provider "oneview"`) {
+			steps[i].Config = step.Config + "\nprovider \"oneview\" {" + e.Arguments + "}\n"
+		}
+	}
+	resource.UnitTest(t, resource.TestCase{
+		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
+			"oneview": func() (tfprotov6.ProviderServer, error) { return e.newServer(), nil },
+		},
+		Steps: steps,
+	})
+}

@@ -1,0 +1,250 @@
+package provider_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+
+	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// A contract is what a resource gives to be put through the tests that every
+// resource must pass: this file's, the hollowed replies and the fault sweep.
+type contract struct {
+	collection string
+	// configs makes, over REST, what the resource refers to. It returns two bodies
+	// for its block, both with name = "subject". The second should use every block.
+	configs func(*acctest.Env) (first, second string)
+	// first and second are what the appliance holds after each has been applied.
+	first, second acctest.Want
+	// drift changes something that the second configuration sets.
+	drift func(simulator.Document)
+	// unimported has prefixes of the attributes that an import cannot match.
+	unimported []string
+	// adopts is true if the resource takes over the object named "subject", which
+	// configs makes, and leaves it when destroyed.
+	adopts bool
+}
+
+const subject = "subject"
+
+// contracts has an entry for each resource. Each family adds its own.
+var contracts = map[string]contract{}
+
+func forEachContract(t *testing.T, test func(t *testing.T, typeName string, c contract)) {
+	t.Parallel()
+	for typeName, c := range contracts {
+		t.Run(typeName, func(t *testing.T) {
+			t.Parallel()
+			test(t, typeName, c)
+		})
+	}
+}
+
+func TestEveryResourceHasAContract(t *testing.T) {
+	want, got := slices.Sorted(maps.Keys(acctest.Schemas().ResourceSchemas)), slices.Sorted(maps.Keys(contracts))
+	if len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("there are contracts for %q, and resources %q", got, want)
+	}
+}
+
+// Each step that applies also checks that the next plan is empty.
+func TestAccContract(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		env := acctest.New(t)
+		first, second := c.configs(env)
+		before := env.Names(c.collection)
+		address := typeName + ".it"
+		block := func(body string) string { return fmt.Sprintf("resource %q \"it\" {\n%s\n}\n", typeName, body) }
+
+		var uri string
+		sameObject := acctest.Then(func() {
+			if got := env.URI(c.collection, subject); got != uri {
+				t.Errorf("the object is now %s, and was %s", got, uri)
+			}
+		})
+		repaired := func(damage func()) resource.TestStep {
+			return resource.TestStep{
+				PreConfig: damage, Config: block(second), ConfigPlanChecks: acctest.Plans(address, plancheck.ResourceActionUpdate),
+				Check: resource.ComposeTestCheckFunc(env.Holds(c.collection, subject, c.second), sameObject),
+			}
+		}
+		imported := resource.TestStep{
+			ResourceName: address, ImportState: true, ImportStateId: subject, ImportStateVerify: true,
+			ImportStateVerifyIgnore: c.unimported, ImportStateVerifyIdentifierAttribute: "uri",
+		}
+		var mend func()
+		steps := []resource.TestStep{
+			{Config: block(first), Check: resource.ComposeTestCheckFunc(
+				env.Holds(c.collection, subject, c.first), resource.TestCheckResourceAttr(address, "id", subject),
+				acctest.Then(func() { uri = env.URI(c.collection, subject) }),
+			)},
+			repaired(nil),
+			imported,
+			{
+				PreConfig: func() { mend = env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError}) },
+				Config:    block(second), ExpectError: acctest.Words("Cannot read", subject, "HTTP 500"),
+			},
+			// The failed refresh has lost nothing, or this would be a create.
+			repaired(func() { mend(); env.Sim.Edit(uri, c.drift) }),
+		}
+		if !c.adopts {
+			steps = append(steps, repaired(func() { env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" }) }), resource.TestStep{
+				PreConfig: func() { env.Send(http.MethodDelete, uri, nil) },
+				Config:    block(first), ConfigPlanChecks: acctest.Plans(address, plancheck.ResourceActionCreate),
+				Check: env.Holds(c.collection, subject, c.first),
+			})
+		}
+		env.Run(t, steps...)
+		env.ExpectNames(c.collection, before...)
+	})
+}
+
+// converged applies both configurations of a contract, in process.
+func converged(t acctest.T, typeName string, c contract) (env *acctest.Env, it *acctest.Resource, config string) {
+	env = acctest.New(t)
+	first, second := c.configs(env)
+	it = env.Resource(typeName)
+	it.Converge(first)
+	it.Converge(second)
+	return env, it, second
+}
+
+func TestContractImportsByNameOrURIAsTyped(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		env, it, config := converged(t, typeName, c)
+		for _, id := range []string{subject, " SUBJECT ", it.URI(), it.URI() + "/ "} {
+			imported := env.Resource(typeName)
+			env.ExpectSuccess(imported.Import(id))
+			env.Expect(imported.State(), acctest.Want{"uri": it.URI(), "id": subject})
+		}
+		for _, id := range []string{"absent", "", c.collection, c.collection + "/absent", it.URI() + "/../" + path.Base(it.URI()), "subjec_", "%"} {
+			env.ExpectError(env.Resource(typeName).Import(id), "Cannot import")
+		}
+
+		markers := env.Sim.DataMarkers()
+		imported := env.Resource(typeName)
+		env.ExpectSuccess(imported.Import(subject))
+		imported.Converge(config)
+		if after := env.Sim.DataMarkers(); !maps.Equal(after, markers) {
+			t.Errorf("the first apply after an import changed the data from %v to %v", markers, after)
+		}
+	})
+}
+
+func TestContractSurvivesEmptyReply(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		env, it, config := converged(t, typeName, c)
+		uri := it.URI()
+		before, markers := settingsOf(env.Get(uri)), env.Sim.DataMarkers()
+		mend := env.Sim.Inject(simulator.Fault{Path: uri, Rewrite: func(doc simulator.Document) { clear(doc) }})
+		env.ExpectSuccess(it.Refresh())
+		env.Expect(it.State(), acctest.Want{"uri": uri, "id": subject})
+		mend()
+
+		if plan := it.Plan(config); plan.Action != acctest.NoOp && plan.Action != acctest.Update {
+			t.Fatalf("after an empty reply the plan is %q: %s", plan.Action, plan.Errors())
+		}
+		it.Converge(config)
+		// Passwords are sent again, since state has lost the accounts that had them.
+		if diff := cmp.Diff(before, settingsOf(env.Get(uri))); diff != "" || !maps.Equal(markers, env.Sim.DataMarkers()) {
+			t.Errorf("an empty reply changed the object or its data:\n%s", diff)
+		}
+	})
+}
+
+// settingsOf drops what every write changes.
+func settingsOf(doc jsondoc.Object) jsondoc.Object {
+	for _, key := range []string{"eTag", "modified", "taskUri"} {
+		delete(doc, key)
+	}
+	return doc
+}
+
+func TestContractKeepsUnknownFields(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		env := acctest.New(t)
+		first, second := c.configs(env)
+		it := env.Resource(typeName)
+		it.Converge(first)
+		env.Sim.Edit(it.URI(), func(doc simulator.Document) { doc["fromNewerRelease"] = simulator.Document{"on": false, "size": 0.5} })
+		it.Converge(second)
+		env.Expect(env.Get(it.URI()), acctest.Want{"fromNewerRelease.on": "false", "fromNewerRelease.size": "0.5"})
+	})
+}
+
+func TestContractTakesAnyName(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		if c.adopts {
+			return
+		}
+		env := acctest.New(t)
+		first, _ := c.configs(env)
+		it := env.Resource(typeName)
+		it.Converge(first)
+		uri := it.URI()
+		for _, name := range []string{"O'Neill 50% R&D Zürich", `a/../b?c#d "e"`} {
+			it.Converge(strings.Replace(first, strconv.Quote(subject), strconv.Quote(name+" "), 1))
+			env.Expect(env.Get(uri), acctest.Want{"name": name})
+			imported := env.Resource(typeName)
+			env.ExpectSuccess(imported.Import(name))
+			env.Expect(imported.State(), acctest.Want{"uri": uri})
+		}
+	})
+}
+
+func TestContractNameTakenPrintsImportBlock(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		if c.adopts {
+			return
+		}
+		env, it, config := converged(t, typeName, c)
+		twin, writes := env.Resource(typeName), env.Writes()
+		env.ExpectError(twin.Apply(config), "import {", "to = "+typeName+".", fmt.Sprintf("id = %q", it.URI()))
+		if got := writes(); twin.State() != nil || len(got) > 0 {
+			t.Errorf("the twin has state %v after writes %q", twin.State(), got)
+		}
+	})
+}
+
+func TestContractWrongApplianceIsAnError(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		env, it, config := converged(t, typeName, c)
+		home, other := env.Arguments, acctest.New(t)
+		env.Arguments = other.Arguments
+		env.ExpectError(it.Refresh(), "is not on the appliance at "+other.Sim.URL(), "last seen at "+env.Sim.URL())
+		env.Arguments = home
+		it.ExpectNoChanges(config)
+	})
+}
+
+func TestContractDataSourceAgrees(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		if acctest.Schemas().DataSourceSchemas[typeName] == nil {
+			return
+		}
+		env, it, _ := converged(t, typeName, c)
+		env.ExpectSuccess(it.Refresh())
+		found, diagnostics := env.Lookup(typeName, `name = "Subject"`)
+		env.ExpectSuccess(diagnostics)
+		for name, value := range it.State() {
+			if text, ok := value.(string); ok && name != "name" && found[name] != nil && !strings.EqualFold(acctest.At(found, name), text) {
+				t.Errorf("the data source has %s = %v, and the resource %q", name, found[name], text)
+			}
+		}
+		env.Expect(found, acctest.Want{"uri": it.URI()})
+		_, diagnostics = env.Lookup(typeName, `name = "subjekt"`)
+		env.ExpectError(diagnostics, `is named "subjekt"`, `"subject"`)
+	})
+}
