@@ -92,7 +92,10 @@ func (c *Client) send(ctx context.Context, call call) (*reply, error) {
 }
 
 func (c *Client) newRequest(ctx context.Context, call call) (*retryablehttp.Request, error) {
-	request, err := retryablehttp.NewRequestWithContext(ctx, call.method, c.Endpoint()+call.target.String(), call.body)
+	request, err := retryablehttp.NewRequestWithContext(ctx, call.method, c.Endpoint()+call.target.String(), nil)
+	if err == nil && call.body != nil { // An empty body would be sent chunked.
+		err = request.SetBody(call.body)
+	}
 	if err != nil {
 		return nil, err
 	}
