@@ -31,6 +31,10 @@ linters:
         - fmt.Fprintf
         - fmt.Fprintln
 
+    gocritic:
+      # Tables of input as people type it have keys with outer spaces.
+      disabled-checks: [mapKey]
+
     staticcheck:
       # Errors reach users as diagnostics, in whole sentences (ST1005), and a
       # comment is written where it has something to say (ST1000, ST102x).

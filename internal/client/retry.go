@@ -133,7 +133,7 @@ func (a *attempts) judge(ctx context.Context, response *http.Response, err error
 	again := ctx.Err() == nil && a.paused <= a.patience()
 	a.log(ctx, again)
 	if a.reply != nil && a.reply.cutOff() && !a.call.changes {
-		return again, ctx.Err()
+		return again, ctx.Err() // The end of the context may be what cut it off.
 	}
 	return again, nil
 }
