@@ -120,8 +120,8 @@ func (e *Env) newServer() provider.Server {
 func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 	t.Helper()
 	for i, step := range steps {
-		if step.Config != "" && !strings.Contains(step.Config, `provider "oneview"`) {
-			steps[i].Config = step.Config + "\nprovider \"oneview\" {" + e.Arguments + "}\n"
+		if step.Config != "" {
+			steps[i].Config = e.withProvider(step.Config)
 		}
 	}
 	resource.UnitTest(t, resource.TestCase{
@@ -130,4 +130,11 @@ func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 		},
 		Steps: steps,
 	})
+}
+
+func (e *Env) withProvider(config string) string {
+	if strings.Contains(config, `provider "oneview"`) {
+		return config
+	}
+	return config + Block(`provider "oneview"`, e.Arguments)
 }

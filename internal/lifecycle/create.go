@@ -39,7 +39,8 @@ func (r *managed[M]) Create(ctx context.Context, req resource.CreateRequest, res
 		if recovered := recover(); recovered != nil {
 			diags.AddError(PanicSummary, change.redact(PanicDetail(recovered)))
 		}
-		if change.URI == "" || r.Adopts != nil && !change.written {
+		// An adopted object cannot be orphaned, and tainting it could only do harm.
+		if change.URI == "" || r.Adopts != nil && diags.HasError() {
 			return
 		}
 		if state == nil {
@@ -87,6 +88,9 @@ func (r *managed[M]) create(ctx context.Context, change *Change[M]) error {
 		return &ArgumentError{"name", r.nameTaken(taken)}
 	}
 	if err := r.prepare(ctx, change); err != nil {
+		return err
+	}
+	if err := r.checkLosses(ctx, change); err != nil {
 		return err
 	}
 	if err := r.addWireType(ctx, change.Doc); err != nil {

@@ -37,6 +37,8 @@ type Definition[M Model] struct {
 	Guard      *Guard[M]
 	// TemplateKey is the JSON key of the object that this one inherits from.
 	TemplateKey string
+	// Precious has lists of data that the document holds and the model lacks.
+	Precious []mapper.Precious
 
 	// Adopts returns the URI of the existing object that a create takes over,
 	// or "" while that is unknown. Such an object is shared with others.
@@ -47,6 +49,9 @@ type Definition[M Model] struct {
 
 	// Validate checks a configuration, any part of which may be unknown.
 	Validate func(config *M, diags *diag.Diagnostics)
+	// Compare names the arguments that force a replacement, where "fixed" cannot
+	// say it. It may give one its prior value, so that it plans no change.
+	Compare func(config, prior *M) (replace []string)
 	// Derive fills the attributes that the document does not hold.
 	Derive func(context.Context, *Reading[M]) error
 
@@ -93,10 +98,12 @@ type Change[M Model] struct {
 	// Notes is what the resource keeps in private state.
 	Notes Notes
 
+	mapper    *mapper.Mapper[M]
 	memory    *memory
 	planning  bool
 	written   bool // the object's own document is as planned
 	sent      bool
+	inDoubt   bool // a one-off order was sent, and its fate is not known
 	uncertain bool // an earlier attempt may have been carried out
 }
 
@@ -105,6 +112,12 @@ func (c *Change[M]) Creating() bool { return c.Before == nil }
 
 // Planning reports whether this is only the plan's rehearsal of the change.
 func (c *Change[M]) Planning() bool { return c.planning }
+
+// Undecided reports whether any of the top-level arguments or blocks is, or
+// holds, a value that is not known yet.
+func (c *Change[M]) Undecided(names ...string) bool {
+	return len(c.mapper.Unknowns(c.Declared, names...)) > 0
+}
 
 // Write sends a request, waits for its task and passes its warnings on.
 func (c *Change[M]) Write(ctx context.Context, request client.Request) error {

@@ -59,11 +59,8 @@ func (r *managed[M]) recordContents(ctx context.Context, doc jsondoc.Object, m *
 // checkLosses refuses an update that destroys data without consent. It runs in
 // the plan, and again on each document that is about to be sent.
 func (r *managed[M]) checkLosses(ctx context.Context, change *Change[M]) error {
-	if change.Creating() {
-		return nil
-	}
 	consent := baseOf(change.Plan).AllowDataLoss
-	if _, vanished := r.mapper.Holdings(change.Before, change.memory.Holding); len(vanished) > 0 {
+	if _, vanished := r.mapper.Holdings(change.Before, change.memory.Holding); len(vanished) > 0 && !change.Creating() {
 		if change.planning {
 			return nil // the refresh has warned, and there is nothing to compare
 		}
@@ -107,7 +104,7 @@ func describeLosses(losses []Loss, applied *[]string) string {
 // plans again with the values known.
 func (r *managed[M]) warnOfUnknowns(ctx context.Context, change *Change[M]) {
 	unknown := r.mapper.Unknowns(change.Declared, r.Guard.Inputs...)
-	if len(unknown) == 0 {
+	if len(unknown) == 0 || change.Creating() {
 		return
 	}
 	if contents, err := r.Guard.Contents(ctx, r.client, change.Before, change.Notes); err != nil || len(contents) > 0 {
@@ -148,7 +145,7 @@ func (r *managed[M]) reviewDestroy(ctx context.Context, change *Change[M]) error
 func (r *managed[M]) reviewReplacement(ctx context.Context, change *Change[M]) error {
 	m, plan := change.memory, baseOf(change.Plan)
 	switch {
-	case r.Guard == nil:
+	case r.Guard == nil, r.Adopts != nil && !m.Clears:
 		return nil
 	case m.Protected:
 		return fmt.Errorf("this plan replaces it, and %w", errProtected)

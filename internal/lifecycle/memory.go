@@ -19,6 +19,8 @@ type memory struct {
 	// URI and Protected tell the create half of a replacement what it replaces.
 	URI       string `json:"uri,omitempty"`
 	Protected bool   `json:"protected,omitempty"`
+	// Clears is true if destroying an adopted object changes it.
+	Clears bool `json:"clears,omitempty"`
 
 	// Importing lasts until the first read, Imported until the first update.
 	Importing bool `json:"importing,omitempty"`

@@ -28,7 +28,7 @@ var ErrMergeAgain = errors.New("the appliance did not keep a preparatory change"
 func (e *engine[M]) newChange(report Reporter, prior *M, m *memory) *Change[M] {
 	return &Change[M]{
 		Reporter: report, Client: e.client, URI: baseOf(prior).URI.ValueString(), Prior: prior,
-		Query: url.Values{}, Targets: map[string]jsondoc.Object{}, Notes: m.Notes, memory: m,
+		Query: url.Values{}, Targets: map[string]jsondoc.Object{}, Notes: m.Notes, mapper: e.mapper, memory: m,
 	}
 }
 

@@ -57,10 +57,15 @@ func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
 			reference.keepSpelling(config, prior, m)
 		}
 	}
+	var replace []string
+	if r.Compare != nil && prior != nil {
+		replace = r.Compare(config, prior)
+	}
 	paths, known := r.mapper.Paths(config)
 	// Ownership must be recorded once, or a later removal would not be carried out.
 	unrecorded := r.mapper.HasElements() && len(paths) > 0 && len(baseOf(prior).ManagedBlocks.Elements()) == 0
 	planned := r.mapper.Plan(config, prior, unrecorded)
+	planned.Replace = append(planned.Replace, replace...)
 
 	base := baseOf(planned.Model)
 	if !base.Name.IsNull() {
@@ -82,7 +87,7 @@ func (r *managed[M]) review(ctx context.Context, change *Change[M], fixed []stri
 		return fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
 			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(fixed))
 	}
-	if change.Prior == nil && r.Adopts == nil {
+	if change.Prior == nil {
 		if err := r.reviewReplacement(ctx, change); err != nil {
 			return err
 		}
@@ -121,7 +126,7 @@ func (c *Change[M]) warnOfOutcome() {
 	warn(c.Outcome.Unsent, "a change has no effect on what exists",
 		"These only say how to create something, and it has been created. The new values are recorded, and not sent.")
 	warn(c.Outcome.Withheld, "a one-off order is not sent",
-		"These blocks were configured before Terraform managed them, so the order is only recorded. To carry it out, apply false and then true.")
+		"These blocks were configured before Terraform managed them, or by an apply that was cut short, so the order is only recorded. To carry it out, apply false and then true.")
 }
 
 // attributePath leads to the block in which an element's path starts.

@@ -79,6 +79,7 @@ func (e *engine[M]) encode(ctx context.Context, model *M, target *tftypes.Value,
 func (r *managed[M]) save(ctx context.Context, model *M, m *memory, state *tfsdk.State, private privateState, diags *diag.Diagnostics) {
 	base := baseOf(model)
 	m.Endpoint, m.URI, m.Protected = r.client.Endpoint(), base.URI.ValueString(), base.DeletionProtection.ValueBool()
+	m.Clears = r.Leaves != nil && r.Leaves(model) != nil
 	r.encode(ctx, model, &state.Raw, diags)
 	m.store(ctx, private, diags)
 }

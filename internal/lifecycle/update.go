@@ -30,11 +30,20 @@ func (r *managed[M]) Update(ctx context.Context, req resource.UpdateRequest, res
 	defer cancel()
 
 	state, err := r.apply(ctx, change, r.update)
+	if _, advised := errors.AsType[*ArgumentError](err); err != nil && state == nil && change.sent && !advised {
+		err = fmt.Errorf("%w\n\nState is as it was. Once OneView has finished, plan and apply again: the plan shows what is left to do", err)
+	}
 	if err != nil {
 		change.fail("update", err)
 	}
-	if state != nil {
+	switch {
+	case state != nil:
 		r.save(ctx, state, m, &resp.State, resp.Private, diags)
+	case change.inDoubt:
+		// State still says that the order was not given, so the next apply would repeat it.
+		m = recall(ctx, req.Private, diags)
+		m.Imported = true
+		m.store(ctx, resp.Private, diags)
 	}
 }
 
@@ -65,6 +74,9 @@ func (r *managed[M]) update(ctx context.Context, change *Change[M]) error {
 		if errors.Is(err, client.ErrUncertain) {
 			lost = change.Before
 		}
+		if _, unfinished := errors.AsType[*client.WaitError](err); change.Outcome.Ordered && (unfinished || lost != nil) {
+			change.inDoubt = true
+		}
 		return err
 	})
 }
@@ -76,8 +88,12 @@ func (r *managed[M]) mustWrite(change *Change[M]) bool {
 // recoverLostWrite looks at what a write did whose reply never came.
 func (r *managed[M]) recoverLostWrite(ctx context.Context, change *Change[M], before jsondoc.Object) error {
 	now, err := r.current(ctx, change)
-	if err != nil || now.String("eTag") == before.String("eTag") {
+	if err != nil {
 		return err
+	}
+	if eTag := now.String("eTag"); eTag != "" && eTag == before.String("eTag") {
+		change.inDoubt = change.inDoubt && change.uncertain
+		return nil
 	}
 	change.uncertain = true
 	if now.String("taskUri") == before.String("taskUri") {

@@ -16,7 +16,8 @@ import (
 
 // Mapper is a model type bound to a schema. It is safe for concurrent use.
 type Mapper[M any] struct {
-	root *object
+	root     *object
+	precious []Precious
 }
 
 // object is the root of a model, or the content of one of its blocks.
@@ -29,13 +30,14 @@ type object struct {
 }
 
 // Bind indexes M for a schema. It fails if an attribute has no field, if their
-// types disagree or if a tag is malformed.
-func Bind[M any](s schema.Schema) (*Mapper[M], error) {
+// types disagree or if a tag is malformed. Others are precious lists that the
+// document has and the model lacks.
+func Bind[M any](s schema.Schema, others ...Precious) (*Mapper[M], error) {
 	root, err := bindObject(reflect.TypeFor[M](), s.Attributes, s.Blocks, "")
 	if err != nil {
 		return nil, err
 	}
-	return &Mapper[M]{root: root}, nil
+	return &Mapper[M]{root: root, precious: append(root.preciousLists(rootPlace), others...)}, nil
 }
 
 func bindObject(model reflect.Type, attributes map[string]schema.Attribute, blocks map[string]schema.Block, jsonPath string) (*object, error) {

@@ -29,6 +29,8 @@ type Outcome struct {
 	Left []string
 	// Unsent has the changed blocks and values that count only for a new element.
 	Unsent []string
+	// Ordered is true if a trigger is sent to an element that exists.
+	Ordered bool
 	// Withheld has the triggers that were turned on and not sent.
 	Withheld []string
 	// Renamed has the elements whose key changed.
@@ -113,7 +115,8 @@ func (o *overlayer) mustSend(f *field, value attr.Value, l layers) bool {
 }
 
 func (o *overlayer) mayTrigger(f *field, l layers) bool {
-	if l.prior.exists() && l.where.in(o.Managed) && !o.Imported {
+	if !l.prior.get(f).IsNull() && l.where.in(o.Managed) && !o.Imported {
+		o.Ordered = true
 		return true
 	}
 	o.Withheld = append(o.Withheld, l.where.child(f.name).String())
@@ -196,7 +199,13 @@ func (o *overlayer) list(f *field, parent jsondoc.Object, up layers) {
 		}
 		kept = append(kept, node)
 		if shown {
-			o.Left = append(o.Left, f.place(where, live[i], unpaired).String())
+			was := slices.Index(priorToLive.partner, i)
+			name := f.place(where, prior[was], was)
+			o.Left = append(o.Left, name.String())
+			if name.in(o.Managed) {
+				// The template keeps the element, but not what we added to it.
+				o.object(f.element, node, layers{prior: prior[was], live: live[i], inherited: toInherited.of(i), where: name})
+			}
 		}
 	}
 	if len(added) > 0 || len(kept) < len(nodes) || emptied && !slices.ContainsFunc(prior, f.element.isPlaceholder) {

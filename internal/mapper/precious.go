@@ -17,7 +17,7 @@ type Precious struct {
 // that had elements at the last read. It returns the paths to remember now, and
 // the lists that are null or absent. An empty list has not vanished.
 func (m *Mapper[M]) Holdings(doc jsondoc.Object, held []string) (holding []string, vanished []Precious) {
-	for _, list := range m.root.preciousLists(rootPlace) {
+	for _, list := range m.precious {
 		value, _ := jsondoc.NewPath(list.JSONPath).Get(doc, "")
 		elements, _ := value.(jsondoc.Array)
 		gone := value == nil && slices.Contains(held, list.JSONPath)

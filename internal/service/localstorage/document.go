@@ -14,6 +14,11 @@ func jbodsOf(profile jsondoc.Object) []jsondoc.Object {
 	return profile.Object("localStorage").Objects("sasLogicalJBODs")
 }
 
+func drivesOf(controller jsondoc.Object) []jsondoc.Object { return controller.Objects("logicalDrives") }
+func slotOf(controllerOrJBOD jsondoc.Object) string       { return controllerOrJBOD.String("deviceSlot") }
+func uriOf(jbod jsondoc.Object) string                    { return jbod.String("sasLogicalJBODUri") }
+func onJBOD(drive jsondoc.Object) bool                    { return drive.Int("sasLogicalJBODId") != 0 }
+
 // find returns the first object that passes the test, or nil.
 func find(objects []jsondoc.Object, test func(jsondoc.Object) bool) jsondoc.Object {
 	if i := slices.IndexFunc(objects, test); i >= 0 {
@@ -22,36 +27,54 @@ func find(objects []jsondoc.Object, test func(jsondoc.Object) bool) jsondoc.Obje
 	return nil
 }
 
-// Disarm turns initialize off in a profile that will be sent back. An appliance
-// may leave it true after use, and would wipe the controller again.
-func Disarm(profile jsondoc.Object) {
-	for _, controller := range controllersOf(profile) {
-		if controller.Bool("initialize") {
-			controller["initialize"] = false
-		}
-	}
+func controllerIn(profile jsondoc.Object, slot string) jsondoc.Object {
+	return find(controllersOf(profile), func(controller jsondoc.Object) bool { return slotOf(controller) == slot })
 }
 
-// Complete numbers the new JBODs of a profile or template, and makes one that is
-// being attached persistent, unless it says otherwise.
-func Complete(doc, base jsondoc.Object) {
-	jbods := jbodsOf(doc)
-	next := int64(1)
-	for _, jbod := range jbods {
-		for jbod.Int("id") == 0 && !slices.ContainsFunc(jbodsOf(base), jbod.Equal) {
-			if find(jbods, func(other jsondoc.Object) bool { return other.Int("id") == next }) == nil {
-				jbod["id"] = jsondoc.Int(next)
-			}
-			next++
-		}
-		if isAttaching(jbod, base) && jbod["persistent"] == nil {
-			jbod["persistent"] = true
-		}
-	}
+func jbodWithID(profile jsondoc.Object, id int64) jsondoc.Object {
+	return find(jbodsOf(profile), func(jbod jsondoc.Object) bool { return id != 0 && jbod.Int("id") == id })
+}
+
+func driveNamed(controller jsondoc.Object, name string) jsondoc.Object {
+	return find(drivesOf(controller), func(drive jsondoc.Object) bool { return !onJBOD(drive) && drive.String("name") == name })
 }
 
 // isAttaching reports whether an entry brings in a JBOD that base does not have.
 func isAttaching(jbod, base jsondoc.Object) bool {
-	uri := jbod.String("sasLogicalJBODUri")
-	return uri != "" && find(jbodsOf(base), func(other jsondoc.Object) bool { return other.String("sasLogicalJBODUri") == uri }) == nil
+	return uriOf(jbod) != "" && disks{profile: base}.jbodWithURI(uriOf(jbod)) == nil
+}
+
+// layoutValue is a JSON key and its argument.
+type layoutValue struct{ key, argument string }
+
+// What cannot change once it has been applied.
+var (
+	driveLayout = []layoutValue{
+		{"raidLevel", "raid_level"}, {"numPhysicalDrives", "num_physical_drives"},
+		{"numSpareDrives", "num_spare_drives"}, {"driveTechnology", "drive_technology"},
+	}
+	jbodLayout = []layoutValue{{"numPhysicalDrives", "num_physical_drive"}, {"driveTechnology", "drive_technology"}}
+)
+
+// differences names the arguments that differ. Null, "" and 0 are alike.
+func differences(was, is jsondoc.Object, layout []layoutValue) (arguments []string) {
+	for _, value := range layout {
+		if was.String(value.key) != is.String(value.key) || was.Int(value.key) != is.Int(value.key) {
+			arguments = append(arguments, value.argument)
+		}
+	}
+	return arguments
+}
+
+// jbodDifferences leaves out a range of sizes that only widens, which the same
+// drives still fit.
+func jbodDifferences(was, is jsondoc.Object) []string {
+	arguments := differences(was, is, jbodLayout)
+	if is.Int("driveMinSizeGB") > was.Int("driveMinSizeGB") {
+		arguments = append(arguments, "drive_min_size_gb")
+	}
+	if most := is.Int("driveMaxSizeGB"); most != 0 && (most < was.Int("driveMaxSizeGB") || was.Int("driveMaxSizeGB") == 0) {
+		arguments = append(arguments, "drive_max_size_gb")
+	}
+	return arguments
 }

@@ -5,7 +5,6 @@ package profile
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -21,12 +20,9 @@ import (
 )
 
 var (
-	profiles  = client.Kind{Noun: "server profile", Collection: "/rest/server-profiles"}
+	profiles  = localstorage.Profiles
 	templates = client.Kind{Noun: "server profile template", Collection: "/rest/server-profile-templates"}
 )
-
-// profileTimeout allows for firmware, which takes over 30 minutes.
-const profileTimeout = 90 * time.Minute
 
 // Resources lists the package's resources.
 func Resources() []func() resource.Resource {
@@ -112,6 +108,10 @@ func (v variant) blocks() attrs.Blocks {
 		"volume_attachments":   v.volumeAttachmentBlock(),
 		"management_processor": v.managementProcessorBlock(),
 	}
+}
+
+func (v variant) disks(declared *settings) localstorage.Declared {
+	return declared.LocalStorage.Get().Declared(v.profile)
 }
 
 // compliance is what every section of a template has.

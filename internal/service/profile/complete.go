@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/service/localstorage"
 	"terraform-provider-oneview/internal/service/network"
 )
 
@@ -25,7 +24,6 @@ func (v variant) complete(doc, base jsondoc.Object, declared *settings) {
 	for _, attachment := range attachmentsOf(doc) {
 		completeAttachment(attachment, withID(attachmentsOf(base), attachment))
 	}
-	localstorage.Complete(doc, base)
 }
 
 // section ties a manage flag to the values that need it.

@@ -3,10 +3,7 @@ package profile
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/HewlettPackard/oneview-golang/ov"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -54,21 +51,16 @@ type change = lifecycle.Change[profileModel]
 
 func profile() *lifecycle.Definition[profileModel] {
 	return &lifecycle.Definition[profileModel]{
-		Name: "server_profile", Kind: profiles, Schema: profileSchema(), Timeout: profileTimeout,
+		Name: "server_profile", Kind: profiles, Schema: profileSchema(), Timeout: localstorage.ProfileTimeout,
 		WireType: wireType("ServerProfileV", 8), TemplateKey: "serverProfileTemplateUri",
 		References: append([]lifecycle.Reference[profileModel]{
 			{Argument: "template", Key: "serverProfileTemplateUri", Kind: templates, Field: func(m *profileModel) *types.String { return &m.Template }},
 			{Argument: "hardware_name", Key: "serverHardwareUri", Kind: hardware.Servers, Sticky: true, Field: func(m *profileModel) *types.String { return &m.HardwareName }},
 		}, hardwareReferences(func(m *profileModel) *settings { return &m.settings })...),
 		Validate: validateProfile, Derive: deriveProfile,
-		Disarm: localstorage.Disarm, Start: startProfile, Complete: completeProfile,
-		Apply: applyProfile, Destroy: destroyProfile,
+		Disarm: localstorage.Disarm, Start: startProfile, Complete: completeProfile, Review: reviewProfile, Guard: profileGuard(),
+		Send: localstorage.Send[profileModel], Apply: applyProfile, Destroy: destroyProfile,
 	}
-}
-
-var forceFlags = []string{
-	ov.ForceIgnoreServerHealth.String(), ov.ForceIgnoreSANWarnings.String(), ov.ForceIgnoreLSWarnings.String(),
-	ov.ForceIgnoreAll.String(), ov.ForceIgnoreNone.String(),
 }
 
 func profileSchema() schema.Schema {
@@ -95,9 +87,8 @@ func profileSchema() schema.Schema {
 			"public_mac":        attrs.ReadOnlyString("MAC address of `public_connection`."),
 			"public_slot_id":    attrs.ReadOnlyInt("The `id` of `public_connection`."),
 
-			"force_flags": attrs.ListOf(attrs.Choice("Warnings that the appliance overrides in a create or update. "+
-				"Without `ignoreServerHealth`, it refuses a server whose health is not OK.", forceFlags...)),
-			"hw_filter": attrs.ListOf(attrs.Uncomputed(attrs.String("Filters on servers. It has no effect."))),
+			"force_flags": hardware.ForceFlagsAttribute(),
+			"hw_filter":   attrs.ListOf(attrs.Uncomputed(attrs.String("Filters on servers. It has no effect."))),
 			"power_state": attrs.Choice("Power state to put the server in, at create and when this value changes. `off` is a graceful shutdown. "+
 				"A server that is later found in the other state gives a warning, and no diff.", on, off),
 			"power_off": hardware.PowerOffAttribute(),
@@ -122,11 +113,15 @@ func validateProfile(config *profileModel, diags *diag.Diagnostics) {
 		diags.AddAttributeWarning(path.Root("hw_filter"), "hw_filter has no effect", "It does not choose a server, and never did. Name one in hardware_name.")
 	}
 	validateOperations(config, diags)
+	forProfile.disks(&config.settings).Validate(diags)
 }
 
 // startProfile starts a new profile from its template, and fits a profile to
 // the server that it is given.
 func startProfile(ctx context.Context, c *change) error {
+	if err := checkAssignment(ctx, c); err != nil {
+		return err
+	}
 	if template := c.Targets["template"]; template != nil && c.Creating() {
 		// The appliance copies nothing from a template that is only linked.
 		fresh, err := c.Client.GetShared(ctx, template.String("uri")+"/new-profile")
@@ -159,18 +154,28 @@ func completeProfile(_ context.Context, c *change) error {
 	implyUserDefined(c.Doc, c.Base, "serialNumberType", "serialNumber", "uuid")
 	implyUserDefined(c.Doc, c.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
 	implyUserDefined(c.Doc, c.Base, "hostNVMeQualifiedNameType", "hostNVMeQualifiedName")
+	localstorage.Complete(c, forProfile.disks(&c.Declared.settings))
+	hardware.SetForceFlags(c.Query, c.Declared.ForceFlags)
+	return nil
+}
 
-	var force []string
-	for _, flag := range mapper.Strings(c.Declared.ForceFlags) {
-		if flag = attrs.Canonical(flag, forceFlags...); flag != ov.ForceIgnoreNone.String() && !slices.Contains(force, flag) {
-			force = append(force, flag)
-		}
+func reviewProfile(ctx context.Context, c *change, diags *diag.Diagnostics) error {
+	inherits := c.Creating() && (c.Declared.Template.IsUnknown() || c.Declared.Template.ValueString() != "")
+	return localstorage.Review(ctx, c, forProfile.disks(&c.Declared.settings), inherits, diags)
+}
+
+// checkAssignment keeps a gap in a reply from unassigning the profile.
+func checkAssignment(ctx context.Context, c *change) error {
+	if c.Prior == nil || c.Before.String("serverHardwareUri") != "" {
+		return nil
 	}
-	if all := ov.ForceIgnoreAll.String(); slices.Contains(force, all) {
-		force = []string{all}
+	uri, ok := hardware.Servers.URI(c.Prior.HardwareURI.ValueString())
+	if !ok {
+		return nil
 	}
-	if len(force) > 0 {
-		c.Query.Set("force", strings.Join(force, ","))
+	if server, _ := c.Client.Get(ctx, uri); server.String("serverProfileUri") == c.URI {
+		return fmt.Errorf("the appliance's reply lacks serverHardwareUri, although %q still has this profile. Sending it back would unassign the profile. "+
+			"Nothing was changed. Refresh the profile in OneView, and apply again", hardware.Name(server))
 	}
 	return nil
 }

@@ -3,11 +3,13 @@ package profile
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/localstorage"
 )
 
 type templateModel struct {
@@ -32,7 +34,14 @@ func template() *lifecycle.Definition[templateModel] {
 		},
 		Complete: func(_ context.Context, change *lifecycle.Change[templateModel]) error {
 			forTemplate.complete(change.Doc, change.Base, &change.Declared.settings)
+			localstorage.NumberJBODs(change.Doc, change.Base)
 			return nil
+		},
+		Validate: func(config *templateModel, diags *diag.Diagnostics) {
+			forTemplate.disks(&config.settings).Validate(diags)
+		},
+		Review: func(ctx context.Context, change *lifecycle.Change[templateModel], diags *diag.Diagnostics) error {
+			return localstorage.Review(ctx, change, forTemplate.disks(&change.Declared.settings), false, diags)
 		},
 	}
 }

@@ -1,0 +1,168 @@
+package acctest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+// providerDirectory builds the provider, once for each package's tests.
+var providerDirectory = sync.OnceValues(func() (string, error) {
+	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return "", err
+	}
+	root := strings.TrimSpace(string(module))
+	directory := filepath.Join(root, ".tools", "acctest", filepath.Base(os.Args[0]))
+	if output, err := exec.Command("go", "build", "-C", root, "-o", directory+string(filepath.Separator), ".").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return directory, nil
+})
+
+// CLI is the real Terraform with the real provider binary, in a folder of its
+// own. It serves what Terraform's test library cannot: for_each, signals, logs
+// and generated configuration.
+type CLI struct {
+	Directory string
+	// Environment is added to each command's.
+	Environment []string
+
+	env *Env
+}
+
+// CLI prepares a folder with the configuration. Nothing is destroyed afterwards.
+func (e *Env) CLI(t testing.TB, config string) *CLI {
+	t.Helper()
+	directory, err := providerDirectory()
+	if err != nil {
+		t.Fatalf("building the provider: %v", err)
+	}
+	c := &CLI{Directory: t.TempDir(), env: e}
+	c.UseProvider(directory)
+	c.Configure(config)
+	return c
+}
+
+// UseProvider chooses the folder that holds the provider's binary.
+func (c *CLI) UseProvider(directory string) {
+	c.Write("terraformrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    \"hewlettpackard/oneview\" = %q\n  }\n}\n", directory))
+}
+
+// Configure replaces the configuration, and adds a provider block if it has none.
+func (c *CLI) Configure(config string) {
+	c.Write("main.tf", c.env.withProvider(config))
+	c.Write("versions.tf", Block("terraform", Block("required_providers", `oneview = { source = "hewlettpackard/oneview" }`)))
+}
+
+// Write writes a file in the folder.
+func (c *CLI) Write(name, content string) {
+	c.env.t.Helper()
+	if err := os.WriteFile(filepath.Join(c.Directory, name), []byte(content), 0o600); err != nil {
+		c.env.t.Fatalf("%v", err)
+	}
+}
+
+// Read reads a file in the folder.
+func (c *CLI) Read(name string) string {
+	c.env.t.Helper()
+	content, err := os.ReadFile(filepath.Join(c.Directory, name))
+	if err != nil {
+		c.env.t.Fatalf("%v", err)
+	}
+	return string(content)
+}
+
+// Command returns a command that has not been started. It sees none of the
+// caller's settings for Terraform or for an appliance.
+func (c *CLI) Command(args ...string) *exec.Cmd {
+	command := exec.Command(cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform"), args...)
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TF_") || strings.HasPrefix(v, "ONEVIEW_") })
+	command.Dir = c.Directory
+	command.Env = slices.Concat(inherited, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE=" + filepath.Join(c.Directory, "terraformrc")}, c.Environment)
+	return command
+}
+
+// Result is what a plan, apply or destroy reported.
+type Result struct {
+	Diagnostics
+	// Actions has the planned action of each resource that changes or is imported.
+	Actions map[string]string
+	// Output is all that was printed.
+	Output string
+}
+
+// Run runs a subcommand that has a -json flag.
+func (c *CLI) Run(subcommand string, args ...string) Result {
+	c.env.t.Helper()
+	output, err := c.Command(append([]string{subcommand, "-json"}, args...)...).CombinedOutput()
+	result := Result{Actions: map[string]string{}, Output: string(output)}
+	for line := range bytes.Lines(output) {
+		var message struct {
+			Type       string
+			Diagnostic struct{ Severity, Summary, Detail string }
+			Change     struct {
+				Resource struct{ Addr string }
+				Action   string
+			}
+		}
+		_ = json.Unmarshal(line, &message) // Other lines stay in Output.
+		switch d := message.Diagnostic; {
+		case message.Type == "planned_change":
+			result.Actions[message.Change.Resource.Addr] = message.Change.Action
+		case d.Severity == "error":
+			result.add(tfprotov6.DiagnosticSeverityError, d.Summary, d.Detail)
+		case d.Severity == "warning" && !strings.Contains(d.Summary, "development overrides"):
+			result.add(tfprotov6.DiagnosticSeverityWarning, d.Summary, d.Detail)
+		}
+	}
+	if err != nil && result.Errors() == "" || strings.Contains(result.Output, lifecycle.PanicSummary) {
+		c.env.t.Fatalf("terraform %s: %v\n%s", subcommand, err, output)
+	}
+	return result
+}
+
+func (r *Result) add(severity tfprotov6.DiagnosticSeverity, summary, detail string) {
+	r.Diagnostics = append(r.Diagnostics, &tfprotov6.Diagnostic{Severity: severity, Summary: summary, Detail: detail})
+}
+
+// Apply is "terraform apply -auto-approve".
+func (c *CLI) Apply(args ...string) Diagnostics {
+	c.env.t.Helper()
+	return c.Run("apply", append([]string{"-auto-approve"}, args...)...).Diagnostics
+}
+
+// Destroy fails the test unless "terraform destroy" succeeds.
+func (c *CLI) Destroy(args ...string) {
+	c.env.t.Helper()
+	c.env.ExpectSuccess(c.Apply(append([]string{"-destroy"}, args...)...))
+}
+
+// ExpectNoChanges fails the test unless the plan is empty.
+func (c *CLI) ExpectNoChanges(args ...string) {
+	c.env.t.Helper()
+	if plan := c.Run("plan", args...); plan.Errors() != "" || len(plan.Actions) > 0 {
+		c.env.t.Fatalf("the plan is not empty:\n%s", c.Text(append([]string{"plan", "-no-color"}, args...)...))
+	}
+}
+
+// Text runs any command, and returns what it printed.
+func (c *CLI) Text(args ...string) string {
+	output, _ := c.Command(args...).CombinedOutput()
+	return string(output)
+}
+
+// Output returns the value of an output.
+func (c *CLI) Output(name string) string { return c.Text("output", "-raw", name) }

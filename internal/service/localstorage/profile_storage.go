@@ -1,0 +1,102 @@
+package localstorage
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/hardware"
+)
+
+// Profiles are the server profiles.
+var Profiles = client.Kind{Noun: "server profile", Collection: "/rest/server-profiles"}
+
+// ProfileTimeout allows for firmware, which takes over 30 minutes.
+const ProfileTimeout = 90 * time.Minute
+
+type profileStorageModel struct {
+	lifecycle.Base
+	ProfileURI      types.String `tfsdk:"server_profile_uri" ov:"-,fixed"`
+	RemoveOnDestroy types.Bool   `tfsdk:"remove_on_destroy"  ov:"-"`
+	PowerOff        types.String `tfsdk:"power_off"          ov:"-"`
+	ForceFlags      types.List   `tfsdk:"force_flags"        ov:"-"`
+
+	Controllers mapper.Blocks[Controller] `tfsdk:"controller"       ov:"localStorage.controllers,precious"`
+	JBODs       mapper.Blocks[JBOD]       `tfsdk:"sas_logical_jbod" ov:"localStorage.sasLogicalJBODs,precious"`
+}
+
+func (m *profileStorageModel) declared() Declared {
+	return Declared{Controllers: m.Controllers, JBODs: m.JBODs, Parent: path.Empty()}
+}
+
+func profileStorage() *lifecycle.Definition[profileStorageModel] {
+	type change = lifecycle.Change[profileStorageModel]
+	return &lifecycle.Definition[profileStorageModel]{
+		Name: "server_profile_local_storage", Kind: Profiles, Schema: profileStorageSchema(),
+		Timeout: ProfileTimeout, TemplateKey: "serverProfileTemplateUri",
+		Precious: []mapper.Precious{{Block: "the profile's volume_attachments", JSONPath: "sanStorage.volumeAttachments"}},
+		Adopts: func(plan *profileStorageModel) string {
+			uri, _ := Profiles.URI(plan.ProfileURI.ValueString())
+			return uri
+		},
+		Leaves: func(prior *profileStorageModel) *profileStorageModel {
+			if !prior.RemoveOnDestroy.ValueBool() {
+				return nil
+			}
+			return &profileStorageModel{ForceFlags: prior.ForceFlags}
+		},
+		Guard: &lifecycle.Guard[profileStorageModel]{
+			Inputs: []string{"controller", "sas_logical_jbod"},
+			Contents: func(_ context.Context, _ *client.Client, doc jsondoc.Object, notes lifecycle.Notes) ([]string, error) {
+				return Contents(doc, notes), nil
+			},
+			Losses: func(_ context.Context, c *change) ([]lifecycle.Loss, error) {
+				return Losses(c.Before, c.Doc, c.Outcome.Renamed, c.Notes), nil
+			},
+		},
+		Validate: func(config *profileStorageModel, diags *diag.Diagnostics) { config.declared().Validate(diags) },
+		Derive: func(_ context.Context, reading *lifecycle.Reading[profileStorageModel]) error {
+			reading.Live.ProfileURI = reading.Live.URI
+			return nil
+		},
+		Disarm: Disarm, Send: Send[profileStorageModel],
+		Complete: func(_ context.Context, c *change) error {
+			Complete(c, c.Declared.declared())
+			hardware.SetForceFlags(c.Query, c.Declared.ForceFlags)
+			return nil
+		},
+		Review: func(ctx context.Context, c *change, diags *diag.Diagnostics) error {
+			return Review(ctx, c, c.Declared.declared(), false, diags)
+		},
+		Apply: func(ctx context.Context, c *change, write lifecycle.Step) error {
+			return hardware.WithPower(ctx, c, hardware.Permit(c.Plan.PowerOff, hardware.Never), write)
+		},
+		Destroy: func(ctx context.Context, c *change, remove lifecycle.Step) error {
+			return hardware.WithPower(ctx, c, hardware.Permit(c.Prior.PowerOff, hardware.Graceful), remove)
+		},
+	}
+}
+
+func profileStorageSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "Disks of a server profile that is managed elsewhere, such as in another module. " +
+			"It adds to what the profile has, and changes or deletes only what it declares. The profile itself must not declare `local_storage`.",
+		Attributes: attrs.Map{
+			"server_profile_uri": attrs.Required(attrs.URI("URI of the profile. Changing it replaces this resource, which by default leaves the old profile as it is.", Profiles.Collection)),
+			"remove_on_destroy": attrs.Switch("Whether a destroy removes the declared controllers, logical drives and JBODs, with their data. " +
+				"What the profile's template has stays. Default: `false`, which leaves everything."),
+			"power_off":   hardware.PowerOffAttribute(),
+			"force_flags": hardware.ForceFlagsAttribute(),
+		},
+		Blocks: Blocks(true),
+	}
+}
