@@ -16,6 +16,8 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/service/enclosure"
 	"terraform-provider-oneview/internal/service/hardware"
+	"terraform-provider-oneview/internal/service/interconnect"
+	"terraform-provider-oneview/internal/service/localstorage"
 	"terraform-provider-oneview/internal/service/network"
 	"terraform-provider-oneview/internal/service/profile"
 	"terraform-provider-oneview/internal/service/scope"
@@ -24,6 +26,8 @@ import (
 // Resources lists every resource. Definitions are built once per process.
 var Resources = sync.OnceValue(func() []func() resource.Resource {
 	return slices.Concat(
+		interconnect.Resources(),
+		localstorage.Resources(),
 		network.Resources(),
 		profile.Resources(),
 		scope.Resources(),
@@ -35,6 +39,8 @@ var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
 	return slices.Concat(
 		enclosure.DataSources(),
 		hardware.DataSources(),
+		interconnect.DataSources(),
+		localstorage.DataSources(),
 		network.DataSources(),
 		profile.DataSources(),
 		scope.DataSources(),

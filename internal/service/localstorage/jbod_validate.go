@@ -1,0 +1,68 @@
+package localstorage
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-oneview/internal/mapper"
+)
+
+const twoWaysToChoose = "Choose the drives either with drive_bay_uris alone, or with num_physical_drives, drive_technology and drive_enclosure_uris, " +
+	"and optionally min_size_gb and max_size_gb."
+
+// criterion is an argument by which OneView chooses drives.
+type criterion struct {
+	name   string
+	value  attr.Value
+	needed bool
+}
+
+func (m *logicalJBODModel) criteria() []criterion {
+	return []criterion{
+		{"num_physical_drives", m.Count, true},
+		{"drive_technology", m.Technology, true},
+		{"drive_enclosure_uris", m.EnclosureURIs, true},
+		{"min_size_gb", m.MinSizeGB, false},
+		{"max_size_gb", m.MaxSizeGB, false},
+	}
+}
+
+// validateLogicalJBOD passes over an unknown, which may yet turn out to be null.
+func validateLogicalJBOD(config *logicalJBODModel, diags *diag.Diagnostics) {
+	byBay := !config.BayURIs.IsNull() && !config.BayURIs.IsUnknown()
+	for _, c := range config.criteria() {
+		switch {
+		case byBay && !c.value.IsNull() && !c.value.IsUnknown():
+			diags.AddAttributeError(path.Root(c.name), c.name+" cannot be set with drive_bay_uris", twoWaysToChoose)
+		case config.BayURIs.IsNull() && c.needed && c.value.IsNull():
+			diags.AddAttributeError(path.Root(c.name), "Missing "+c.name, twoWaysToChoose)
+		}
+	}
+	if mapper.Known(config.Technology) && strings.TrimSpace(config.Technology.ValueString()) == "" {
+		diags.AddAttributeError(path.Root("drive_technology"), "Empty drive_technology", "Name a kind of drive, such as SasSsd.")
+	}
+	if least, most := config.MinSizeGB.ValueInt64(), config.MaxSizeGB.ValueInt64(); mapper.Known(config.MaxSizeGB) && least > most {
+		diags.AddAttributeError(path.Root("min_size_gb"), "min_size_gb is above max_size_gb",
+			fmt.Sprintf("No drive has at least %d GB and at most %d GB.", least, most))
+	}
+	validateBayURIs(mapper.Strings(config.BayURIs), diags)
+}
+
+func validateBayURIs(uris []string, diags *diag.Diagnostics) {
+	seen := map[string]bool{}
+	for _, typed := range uris {
+		switch bay, _ := splitBayURI(typed); {
+		case bay == "" && typed != "":
+			diags.AddAttributeError(path.Root("drive_bay_uris"), fmt.Sprintf("Invalid drive_bay_uris %q", typed),
+				"Expected a URI of the form "+DriveEnclosures.Collection+"/<id>"+bayInfix+"<id>. Use a drive_bay_uri from the oneview_drive_enclosure data source.")
+		case bay != "" && seen[bay]:
+			diags.AddAttributeError(path.Root("drive_bay_uris"), "Duplicate drive bay", bay+" is listed more than once.")
+		default:
+			seen[bay] = true
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package localstorage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/mapper"
+)
+
+func completeLogicalJBOD(_ context.Context, change *lifecycle.Change[logicalJBODModel]) error {
+	if !change.Creating() {
+		return checkPatchable(change.Declared, change.Before)
+	}
+	if declared := change.Declared; mapper.Known(declared.BayURIs) {
+		change.Doc["driveBayUris"] = jsondoc.Strings(bayURIsIn(declared.BayURIs))
+	} else {
+		change.Doc["driveEnclosureUris"] = jsondoc.Strings(enclosureURIsIn(declared.EnclosureURIs))
+		change.Doc["driveTechnology"] = splitTechnology(declared.Technology.ValueString())
+	}
+	return nil
+}
+
+// checkPatchable stops an update that would record what the JBOD is not. It gets
+// this far only if the state that it was planned from was stale, or had a gap.
+func checkPatchable(declared *logicalJBODModel, jbod jsondoc.Object) error {
+	technology, err := reportedTechnology(jbod)
+	var argument string
+	switch count := jbod.Int("numPhysicalDrives"); {
+	case err != nil:
+		return err
+	case mapper.Known(declared.Count) && count > 0 && count != declared.Count.ValueInt64():
+		argument = "num_physical_drives"
+	case mapper.Known(declared.Technology) && !technology.IsNull() && !sameTechnology(declared.Technology, technology):
+		argument = "drive_technology"
+	case declared.EraseData.ValueBool() && jbod["eraseData"] == false:
+		argument = "erase_data"
+	default:
+		return nil
+	}
+	return &lifecycle.ArgumentError{Argument: argument, Err: fmt.Errorf(
+		"%s differs from what the JBOD has, and only a replacement can change it. Nothing was changed. Plan again, with a refresh", argument)}
+}
+
+// patchLogicalJBOD sends one operation at a time, as HPE's own clients do. A
+// JBOD has no PUT.
+func patchLogicalJBOD(ctx context.Context, change *lifecycle.Change[logicalJBODModel]) (err error) {
+	for i, operation := range logicalJBODPatches(change.Before, change.Doc) {
+		if i > 0 {
+			if change.Before, err = change.Client.Get(ctx, change.URI); err != nil {
+				return err
+			}
+		}
+		if err := change.Patch(ctx, operation); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func logicalJBODPatches(before, after jsondoc.Object) (operations []jsondoc.Object) {
+	for _, key := range []string{"name", "description"} {
+		if after.String(key) != before.String(key) {
+			operations = append(operations, client.Replace("/"+key, after.String(key)))
+		}
+	}
+	if after["eraseData"] == false && before["eraseData"] != false {
+		operations = append(operations, client.Replace("/eraseData", false))
+	}
+	return operations
+}
+
+// destroyLogicalJBOD looks for a profile only now, not in the plan, because the
+// same apply may detach the JBOD first.
+func destroyLogicalJBOD(ctx context.Context, change *lifecycle.Change[logicalJBODModel], remove lifecycle.Step) error {
+	uri, err := profileUsing(ctx, change.Client, change.URI)
+	if err != nil {
+		return err
+	}
+	if uri == "" {
+		return remove(ctx)
+	}
+	// The URI will do, if the profile cannot be read.
+	profile, _ := change.Client.Get(ctx, uri)
+	return fmt.Errorf("the server profile %q still uses it. Nothing was deleted.\n\n"+
+		"Remove the JBOD's sas_logical_jbod block from that profile and apply that first, or destroy the profile", cmp.Or(profile.String("name"), uri))
+}
+
+// logicalJBODContents always lists the JBOD, however little the reply says of it.
+func logicalJBODContents(_ context.Context, _ *client.Client, jbod jsondoc.Object, _ lifecycle.Notes) ([]string, error) {
+	technology, err := reportedTechnology(jbod)
+	drives := "drives that the reply does not count"
+	if count := jbod.Int("numPhysicalDrives"); count > 0 {
+		drives = describeDisks(count, jbod.Int("minSizeGB"), jbod.Int("maxSizeGB"), technology.ValueString())
+	}
+	return []string{fmt.Sprintf("JBOD %q (%s)", cmp.Or(jbod.String("name"), jbod.String("uri")), drives)}, err
+}
