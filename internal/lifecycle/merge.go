@@ -33,10 +33,13 @@ func (e *engine[M]) newChange(report Reporter, prior *M, m *memory) *Change[M] {
 }
 
 func (c *Change[M]) verb() string {
-	if c.Prior == nil {
-		return "create"
+	switch {
+	case c.Prior != nil:
+		return "update"
+	case c.memory.URI != "":
+		return "replace"
 	}
-	return "update"
+	return "create"
 }
 
 // current reads the object of a change.
@@ -77,7 +80,7 @@ func (e *engine[M]) prepare(ctx context.Context, change *Change[M]) (err error) 
 			return err
 		}
 	}
-	if change.Outcome, err = e.mapper.Overlay(change.Doc, e.merge(change, inherited)); err != nil {
+	if change.Outcome, err = e.overlay(change, inherited); err != nil {
 		return err
 	}
 	if scopes := change.Doc.Object(scopesLink.Key).Strings("scopeUris"); change.Creating() && len(scopes) > 0 {
@@ -89,6 +92,18 @@ func (e *engine[M]) prepare(ctx context.Context, change *Change[M]) (err error) 
 		return nil
 	}
 	return e.Complete(ctx, change)
+}
+
+// overlay tries the merge on a copy first, to learn whether it makes a write.
+func (e *engine[M]) overlay(change *Change[M], inherited *M) (mapper.Outcome, error) {
+	merge, tried := e.merge(change, inherited), change.Doc.Clone()
+	outcome, err := e.mapper.Overlay(tried, merge)
+	if err != nil {
+		return outcome, err
+	}
+	dropLinks(tried)
+	merge.Sending = outcome.SecretChanged || e.mapper.Differs(change.Before, tried)
+	return e.mapper.Overlay(change.Doc, merge)
 }
 
 func (e *engine[M]) disarm(doc jsondoc.Object) {

@@ -49,7 +49,7 @@ func (r Reporter) Warn(summary, detail string) {
 }
 
 func (r Reporter) fail(verb string, err error) {
-	summary, detail := fmt.Sprintf("Cannot %s %s", verb, r.Subject()), sentence(r.redact(err.Error()))
+	summary, detail := fmt.Sprintf("Cannot %s %s", verb, r.Subject()), paragraphs(r.redact(err.Error()))
 	if errors.Is(err, context.DeadlineExceeded) {
 		detail += "\n\nThe time limit ran out. If the appliance needs longer, raise it in the timeouts block."
 	}
@@ -65,6 +65,21 @@ func (r Reporter) redact(text string) string {
 		return text
 	}
 	return r.client.Redact(text)
+}
+
+// paragraphs makes sentences of an error's paragraphs. It leaves lists, code and
+// the appliance's references as they are.
+func paragraphs(text string) string {
+	parts := strings.Split(text, "\n\n")
+	for i, part := range parts {
+		if strings.HasPrefix(part, " ") || strings.HasPrefix(part, "OneView: ") || part == "" {
+			continue
+		}
+		if parts[i] = sentence(part); !strings.ContainsAny(part[len(part)-1:], ".:?!") && !strings.Contains(part, "\n") {
+			parts[i] += "."
+		}
+	}
+	return strings.Join(parts, "\n\n")
 }
 
 // sentence starts a text with a capital, unless it starts with an argument.
