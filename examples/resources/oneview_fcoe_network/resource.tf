@@ -1,0 +1,4 @@
+resource "oneview_fcoe_network" "san_a" {
+  name   = "fcoe-a"
+  vlanid = 1001
+}

@@ -1,0 +1,2 @@
+# By name or URI.
+terraform import oneview_scope.research research
