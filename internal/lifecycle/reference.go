@@ -100,11 +100,16 @@ func (r Reference[M]) read(ctx context.Context, reading *Reading[M], m *memory) 
 }
 
 // resolve looks the reference up if the plan changes it, and returns the value
-// for the document. One that the plan leaves alone is not touched.
+// for the document. One that the plan leaves alone is set only if the reply lacks it.
 func (r Reference[M]) resolve(ctx context.Context, change *Change[M]) (value jsondoc.Value, set bool, err error) {
 	declared := *r.Field(change.Declared)
-	if !mapper.Known(declared) || change.Prior != nil && declared.Equal(*r.Field(change.Prior)) {
+	if !mapper.Known(declared) {
 		return nil, false, nil
+	}
+	if change.Prior != nil && declared.Equal(*r.Field(change.Prior)) {
+		// Sent back, a reply that lacks it would unassign or unlink the object.
+		uri := change.memory.Referents[r.Argument].URI
+		return uri, uri != "" && change.Doc[r.Key] == nil, nil
 	}
 	text := declared.ValueString()
 	if namesNothing(text) {

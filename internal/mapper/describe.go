@@ -14,8 +14,13 @@ type Mapping struct {
 	// Owner and Field name the Go struct field.
 	Owner reflect.Type
 	Field string
-	// Single is true for a block that may be written once only.
-	Single bool
+	// Block is true for a block, and Single for one that may be written once only.
+	Block, Single bool
+	// Key is true for a value that identifies its element.
+	Key bool
+	// Local is true for what no document holds, and Unreported for what is sent
+	// and not read back: a secret, a one-off order or something that is used up.
+	Local, Unreported bool
 }
 
 // Mappings lists everything that the schema maps.
@@ -24,7 +29,10 @@ func (m *Mapper[M]) Mappings() []Mapping { return m.root.mappings(rootPlace) }
 func (o *object) mappings(where place) (all []Mapping) {
 	for _, fields := range [][]*field{o.leaves, o.blocks} {
 		for _, f := range fields {
-			mapping := Mapping{Attribute: where.child(f.name).String(), Owner: o.goType, Field: o.goType.FieldByIndex(f.index).Name, Single: f.single}
+			mapping := Mapping{
+				Attribute: where.child(f.name).String(), Owner: o.goType, Field: o.goType.FieldByIndex(f.index).Name,
+				Block: f.element != nil, Single: f.single, Key: f.key, Local: f.local, Unreported: f.secret || f.trigger || f.consumed,
+			}
 			if !f.local && !f.wrapper() {
 				mapping.JSON = f.absolute
 			}

@@ -18,6 +18,9 @@ type Merge[M any] struct {
 	Inherited *M
 	// Creating is true if the document is not on the appliance yet.
 	Creating bool
+	// Sending is true if the document is sent in any case. A declared false or 0
+	// that it lacks is then put in, or the appliance would take its own default.
+	Sending bool
 	Ownership
 }
 
@@ -51,7 +54,7 @@ func (m *Mapper[M]) Overlay(doc jsondoc.Object, merge Merge[M]) (Outcome, error)
 	if err != nil {
 		return Outcome{}, err
 	}
-	o := overlayer{Ownership: merge.Ownership, creating: merge.Creating}
+	o := overlayer{Ownership: merge.Ownership, creating: merge.Creating, sending: merge.Sending}
 	o.object(m.root, doc, layers{
 		declared: itemOf(merge.Declared), prior: itemOf(merge.Prior), live: live, inherited: itemOf(merge.Inherited),
 		where: rootPlace, isNew: merge.Creating,
@@ -62,7 +65,7 @@ func (m *Mapper[M]) Overlay(doc jsondoc.Object, merge Merge[M]) (Outcome, error)
 type overlayer struct {
 	Ownership
 	Outcome
-	creating bool
+	creating, sending bool
 }
 
 // layers are the versions of one item.
@@ -109,7 +112,8 @@ func (o *overlayer) mustSend(f *field, value attr.Value, l layers) bool {
 		return false
 	case live.IsNull() && f.isZero(value):
 		// State keeps a zero that the appliance reports as null.
-		return f.toJSON(value) != nil && (!unchanged || l.isNew)
+		sent := f.toJSON(value)
+		return sent != nil && (!unchanged || l.isNew || o.sending && sent != "")
 	}
 	return !f.same(value, live)
 }

@@ -118,6 +118,12 @@ func (r *refresher) list(f *field, prior, live []item, where place) (state []ite
 // readopt takes a live item into state with those of its blocks that we own.
 func (r *refresher) readopt(o *object, live item, where place) item {
 	state := o.adoptLeaves(live)
+	for _, f := range o.leaves {
+		if f.trigger {
+			// False would make a configuration that still says true a new order.
+			state.set(f, f.null)
+		}
+	}
 	for _, f := range o.blocks {
 		var owned []item
 		for _, it := range live.items(f) {
