@@ -1,0 +1,119 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// panicking has no server behind it, so every call panics.
+type panicking struct{ Server }
+
+func expectPanicReported(t *testing.T, got diagnostics, err error, cause string) {
+	t.Helper()
+	if err != nil || len(got) != 1 {
+		t.Fatalf("the call gave %v and %d diagnostics", err, len(got))
+	}
+	if d := got[0]; d.Severity != tfprotov6.DiagnosticSeverityError || d.Summary != lifecycle.PanicSummary ||
+		!strings.Contains(d.Detail, cause) || !strings.Contains(d.Detail, "goroutine") {
+		t.Errorf("the diagnostic is not an error with the cause and the stack: %+v", d)
+	}
+}
+
+func TestGuardTurnsPanicIntoError(t *testing.T) {
+	server := reflect.ValueOf(guarded{panicking{}})
+	for _, name := range strings.Fields("ConfigureProvider ValidateResourceConfig UpgradeResourceState ReadResource PlanResourceChange " +
+		"ApplyResourceChange ImportResourceState GenerateResourceConfig ValidateDataResourceConfig ReadDataSource") {
+		t.Run(name, func(t *testing.T) {
+			call := server.MethodByName(name)
+			results := call.Call([]reflect.Value{reflect.ValueOf(t.Context()), reflect.New(call.Type().In(1).Elem())})
+			got, _ := results[0].Elem().FieldByName("Diagnostics").Interface().(diagnostics)
+			err, _ := results[1].Interface().(error)
+			expectPanicReported(t, got, err, "nil pointer")
+		})
+	}
+}
+
+func TestGuardKeepsState(t *testing.T) {
+	server, state := guarded{panicking{}}, &tfprotov6.DynamicValue{JSON: []byte(`{}`)}
+	read, _ := server.ReadResource(t.Context(), &tfprotov6.ReadResourceRequest{CurrentState: state, Private: []byte("kept")})
+	if read.NewState != state || string(read.Private) != "kept" {
+		t.Errorf("the refresh returned %+v", read)
+	}
+	applied, _ := server.ApplyResourceChange(t.Context(), &tfprotov6.ApplyResourceChangeRequest{PriorState: state, PlannedPrivate: []byte("kept")})
+	if applied.NewState != state || string(applied.Private) != "kept" {
+		t.Errorf("the apply returned %+v", applied)
+	}
+}
+
+// offering is the provider with one resource of a test's own.
+type offering struct {
+	*Provider
+	only func() resource.Resource
+}
+
+func (o offering) Resources(context.Context) []func() resource.Resource {
+	return []func() resource.Resource{o.only}
+}
+
+func TestPanicAfterPOSTLeavesObjectInState(t *testing.T) {
+	type model = lifecycle.Base
+	for name, definition := range map[string]*lifecycle.Definition[model]{
+		"in the read-back": {Derive: func(context.Context, *lifecycle.Reading[model]) error { panic("on purpose") }},
+		"in a hook": {Apply: func(ctx context.Context, _ *lifecycle.Change[model], write lifecycle.Step) error {
+			panic(fmt.Sprint("on purpose, after ", write(ctx)))
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			definition.Name, definition.Kind = "fragile", client.Kind{Noun: "scope", Collection: simulator.ScopesPath}
+			definition.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"name": schema.StringAttribute{Required: true}}}
+			sim, server, stateType := serve(t, lifecycle.NewResource(definition))
+
+			config := jsonValue(`{"name": "made"}`)
+			resp, err := server.ApplyResourceChange(t.Context(), &tfprotov6.ApplyResourceChangeRequest{
+				TypeName: definition.TypeName(), PriorState: jsonValue("null"), PlannedState: config, Config: config,
+			})
+			expectPanicReported(t, resp.Diagnostics, err, "on purpose")
+			state, err := resp.NewState.Unmarshal(stateType)
+			if uri := sim.URI(simulator.ScopesPath, "made"); err != nil || uri == "" || !strings.Contains(state.String(), uri) {
+				t.Errorf("the appliance has %q, and state %s (%v)", uri, state, err)
+			}
+		})
+	}
+}
+
+func jsonValue(format string, args ...any) *tfprotov6.DynamicValue {
+	return &tfprotov6.DynamicValue{JSON: fmt.Appendf(nil, format, args...)}
+}
+
+// serve connects a provider with only that resource to a new simulator.
+func serve(t *testing.T, only func() resource.Resource) (_ *simulator.Simulator, _ Server, stateType tftypes.Type) {
+	sim := simulator.New(simulator.Options{})
+	if err := sim.Listen("127.0.0.1:0"); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(sim.Close)
+	inner, _ := providerserver.NewProtocol6(offering{&Provider{}, only})().(Server)
+	server := guarded{inner}
+	resp, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: jsonValue(
+		`{"ov_endpoint": %q, "ov_username": %q, "ov_password": %q, "ov_ca_certificate": %q, "ov_domain": "", "ov_session_token": "", "ov_apiversion": 0, "ov_sslverify": true}`,
+		sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())})
+	if err != nil || len(resp.Diagnostics) > 0 {
+		t.Fatalf("configuring the provider: %v %v", err, resp.Diagnostics)
+	}
+	var own resource.SchemaResponse
+	only().Schema(t.Context(), resource.SchemaRequest{}, &own)
+	return sim, server, own.Schema.Type().TerraformType(t.Context())
+}

@@ -1,0 +1,74 @@
+package provider_test
+
+import (
+	"strings"
+
+	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+type operation string
+
+const (
+	creating   operation = "create"
+	refreshing operation = "refresh"
+	updating   operation = "update"
+	destroying operation = "destroy"
+)
+
+// story is one operation on one resource, whose requests the sweep fails.
+type story struct {
+	typeName string
+	contract
+	operation
+	// running powers the server on once the first configuration is applied.
+	running bool
+	// wipes is how often the operation is meant to wipe a logical drive.
+	wipes int
+	// thorough fails each write in every way, even in a sample.
+	thorough bool
+}
+
+const sweptServer = "Frame1, bay 1"
+
+// smallProfile is quick to plan, and still has data to lose.
+var smallProfile = "name = \"subject\"\nhardware_name = \"" + sweptServer + "\"\n" + acctest.Block("local_storage", acctest.BootMirror)
+
+func profileContract(want acctest.Want, configs func(*acctest.Env) (string, string)) contract {
+	return contract{collection: simulator.ProfilesPath, configs: configs, second: want}
+}
+
+// stories has the four operations of every contract, and what only a profile does.
+func stories() map[string]story {
+	all := map[string]story{}
+	for typeName, c := range contracts {
+		for _, op := range []operation{creating, refreshing, updating, destroying} {
+			all[typeName+"/"+string(op)] = story{typeName: typeName, contract: c, operation: op, thorough: typeName == "oneview_ethernet_network"}
+		}
+	}
+	const profile = "oneview_server_profile"
+	for _, op := range []operation{creating, refreshing, updating} {
+		all["from a template/"+string(op)] = story{typeName: profile, contract: fromTemplate, operation: op, thorough: op == creating}
+	}
+	all["running server/update"] = story{typeName: profile, contract: needsPowerOff, operation: updating, running: true}
+	all["running server/destroy"] = story{typeName: profile, contract: needsPowerOff, operation: destroying, running: true}
+	all["initialize/update"] = story{typeName: profile, contract: initializesAgain, operation: updating, wipes: 1}
+	return all
+}
+
+var fromTemplate = profileContract(
+	acctest.Want{"localStorage.controllers.0.logicalDrives.0.name": "boot", "localStorage.sasLogicalJBODs.#": "1"},
+	func(env *acctest.Env) (string, string) {
+		env.ExpectSuccess(env.Resource("oneview_server_profile_template").Apply(`name = "base"` + acctest.Blade + acctest.Block("local_storage", acctest.BootMirror)))
+		const identity = "name = \"subject\"\ntemplate = \"base\"\nhardware_name = \"" + sweptServer + "\"\n"
+		return identity, identity + acctest.Block("local_storage", acctest.JBOD(1, "data", 2, ""))
+	})
+
+var needsPowerOff = profileContract(acctest.Want{"bootMode.secureBoot": "Enabled"}, func(*acctest.Env) (string, string) {
+	return smallProfile, smallProfile + `power_off = "graceful"` +
+		acctest.Block("boot_mode", "manage_mode = true", `mode = "UEFIOptimized"`, `secure_boot = "Enabled"`)
+})
+
+var initializesAgain = profileContract(acctest.Want{"description": "Wiped"}, func(*acctest.Env) (string, string) {
+	return strings.Replace(smallProfile, "initialize  = true", "initialize = false", 1), smallProfile + "allow_data_loss = true\ndescription = \"Wiped\""
+})
