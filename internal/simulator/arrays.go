@@ -8,11 +8,12 @@ import (
 
 var renamePath = regexp.MustCompile(`^/localStorage/controllers/([^/]+)/logicalDrives/(.+)/name$`)
 
-func slotsOf(server object) []string {
+func (s *Simulator) slotsOf(server object) []string {
+	learned := s.traits[trait{server.text("serverHardwareTypeUri"), traitSlot}]
 	if isBlade(server) {
-		return bladeSlots
+		return union(bladeSlots, learned)
 	}
-	return rackSlots
+	return union(rackSlots, learned)
 }
 
 func (d *draft) oldController(controller object) object {
@@ -52,7 +53,7 @@ func (d *draft) applyControllers() {
 	if d.server == nil {
 		return
 	}
-	for _, slot := range slotsOf(d.server) {
+	for _, slot := range d.slotsOf(d.server) {
 		at := controllerAddress{d.server.uri(), slot}
 		if controller := find(controllersOf(d.doc), "deviceSlot", slot); controller != nil {
 			d.arrays[at] = d.applyController(controller)
@@ -70,7 +71,9 @@ func (d *draft) applyController(controller object) []array {
 	}
 	var arrays []array
 	for i, logicalDrive := range controller.objects("logicalDrives") {
-		logicalDrive.set(object{"driveNumber": i + 1})
+		if !d.keeps("localStorage") {
+			logicalDrive.set(object{"driveNumber": i + 1})
+		}
 		if isOnJBOD(logicalDrive) {
 			continue
 		}
@@ -98,7 +101,7 @@ func importArrays(controller object, found []array) {
 }
 
 func (s *Simulator) abandonArrays(server object) {
-	for _, slot := range slotsOf(server) {
+	for _, slot := range s.slotsOf(server) {
 		arrays := s.arrays[controllerAddress{server.uri(), slot}]
 		for i := range arrays {
 			arrays[i].abandoned = true

@@ -14,6 +14,8 @@ type disks struct {
 	volumeMarkers map[string]string // by URI
 	// volumeOwners gives the profile with which a non-permanent volume is deleted.
 	volumeOwners map[string]string
+	// labels describes every marker that there has been.
+	labels map[string]string
 }
 
 func newDisks() disks {
@@ -22,6 +24,7 @@ func newDisks() disks {
 		arrays:        map[controllerAddress][]array{},
 		volumeMarkers: map[string]string{},
 		volumeOwners:  map[string]string{},
+		labels:        map[string]string{},
 	}
 }
 
@@ -62,6 +65,10 @@ func LogicalDriveKey(serverURI, deviceSlot, name string) string {
 func (s *Simulator) DataMarkers() map[string]string {
 	s.lock()
 	defer s.mu.Unlock()
+	return s.markers()
+}
+
+func (s *Simulator) markers() map[string]string {
 	markers := maps.Clone(s.volumeMarkers)
 	for uri, j := range s.jbods {
 		markers[uri] = j.marker

@@ -14,6 +14,8 @@ type draft struct {
 	force    force
 	// fromAppliance is true when the appliance wrote doc, not a client.
 	fromAppliance bool
+	// kept lists the keys of a loaded document that doc leaves as they are.
+	kept []string
 
 	hardwareType      object
 	server, oldServer object // nil when unassigned
@@ -25,6 +27,7 @@ func (s *Simulator) newDraft(old, doc object) *draft {
 	d := &draft{Simulator: s, doc: doc, oldServer: s.linked(old, "serverHardwareUri")}
 	if old != nil {
 		d.old = old.clone()
+		d.findKept()
 	}
 	return d
 }
@@ -36,16 +39,21 @@ func (d *draft) moves() bool      { return d.server.uri() != d.oldServer.uri() }
 // prepare does what profiles and templates share.
 func (d *draft) prepare() error {
 	d.doc.fill(object{"description": "", "osDeploymentSettings": nil})
+	d.hardwareType = d.linked(d.doc, "serverHardwareTypeUri")
 	return firstError(
 		func() error { return d.checkName(d.doc) },
-		d.prepareHardwareType, d.prepareIdentifierTypes,
-		d.prepareBootMode, d.prepareBootOrder, d.prepareBIOS, d.prepareFirmware,
-		d.prepareConnections, d.prepareLocalStorage, d.prepareSANStorage, d.prepareILO,
+		d.unlessKept(d.prepareHardwareType, bladeKeys...), d.unlessKept(d.prepareIdentifierTypes, identifierKeys...),
+		d.unlessKept(d.prepareBootMode, "bootMode"), d.unlessKept(d.prepareBootOrder, "boot", "bootMode"),
+		d.unlessKept(d.prepareBIOS, "bios"), d.unlessKept(d.prepareFirmware, "firmware"),
+		d.unlessKept(d.prepareConnections, "connectionSettings"), d.unlessKept(d.prepareLocalStorage, "localStorage"),
+		d.unlessKept(d.checkBootDrive, "localStorage", "connectionSettings"),
+		d.unlessKept(d.prepareSANStorage, "sanStorage", "connectionSettings"), d.prepareILO,
 	)
 }
 
 func (d *draft) prepareProfile() error {
-	if err := firstError(d.preparePlacement, d.prepare, d.prepareIdentifiers); err != nil {
+	err := firstError(d.unlessKept(d.preparePlacement, placementKeys...), d.prepare, d.unlessKept(d.prepareIdentifiers, identifierKeys...))
+	if err != nil {
 		return err
 	}
 	d.doc.fill(object{"serverProfileTemplateUri": nil})
@@ -60,15 +68,15 @@ func (d *draft) prepareProfile() error {
 	}
 	d.doc.ensure("bios")["consistencyState"] = "Unknown"
 	d.doc.ensure("firmware")["consistencyState"] = "Unknown"
+	d.restoreKeptSections()
 	if err := firstError(d.checkServer, d.checkIdleHardware, d.checkPower, d.checkStorageHealth); err != nil {
 		return err
 	}
-	_, err := d.planJBODs()
+	_, err = d.planJBODs()
 	return err
 }
 
 func (d *draft) prepareHardwareType() error {
-	d.hardwareType = d.linked(d.doc, "serverHardwareTypeUri")
 	switch hasGroup := d.doc.has("enclosureGroupUri"); {
 	case d.hardwareType == nil:
 		return invalid("MissingServerHardwareType", "A serverHardwareTypeUri is required when there is no server hardware.")
@@ -132,6 +140,9 @@ func (d *draft) prepareIdentifiers() error {
 
 func (s *Simulator) nextIdentifier() int {
 	s.identifiers++
+	for s.reserved[s.identifiers] {
+		s.identifiers++
+	}
 	return s.identifiers
 }
 
@@ -170,6 +181,9 @@ func (d *draft) applyProfile() error {
 	d.applyVolumes()
 	d.applyPlacement()
 	d.doc["templateCompliance"] = d.complianceOf(d.doc)
+	if d.keeps(complianceKeys...) && !d.fromAppliance {
+		d.doc.set(d.old.pick("templateCompliance"))
+	}
 	d.putScoped(d.doc)
 	d.iloPasswords[d.doc.uri()] = d.passwords
 	delete(d.stagedUpdates, d.doc.uri())

@@ -17,6 +17,8 @@ type drive struct {
 	// enclosure, frame and interconnect are URIs.
 	enclosure, frame, interconnect string
 	inUse                          bool
+	// recorded is its document, if it was loaded.
+	recorded object
 }
 
 func (s *Simulator) serveDriveEnclosures() {
@@ -31,6 +33,9 @@ func splitTechnology(technology string) (deviceInterface, media string) {
 }
 
 func (d *drive) document() object {
+	if d.recorded != nil {
+		return d.recorded
+	}
 	deviceInterface, media := splitTechnology(d.technology)
 	return object{
 		"type": "DriveV2", "category": "drives", "uri": d.bayURI + "/drives/" + d.id,

@@ -18,7 +18,10 @@ func (s *Simulator) serveHardware() {
 
 func isBlade(server object) bool { return server.has("locationUri") }
 
-func isRackType(hardwareType object) bool { return hardwareType.text("platform") == "RackServer" }
+// isRackType goes by a form factor such as 2U in old releases, which name no platform.
+func isRackType(hardwareType object) bool {
+	return hardwareType.text("platform") == "RackServer" || !hardwareType.has("platform") && strings.HasSuffix(hardwareType.text("formFactor"), "U")
+}
 
 // isRunning is false for a server in an unknown state, so a dead one blocks no move.
 func isRunning(server object) bool {

@@ -29,7 +29,12 @@ type outcome struct {
 
 func newRig(t *testing.T, switches Switches) *rig {
 	t.Helper()
-	r := &rig{Simulator: New(Options{Switches: switches}), t: t, header: http.Header{}}
+	return rigWith(t, Options{Switches: switches})
+}
+
+func rigWith(t *testing.T, options Options) *rig {
+	t.Helper()
+	r := &rig{Simulator: New(options), t: t, header: http.Header{}}
 	r.header.Set("Content-Type", "application/json")
 	r.header.Set("X-API-Version", strconv.Itoa(DefaultAPIVersion))
 	r.header.Set("If-Match", "*")

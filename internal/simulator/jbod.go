@@ -14,6 +14,7 @@ func (s *Simulator) serveJBODs() {
 		kind: kind{
 			path: JBODsPath, shape: jbodShape, types: map[int]string{0: "sas-logical-jbodV2", 1200: "sas-logical-jbodV4"},
 			notFoundCode: "DFRM_SAS_LOGICAL_JBOD_NOT_FOUND", deleteNeedsETag: true,
+			replyOnly: []string{"sasLogicalInterconnectUri", "logicalDriveBayUris", "clearMetaData", "stateReason", "refreshState"},
 		},
 		checkUnused: s.checkJBODUnused,
 		cleanUp:     func(doc object) { s.removeJBOD(doc.uri()) },

@@ -18,7 +18,9 @@ type kind struct {
 	// pageSize and maxPageSize are zero for the default size and for no limit.
 	pageSize, maxPageSize int
 	// filterable lists the only attributes that a filter may use; nil allows all.
-	filterable      []string
+	filterable []string
+	// replyOnly lists the fields that a read has beyond the shape.
+	replyOnly       []string
 	notFoundCode    string
 	deleteNeedsETag bool
 
@@ -85,6 +87,9 @@ func (s *Simulator) decodeResource(c *call, k *kind, known ...any) (object, erro
 		}
 	}
 	delete(doc, "type")
+	if s.loaded[c.uri] && c.doc.has("type") {
+		doc["type"] = c.doc["type"]
+	}
 	doc["uri"] = cmp.Or(c.uri, newURI(k.path))
 	return doc, nil
 }

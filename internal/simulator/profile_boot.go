@@ -34,7 +34,7 @@ func (d *draft) prepareBootOrder() error {
 		return invalid("BootOrderNotManaged", "The boot order cannot be set while manageBoot is false.")
 	}
 	for _, device := range order {
-		if err := d.checkSupported("boot device", device, d.hardwareType.texts("bootCapabilities")); err != nil {
+		if err := d.checkSupported(traitBootDevice, device, d.hardwareType.texts("bootCapabilities")); err != nil {
 			return err
 		}
 	}
@@ -45,8 +45,9 @@ func (d *draft) prepareBootOrder() error {
 	return nil
 }
 
+// checkSupported has nothing to go by if a loaded hardware type lists nothing.
 func (d *draft) checkSupported(what, value string, supported []string) error {
-	if slices.Contains(supported, value) {
+	if len(supported) == 0 || slices.Contains(supported, value) || slices.Contains(d.learned(what), value) {
 		return nil
 	}
 	return invalid("NotSupportedByHardwareType", "The %s %q is not supported by %s.", what, value, mention(d.hardwareType)).
@@ -59,12 +60,12 @@ func (d *draft) prepareBIOS() error {
 	if id := duplicate(overrides, "id"); id != "" {
 		return invalid("DuplicateBiosSetting", "The BIOS setting %q is given twice.", id)
 	}
-	if d.switches.AnyBIOSSetting {
+	known := d.hardwareType.objects("biosSettings")
+	if d.switches.AnyBIOSSetting || len(known) == 0 {
 		return nil
 	}
-	known := d.hardwareType.objects("biosSettings")
 	for _, override := range overrides {
-		if find(known, "id", override["id"]) == nil {
+		if find(known, "id", override["id"]) == nil && !slices.Contains(d.learned(traitBIOS), override.text("id")) {
 			return invalid("InvalidBiosSetting", "The BIOS setting %q is not one of %s.", override.text("id"), mention(d.hardwareType))
 		}
 	}

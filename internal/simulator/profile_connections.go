@@ -180,10 +180,12 @@ func (d *draft) assignPorts(connections []object) error {
 		port := connection.text("portId")
 		switch {
 		case port == "None":
-		case port == "Auto" || slices.Contains(bladePorts, port):
+		case !taken[port] && slices.Contains(d.learned(traitWholePort), port):
+			taken[port] = true
+		case port == "Auto" || slices.Contains(d.ports(), port):
 			unresolved = append(unresolved, connection)
-		case taken[port] || !slices.Contains(functionsFor(connection), port):
-			return noPort(connection)
+		case taken[port] || !slices.Contains(d.functionsFor(connection), port):
+			return d.noPort(connection)
 		default:
 			taken[port] = true
 		}
@@ -191,11 +193,11 @@ func (d *draft) assignPorts(connections []object) error {
 	// A connection keeps the function that it had, where it can.
 	unresolved = slices.DeleteFunc(unresolved, func(connection object) bool {
 		had := d.oldConnection(connection).text("portId")
-		return slices.Contains(functionsFor(connection), had) && takePort(connection, []string{had}, taken)
+		return slices.Contains(d.functionsFor(connection), had) && takePort(connection, []string{had}, taken)
 	})
 	for _, connection := range unresolved {
-		if !takePort(connection, functionsFor(connection), taken) {
-			return noPort(connection)
+		if !takePort(connection, d.functionsFor(connection), taken) {
+			return d.noPort(connection)
 		}
 	}
 	d.connectInterconnects(connections)
@@ -203,14 +205,14 @@ func (d *draft) assignPorts(connections []object) error {
 }
 
 // functionsFor lists the adapter's functions, best first. Storage prefers the b function.
-func functionsFor(connection object) []string {
+func (d *draft) functionsFor(connection object) []string {
 	letters := "abcdefgh"
 	if connection.text("functionType") != "Ethernet" {
 		letters = "bacdefgh"
 	}
 	var functions []string
 	for _, letter := range letters {
-		for _, port := range bladePorts {
+		for _, port := range d.ports() {
 			functions = append(functions, port+"-"+string(letter))
 		}
 	}
@@ -229,14 +231,16 @@ func takePort(connection object, functions []string, taken map[string]bool) bool
 	return false
 }
 
-func noPort(connection object) error {
+func (d *draft) noPort(connection object) error {
 	return invalid("InvalidConnectionPort", "The port %q of connection %d does not exist or is not free.", connection.text("portId"), connection.number("id")).
-		detail("The ports are %s, each with the functions a to h.", strings.Join(bladePorts, " and "))
+		detail("The ports are %s, each with the functions a to h.", strings.Join(d.ports(), " and "))
 }
 
 func (d *draft) connectInterconnects(connections []object) {
 	for _, connection := range connections {
-		if port, _, onPort := strings.Cut(connection.text("portId"), "-"); onPort && d.server != nil {
+		if old := d.oldConnection(connection); d.keeps(placementKeys...) && old.text("portId") == connection.text("portId") {
+			connection.set(old.pick("interconnectUri", "interconnectPort"))
+		} else if port, _, onPort := strings.Cut(connection.text("portId"), "-"); onPort && d.server != nil {
 			connection.set(object{
 				"interconnectUri":  inventoryURI("/rest/interconnects", d.server.text("locationUri")+port),
 				"interconnectPort": d.server["position"],

@@ -49,7 +49,7 @@ func (d *draft) prepareLocalStorage() error {
 	if id := duplicate(logicalDrives, "sasLogicalJBODId"); id != "" {
 		return invalid("DuplicateLogicalDrive", "Two logical drives have the sasLogicalJBODId %s.", id)
 	}
-	return d.checkBootDrive(logicalDrives)
+	return nil
 }
 
 func (d *draft) prepareController(controller object) error {
@@ -70,7 +70,7 @@ func (d *draft) prepareController(controller object) error {
 		}
 		used += logicalDrive.number("numPhysicalDrives") + logicalDrive.number("numSpareDrives")
 	}
-	if most := d.hardwareType.child("storageCapabilities").number("maximumDrives"); used > most {
+	if most := d.hardwareType.child("storageCapabilities").number("maximumDrives"); most > 0 && used > most {
 		return invalid("TooManyPhysicalDrives", "The logical drives on %s need %d drives, and %s holds %d.",
 			controller.text("deviceSlot"), used, mention(d.hardwareType), most)
 	}
@@ -82,7 +82,7 @@ func (d *draft) checkController(controller object) error {
 	if d.isRack() {
 		slots = rackSlots
 	}
-	if err := d.checkSupported("controller slot", slot, slots); err != nil {
+	if err := d.checkSupported(traitSlot, slot, slots); err != nil {
 		return err
 	}
 	switch name := duplicate(logicalDrives, "name"); {
@@ -93,7 +93,7 @@ func (d *draft) checkController(controller object) error {
 	case slot == mezzanineSlot && controller.flag("importConfiguration"):
 		return invalid("ImportNotSupported", "The mezzanine controller in %s cannot import its configuration.", slot)
 	}
-	return d.checkCapability("controller mode", controller.text("mode"), "controllerModes")
+	return d.checkCapability(traitMode, controller.text("mode"), "controllerModes")
 }
 
 func (d *draft) checkCapability(what, value, capability string) error {
@@ -111,7 +111,7 @@ func (d *draft) prepareLogicalDrive(controller, logicalDrive object) error {
 	if !d.isTemplate() {
 		logicalDrive["driveNumber"] = nil
 	}
-	if err := d.checkCapability("RAID level", logicalDrive.text("raidLevel"), "raidLevels"); err != nil {
+	if err := d.checkCapability(traitRAID, logicalDrive.text("raidLevel"), "raidLevels"); err != nil {
 		return err
 	}
 	if isOnJBOD(logicalDrive) {
@@ -157,7 +157,7 @@ func (d *draft) checkDrives(logicalDrive, source object) error {
 	if logicalDrive.text("accelerator") == "IOBypass" && strings.HasSuffix(technology, "Hdd") {
 		return invalid("InvalidAccelerator", "The logical drive %q cannot use IOBypass, which is for SSDs.", source.name())
 	}
-	return d.checkCapability("drive technology", technology, "driveTechnologies")
+	return d.checkCapability(traitTechnology, technology, "driveTechnologies")
 }
 
 func sameGeometry(a, b object) bool {
@@ -172,7 +172,11 @@ func immutableDrive(name string) error {
 		advise("Remove the logical drive and add it again, which erases its data.")
 }
 
-func (d *draft) checkBootDrive(logicalDrives []object) error {
+func (d *draft) checkBootDrive() error {
+	var logicalDrives []object
+	for _, controller := range controllersOf(d.doc) {
+		logicalDrives = append(logicalDrives, controller.objects("logicalDrives")...)
+	}
 	bootable := slices.DeleteFunc(logicalDrives, func(logicalDrive object) bool { return !logicalDrive.flag("bootable") })
 	bootsFromSAN := slices.ContainsFunc(connectionsOf(d.doc), func(c object) bool { return isFibreChannel(c) && isBootable(c) })
 	switch {

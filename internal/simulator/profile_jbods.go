@@ -39,7 +39,7 @@ func (d *draft) prepareJBODs() error {
 
 func (d *draft) prepareJBOD(entry object) error {
 	entry.fill(object{"deviceSlot": mezzanineSlot, "persistent": false})
-	if d.isRack() || entry.text("deviceSlot") != mezzanineSlot {
+	if slot := entry.text("deviceSlot"); (d.isRack() || slot != mezzanineSlot) && !slices.Contains(d.learned(traitJBODSlot), slot) {
 		return invalid("NoControllerForJbod", "%s has no controller in %s that can reach a drive enclosure.", mention(d.hardwareType), entry.text("deviceSlot"))
 	}
 	if existing := d.linked(entry, "sasLogicalJBODUri"); existing != nil {
@@ -66,7 +66,9 @@ func (d *draft) prepareExistingJBOD(entry, existing object) error {
 	if entry["description"] == nil {
 		entry["description"] = existing["description"]
 	}
-	if request := driveRequestOf(entry); request.count != len(drives) || !request.fits(drives[0]) {
+	request, before := driveRequestOf(entry), driveRequestOf(find(jbodsOf(d.old), "sasLogicalJBODUri", existing.uri()))
+	before.name = request.name
+	if request != before && (request.count != len(drives) || !request.fits(drives[0])) {
 		return invalid("SasLogicalJbodNotModifiable", "The number, size and technology of the drives of %s cannot be changed.", mention(existing)).
 			advise("Remove the logical JBOD and add it again, which erases its data.")
 	}
@@ -190,7 +192,7 @@ func (d *draft) buildOnJBOD(j *jbod, entry object) {
 		return
 	}
 	controller := find(controllersOf(d.doc), "deviceSlot", entry["deviceSlot"])
-	level := find(controller.objects("logicalDrives"), "sasLogicalJBODId", entry["id"]).text("raidLevel")
+	level := raidLevelOn(d.doc, entry)
 	initialised := j.raidLevel != "" && controller != nil && d.wipes(controller)
 	rebuilt := level != j.raidLevel && (level != "" || j.builtBy == d.doc.uri())
 	if initialised || rebuilt {
@@ -202,18 +204,28 @@ func (d *draft) buildOnJBOD(j *jbod, entry object) {
 	}
 }
 
+// raidLevelOn is that of the logical drive that a profile builds on one of its JBODs, or "".
+func raidLevelOn(profile, entry object) string {
+	controller := find(controllersOf(profile), "deviceSlot", entry["deviceSlot"])
+	return find(controller.objects("logicalDrives"), "sasLogicalJBODId", entry["id"]).text("raidLevel")
+}
+
 func (d *draft) attachJBOD(j *jbod, entry object) {
 	uri := entry.text("sasLogicalJBODUri")
 	if shared := entry.pick("name", "description", "eraseData"); !alike(shared, d.docs[uri].pick("name", "description", "eraseData")) {
 		d.change(uri, shared)
 	}
+	j.profile, j.persistent = d.doc.uri(), entry.flag("persistent")
+	d.putAttachment(j, entry, d.server["uri"])
+}
+
+func (s *Simulator) putAttachment(j *jbod, entry object, serverURI any) {
 	if j.attachment == "" {
 		j.attachment = newURI(JBODAttachmentsPath)
 	}
-	j.profile, j.persistent = d.doc.uri(), entry.flag("persistent")
-	d.put(j.attachment, object{
+	s.put(j.attachment, object{
 		"type": "sas-logical-jbod-attachment", "name": entry["name"], "state": "Deployed", "status": "OK",
-		"sasLogicalJBODUri": uri, "serverProfileUri": j.profile, "serverHardwareUri": d.server["uri"],
+		"sasLogicalJBODUri": entry["sasLogicalJBODUri"], "serverProfileUri": j.profile, "serverHardwareUri": serverURI,
 		"mezzSlotNumber": 1,
 	})
 }

@@ -85,7 +85,7 @@ func (d *draft) preparePaths(attachment object) error {
 func (d *draft) applyVolumes() {
 	for _, attachment := range attachmentsOf(d.doc) {
 		request := attachment.child("volume")
-		if request == nil {
+		if request == nil || attachment.has("volumeUri") {
 			continue
 		}
 		uri := newURI(VolumesPath)

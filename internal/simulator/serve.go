@@ -34,6 +34,8 @@ type call struct {
 	// uri and doc are the resource that the path names, for a route with {id}.
 	uri string
 	doc object
+	// task is the URI of the task that the request started.
+	task string
 }
 
 // reply is a handler's answer. Its body is encoded before the lock is released.
@@ -110,6 +112,7 @@ func (s *Simulator) answer(c *call) response {
 	s.lock()
 	defer s.mu.Unlock()
 	answer, err := s.dispatch(c)
+	s.noteWrite(c, err)
 	if err != nil {
 		return errorResponse(asAPIError(err))
 	}

@@ -98,7 +98,7 @@ type bodyCheck struct {
 // check refuses what does not fit. Known holds what the appliance itself has
 // at this place: its fields are accepted back even if the shape lacks them.
 func (c bodyCheck) check(path string, value any, want shape, known []any) error {
-	if value == nil || want.is == jsonAny {
+	if value == nil || want.is == jsonAny || c.vouchedFor(value, known) {
 		return nil
 	}
 	if typeOf(value) != want.is {
@@ -113,6 +113,18 @@ func (c bodyCheck) check(path string, value any, want shape, known []any) error 
 	return c.checkFields(path, asObject(value), want.fields, known)
 }
 
+// vouchedFor reports a plain value that a loaded appliance itself has at this
+// place, such as the URI of something that was not loaded.
+func (c bodyCheck) vouchedFor(value any, known []any) bool {
+	switch value.(type) {
+	case string, bool, float64:
+		return c.mirrorsAppliance() && slices.Contains(known, value)
+	}
+	return false
+}
+
+func (c bodyCheck) mirrorsAppliance() bool { return len(c.store.loaded) > 0 }
+
 func (c bodyCheck) checkFields(path string, value object, want fields, known []any) error {
 	if want == nil {
 		return nil
@@ -121,7 +133,8 @@ func (c bodyCheck) checkFields(path string, value object, want fields, known []a
 		field, listed := want[name]
 		stored := valuesAt(known, name)
 		inner := strings.TrimPrefix(path+"."+name, ".")
-		if field.since > c.version || (!listed && len(stored) == 0) {
+		tooNew := field.since > c.version && (!c.mirrorsAppliance() || len(stored) == 0)
+		if tooNew || (!listed && len(stored) == 0) {
 			return invalid("UNRECOGNIZED_JSON_FIELD", "The JSON sent in the request contains a field that is not recognized.").
 				detail("Unrecognized field %q at %s.", name, inner).
 				advise("Remove the field, or use an API version that has it.")

@@ -30,6 +30,8 @@ type Options struct {
 	// Frames and RackServers size the inventory. Zero means the default and a
 	// negative number means none.
 	Frames, RackServers int
+	// Empty leaves the whole inventory out, to make room for [Simulator.Load].
+	Empty bool
 	// Latency delays every reply. TaskTime is how long a task runs.
 	Latency, TaskTime time.Duration
 	// APIVersion is the newest version spoken. Zero means DefaultAPIVersion.
@@ -54,6 +56,7 @@ type Simulator struct {
 	logins   int
 	running  []*task
 	requests []Request
+	writes   []Write
 
 	faults     []*activeFault
 	taskFaults []*activeTaskFault
@@ -64,6 +67,8 @@ type Simulator struct {
 	stagedUpdates   map[string]bool              // by profile URI
 	iloPasswords    map[string]map[string]string // by profile or template URI, then account
 	identifiers     int                          // virtual MACs, WWNs and serial numbers given out
+	reserved        map[int]bool                 // those that loaded profiles hold
+	traits          map[trait][]string
 	disks
 
 	server      *http.Server
@@ -87,6 +92,8 @@ func New(options Options) *Simulator {
 		ignoresShutdown: map[string]bool{},
 		stagedUpdates:   map[string]bool{},
 		iloPasswords:    map[string]map[string]string{},
+		reserved:        map[int]bool{},
+		traits:          map[trait][]string{},
 		disks:           newDisks(),
 	}
 	s.serveSessions()
@@ -101,7 +108,9 @@ func New(options Options) *Simulator {
 	s.serveTemplates()
 	s.serveProfiles()
 	s.serveIndex()
-	s.addInventory()
+	if !options.Empty {
+		s.addInventory()
+	}
 	return s
 }
 

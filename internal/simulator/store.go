@@ -42,11 +42,12 @@ const (
 type store struct {
 	docs     map[string]object   // by URI
 	order    map[string][]string // the URIs of a collection, oldest first
+	loaded   map[string]bool     // the URIs that came from [Simulator.Load]
 	revision int
 }
 
 func newStore() store {
-	return store{docs: map[string]object{}, order: map[string][]string{}}
+	return store{docs: map[string]object{}, order: map[string][]string{}, loaded: map[string]bool{}}
 }
 
 func newURI(collection string) string { return collection + "/" + uuid.NewString() }

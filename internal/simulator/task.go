@@ -59,7 +59,7 @@ func (s *Simulator) start(c *call, work job) (reply, error) {
 	if t.refused == nil && t.begin != nil {
 		t.begin(t.uri)
 	}
-	s.running = append(s.running, t)
+	s.running, c.task = append(s.running, t), t.uri
 	return s.accepted(c, doc), nil
 }
 
@@ -147,6 +147,7 @@ func (s *Simulator) finish(t *task) {
 	} else if !succeeds {
 		runIfSet(t.markFailed)
 	}
+	s.labelData(t.resource.uri())
 	s.endTask(t, state, t.fault.taskError(state))
 }
 

@@ -48,6 +48,7 @@ func (d *draft) prepareTemplate() error {
 	for _, name := range sectionNames {
 		d.doc.ensure(name).fill(object{"complianceControl": "Checked"})
 	}
+	d.restoreKeptSections()
 	return nil
 }
 
