@@ -64,6 +64,11 @@ func (c *command) ok(diagnostics Diagnostics) bool {
 
 func (e *Env) run(work func(*command)) Diagnostics {
 	e.t.Helper()
+	if e.shared != nil {
+		c := &command{Server: e.shared, ctx: context.Background()}
+		work(c)
+		return c.Diagnostics
+	}
 	c := &command{Server: e.newServer(), ctx: context.Background()}
 	defer e.logOut()
 	resp := must(c.ConfigureProvider(c.ctx, &tfprotov6.ConfigureProviderRequest{Config: e.decode(e.Arguments, Schemas().Provider)}))

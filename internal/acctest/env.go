@@ -46,6 +46,8 @@ type Env struct {
 
 	t    T
 	rest *client.Client
+	// shared is the one provider of [Env.Together].
+	shared provider.Server
 
 	mu          sync.Mutex
 	providers   []*provider.Provider

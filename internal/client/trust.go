@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -99,6 +100,10 @@ func loadCertificates(source string) ([]*x509.Certificate, error) {
 	if err != nil {
 		return nil, fmt.Errorf("is not PEM text, and the file %q cannot be read: %w", source, err)
 	}
+	// Windows and browsers export DER unless told otherwise.
+	if certificates, err := x509.ParseCertificates(text); err == nil && len(certificates) > 0 {
+		return certificates, nil
+	}
 	return parseCertificates(string(text))
 }
 
@@ -136,12 +141,12 @@ func parseCertificates(text string) ([]*x509.Certificate, error) {
 	return certificates, nil
 }
 
-// tidyPEM undoes what editors, heredocs and cat do to PEM text.
+// pemBoundary is the line at either end of a PEM block.
+var pemBoundary = regexp.MustCompile(`-----(BEGIN|END) [A-Z0-9 ]+-----`)
+
+// tidyPEM undoes what editors, heredocs, variables and cat do to the line breaks
+// of PEM text. Since that is ASCII, dropping NULs also reads PowerShell's UTF-16.
 func tidyPEM(text string) []byte {
-	text = strings.ReplaceAll(text, "-----BEGIN", "\n-----BEGIN")
-	var tidy []byte
-	for line := range strings.Lines(text) {
-		tidy = append(tidy, strings.TrimSpace(line)+"\n"...)
-	}
-	return tidy
+	text = strings.NewReplacer("\x00", "", "\r", "\n", `\r`, "\n", `\n`, "\n").Replace(text)
+	return []byte(pemBoundary.ReplaceAllString(text, "\n$0\n"))
 }

@@ -37,6 +37,9 @@ func template() *lifecycle.Definition[templateModel] {
 			localstorage.NumberJBODs(change.Doc, change.Base)
 			return nil
 		},
+		Send: mindingPasswords(func(m *templateModel) *settings { return &m.settings }, func(ctx context.Context, change *lifecycle.Change[templateModel]) error {
+			return change.Put(ctx, change.Doc)
+		}),
 		Validate: func(config *templateModel, diags *diag.Diagnostics) {
 			forTemplate.disks(&config.settings).Validate(diags)
 		},

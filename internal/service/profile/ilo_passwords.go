@@ -1,0 +1,100 @@
+package profile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+// An appliance may hide the iLO's passwords and yet want them all back whenever
+// the section changes. Those that the configuration does not declare, such as a
+// template's, the provider cannot know.
+
+const iloSection = "managementProcessor"
+
+// passwordHolders returns the parts of an iLO section that can have a password,
+// by the block that declares each.
+func passwordHolders(section jsondoc.Object) map[string]jsondoc.Object {
+	blocks := map[string]string{"AdministratorAccount": "administrator_account", "Directory": "directory", "KeyManager": "key_manager"}
+	holders := map[string]jsondoc.Object{}
+	for _, setting := range section.Objects("mpSettings") {
+		args := setting.Object("args")
+		if block := blocks[setting.String("settingType")]; block != "" && args != nil {
+			holders[block] = args
+		}
+		for _, account := range args.Objects("localAccounts") {
+			holders[fmt.Sprintf("local_accounts with user_name = %q", account.String("userName"))] = account
+		}
+	}
+	return holders
+}
+
+// unknownPasswords lists the blocks whose password a document needs and lacks.
+func unknownPasswords(doc jsondoc.Object) (blocks []string) {
+	for block, holder := range passwordHolders(doc.Object(iloSection)) {
+		needless := holder.Bool("deleteAdministratorAccount") || block == "directory" && holder.String("directoryAuthentication") != "extendedSchema"
+		if holder.String("password") == "" && !needless {
+			blocks = append(blocks, block)
+		}
+	}
+	slices.Sort(blocks)
+	return blocks
+}
+
+func withoutILOSecrets(section jsondoc.Object) jsondoc.Object {
+	section = section.Clone()
+	for _, holder := range passwordHolders(section) {
+		delete(holder, "password")
+		delete(holder, "kerberosKeytab")
+	}
+	return section
+}
+
+func iloSecrets(s *settings) []string {
+	ilo := s.ILO.Get().Settings.Get()
+	secrets := []string{
+		ilo.Administrator.Get().Password.ValueString(), ilo.KeyManager.Get().Password.ValueString(),
+		ilo.Directory.Get().Password.ValueString(), ilo.Directory.Get().Keytab.ValueString(),
+	}
+	for _, account := range ilo.Accounts.Items {
+		secrets = append(secrets, account.UserName.ValueString(), account.Password.ValueString())
+	}
+	return secrets
+}
+
+// mindingPasswords wraps the Send of an update that cannot give every password.
+// If the iLO's section has not changed, it goes back exactly as it was read.
+// Otherwise a refusal says which passwords to declare.
+func mindingPasswords[M lifecycle.Model](
+	settingsOf func(*M) *settings, send func(context.Context, *lifecycle.Change[M]) error,
+) func(context.Context, *lifecycle.Change[M]) error {
+	return func(ctx context.Context, c *lifecycle.Change[M]) error {
+		unknown := unknownPasswords(c.Doc)
+		if len(unknown) == 0 {
+			return send(ctx, c)
+		}
+		read := c.Before.Object(iloSection)
+		sameSecrets := c.Prior != nil && slices.Equal(iloSecrets(settingsOf(c.Prior)), iloSecrets(settingsOf(c.Plan)))
+		if sameSecrets && withoutILOSecrets(read).Equal(withoutILOSecrets(c.Doc.Object(iloSection))) {
+			c.Doc[iloSection] = read.Clone()
+		}
+		return askForPasswords(send(ctx, c), unknown)
+	}
+}
+
+func askForPasswords(err error, blocks []string) error {
+	refusal, refused := errors.AsType[*client.APIError](err)
+	if !refused || strings.HasPrefix(refusal.Code, "AUTHN_") || !strings.Contains(strings.ToLower(refusal.Error()), "password") {
+		return err
+	}
+	return &lifecycle.ArgumentError{Argument: "management_processor", Err: fmt.Errorf(
+		"%w\n\nOneView does not show the iLO passwords that it holds, and the configuration does not give these:\n\n%s\n\n"+
+			"Declare each in mp_settings with its password, which for an inherited one is the template's, and apply again",
+		err, lifecycle.Bullets(blocks))}
+}
