@@ -52,10 +52,10 @@ type options struct {
 
 func (f *field) parseTag(tag string) error {
 	words := strings.Split(tag, ",")
-	switch where := words[0]; {
-	case where == "":
+	switch where := words[0]; where {
+	case "":
 		return errors.New(`the field has no "ov" tag`)
-	case where == "-":
+	case "-":
 		f.local = true
 	default:
 		f.path = jsondoc.NewPath(where)

@@ -58,7 +58,8 @@ func (f *field) keepsPrior(prior, reply item) bool {
 		// Unset, it is not tracked. An id of 0 leaves the choice to the appliance.
 		return !f.sent() || before.IsNull() || f.isZero(before) || f.same(before, live)
 	case live.IsNull():
-		return f.consumed || f.settable && f.isZero(before)
+		speltZero := f.jsonBool && text(before) == "false" || f.jsonNumber && text(before) == "0"
+		return f.consumed || f.settable && (f.isZero(before) || speltZero)
 	}
 	return f.same(before, live)
 }

@@ -55,19 +55,19 @@ func isWithin(path, ancestor string) bool {
 	return path == ancestor || strings.HasPrefix(path, ancestor+".") || strings.HasPrefix(path, ancestor+"[")
 }
 
-func membersOf(value jsondoc.Value) (jsondoc.Object, bool) {
+func membersOf(value jsondoc.Value) jsondoc.Object {
 	if members, ok := value.(simulator.Document); ok {
-		return members, true
+		return members
 	}
-	members, ok := value.(jsondoc.Object)
-	return members, ok
+	members, _ := value.(jsondoc.Object)
+	return members
 }
 
 func visitNodes(value jsondoc.Value, path string, visit func(path string, value jsondoc.Value)) {
 	if path != "" {
 		visit(path, value)
 	}
-	members, _ := membersOf(value)
+	members := membersOf(value)
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		visitNodes(members[key], below(path, key), visit)
 	}
@@ -102,7 +102,7 @@ func (d damage) inflict(value jsondoc.Value, path string) jsondoc.Value {
 	if path == d.node {
 		return d.replacement()
 	}
-	members, _ := membersOf(value)
+	members := membersOf(value)
 	for key, member := range members {
 		if members[key] = d.inflict(member, below(path, key)); below(path, key) == d.node && d.harm == madeAbsent {
 			delete(members, key)

@@ -40,7 +40,7 @@ func (n node) follow(m mapper.Mapping) node {
 		return n
 	}
 	for key := range strings.SplitSeq(strings.TrimPrefix(m.JSON, n.via+"."), ".") {
-		members, _ := membersOf(n.value)
+		members := membersOf(n.value)
 		tag := selector.FindStringSubmatch(key)
 		if tag == nil {
 			n.path, n.value = below(n.path, key), members[key]
