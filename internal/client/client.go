@@ -16,8 +16,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -41,6 +43,9 @@ type Config struct {
 	// replaces the system's authorities.
 	CACertificate string
 	SkipVerify    bool
+
+	// ReadOnly refuses every write. A session is still opened and closed.
+	ReadOnly bool
 
 	UserAgent string
 
@@ -67,11 +72,13 @@ type Client struct {
 	session *session
 	secrets secrets
 	shared  sharedDocuments
+	polls   sharedPolls
 	locks   locks
 }
 
 // New checks the configuration. It does not contact the appliance.
 func New(config Config) (*Client, error) {
+	config.Username, config.Domain = strings.TrimSpace(config.Username), strings.TrimSpace(config.Domain)
 	config.SessionToken = strings.TrimSpace(config.SessionToken)
 	config.Patience = cmp.Or(max(config.Patience, 0), DefaultPatience)
 	endpoint, err := parseEndpoint(config.Endpoint)
@@ -106,7 +113,7 @@ func (config Config) check() error {
 		return errors.New("ov_session_token holds a line break or another control character")
 	case config.SessionToken != "":
 		return nil
-	case strings.TrimSpace(config.Username) == "":
+	case config.Username == "":
 		return errors.New("ov_username is not set: give ov_username and ov_password, or ov_session_token")
 	case config.Password == "":
 		return errors.New("ov_password is not set: give ov_username and ov_password, or ov_session_token")
@@ -124,7 +131,14 @@ func share[T any](ctx context.Context, flights *singleflight.Group, key string, 
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	flight := flights.DoChan(key, func() (any, error) { return work(context.WithoutCancel(ctx)) })
+	flight := flights.DoChan(key, func() (_ any, err error) {
+		defer func() { // In this goroutine, a panic would end the process.
+			if recovered := recover(); recovered != nil {
+				err = fmt.Errorf("this is a bug in the provider: %v\n\n%s", recovered, debug.Stack())
+			}
+		}()
+		return work(context.WithoutCancel(ctx))
+	})
 	select {
 	case <-ctx.Done():
 		return none, ctx.Err()

@@ -26,7 +26,7 @@ const (
 	// ConnectTimeout covers opening a connection, and again its TLS handshake.
 	ConnectTimeout = 10 * time.Second
 	// MinPollInterval is the pause between the first polls of a task.
-	MinPollInterval = 20 * time.Millisecond
+	MinPollInterval = MaxPollInterval / 256
 	// MaxPollInterval is the pause between the polls of a long task.
 	MaxPollInterval = 5 * time.Second
 )

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"strconv"
 
@@ -14,12 +15,37 @@ import (
 const (
 	maxRelistings     = 3
 	maxFruitlessPages = 3
+	// largePage is the most that the collection of profiles gives at once.
+	largePage = 256
 )
 
 var errPagingLoop = errors.New("its pages go round in a loop")
 
 // List returns the members on all pages of a collection, each once.
 func (c *Client) List(ctx context.Context, collection string, query url.Values) ([]jsondoc.Object, error) {
+	return collect(ctx, c, collection, query, whole)
+}
+
+// ListAll is [Client.List] with large pages, for when many members are expected.
+func (c *Client) ListAll(ctx context.Context, collection string, query url.Values) ([]jsondoc.Object, error) {
+	return collectAll(ctx, c, collection, query, whole)
+}
+
+func whole(member jsondoc.Object) jsondoc.Object { return member }
+
+// collectAll goes back to the default page if the appliance refuses large ones.
+func collectAll[T any](ctx context.Context, c *Client, collection string, query url.Values, keep func(jsondoc.Object) T) ([]T, error) {
+	large := url.Values{"count": {strconv.Itoa(largePage)}}
+	maps.Copy(large, query)
+	members, err := collect(ctx, c, collection, large, keep)
+	if refusal, ok := errors.AsType[*APIError](err); ok && refusal.Status == http.StatusBadRequest {
+		return collect(ctx, c, collection, query, keep)
+	}
+	return members, err
+}
+
+// collect holds one page at a time, and what keep makes of each member.
+func collect[T any](ctx context.Context, c *Client, collection string, query url.Values, keep func(jsondoc.Object) T) ([]T, error) {
 	first, err := c.target(collection, query)
 	if err != nil {
 		return nil, err
@@ -27,11 +53,13 @@ func (c *Client) List(ctx context.Context, collection string, query url.Values) 
 	// A deletion between two pages moves a member onto the page already read.
 	for relistings := 0; ; relistings++ {
 		l := &listing{first: first, seen: map[string]bool{}, visited: map[target]bool{}}
+		var kept []T
+		l.keep = func(member jsondoc.Object) { kept = append(kept, keep(member)) }
 		if err := c.readPages(ctx, l); err != nil {
 			return nil, err
 		}
 		if !l.shrank || relistings == maxRelistings {
-			return l.members, nil
+			return kept, nil
 		}
 	}
 }
@@ -104,10 +132,11 @@ func nextPageOf(body jsondoc.Object) (target, error) {
 // A listing is one pass over the pages of a collection.
 type listing struct {
 	first   target
-	members []jsondoc.Object
+	keep    func(jsondoc.Object)
 	seen    map[string]bool
 	visited map[target]bool
 
+	kept      int
 	total     int
 	size      int
 	fruitless int // pages in a row that brought no new member
@@ -123,7 +152,8 @@ func (l *listing) add(at target, p page) {
 	found := map[string]bool{}
 	for _, member := range p.members {
 		if id := identity(member); !l.seen[id] {
-			l.members, l.fruitless = append(l.members, member), 0
+			l.keep(member)
+			l.kept, l.fruitless = l.kept+1, 0
 			found[id] = true
 		}
 	}
@@ -159,7 +189,7 @@ func (l *listing) choose(at target, p page) (target, error) {
 	switch {
 	case linksOnward && !l.visited[p.next] && l.fruitless < maxFruitlessPages:
 		return p.next, nil
-	case len(l.members) >= l.total && (l.total > 0 || len(l.members) == 0 || !linksOnward):
+	case l.kept >= l.total && (l.total > 0 || l.kept == 0 || !linksOnward):
 		return target{}, nil
 	case linksOnward, hasLink && l.fruitless > 0:
 		return target{}, errPagingLoop
@@ -167,7 +197,7 @@ func (l *listing) choose(at target, p page) (target, error) {
 		// The total counts members that the appliance does not show.
 		return target{}, nil
 	}
-	return l.first.startingAt(len(l.members)), nil
+	return l.first.startingAt(l.kept), nil
 }
 
 func (t target) startingAt(start int) target {

@@ -103,10 +103,12 @@ func (c *Client) find(ctx context.Context, k Kind, name string) ([]jsondoc.Objec
 	if named, err := c.Named(ctx, k, name); err != nil || len(named) > 0 {
 		return named, err
 	}
-	all, err := c.narrowed(ctx, k.Collection)
+	directory := c.shared.shelf(target{path: k.Collection}.family()).directory
+	all, err := c.ListAll(ctx, k.Collection, nil)
 	if err != nil {
-		return nil, err
+		return nil, inconclusive(err)
 	}
+	directory.learn(k, slices.Values(all))
 	// Names are tried again, in case the appliance misread the filter.
 	for _, test := range []func(jsondoc.Object) bool{hasName(name), k.hasAlias(name)} {
 		if found := those(all, test); len(found) > 0 {

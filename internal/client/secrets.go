@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,7 +21,13 @@ const (
 	shortestEmbeddedSecret = 4
 )
 
-var secretKey = regexp.MustCompile(`(?i)(password|passwd|passphrase|secret|keytab|token|sessionid|communitystring|privatekey|ssourl|consoleurl)s?$`)
+var secretKeyEndings = strings.Fields("password passwd passphrase secret keytab token sessionid communitystring privatekey ssourl consoleurl")
+
+// isSecretKey sees every key of every reply, for which a regexp is too slow.
+func isSecretKey(key string) bool {
+	key = strings.TrimSuffix(strings.ToLower(key), "s")
+	return slices.ContainsFunc(secretKeyEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
+}
 
 // secrets holds every spelling of every secret seen so far.
 type secrets struct {
@@ -88,7 +94,7 @@ func (s *secrets) learn(value jsondoc.Value) { s.learnUnder("", value) }
 func (s *secrets) learnUnder(key string, value jsondoc.Value) {
 	switch value := value.(type) {
 	case string:
-		if secretKey.MatchString(key) {
+		if isSecretKey(key) {
 			s.keep(value)
 		}
 	case jsondoc.Array:

@@ -26,18 +26,20 @@ func TestGetSharedAsksOnceAndCopies(t *testing.T) {
 func TestWriteDropsSharedDocuments(t *testing.T) {
 	t.Parallel()
 	type test struct {
-		written string
-		reads   int
+		written, read string
+		reads         int
 	}
-	const server = "/rest/server-hardware/1"
+	const server, profile, template = "/rest/server-hardware/1", "/rest/server-profiles/1", "/rest/server-profile-templates/1"
 	forEach(t, map[string]test{
-		"same collection":    {"/rest/server-hardware/2/powerState", 3},
-		"profile":            {"/rest/server-profiles/1", 3},
-		"another collection": {thingURI, 1},
+		"same collection":          {"/rest/server-hardware/2/powerState", server, 3},
+		"a profile's server":       {profile, server, 3},
+		"a template's profile":     {template, profile, 3},
+		"effects are not known":    {thingURI, template, 3},
+		"not a profile's template": {profile, template, 1},
 	}, func(t *testing.T, a *appliance, test test) {
 		c := a.client()
-		read := func() { expectEqual(t, "the error", errorOf(c.GetShared(t.Context(), server)), nil) }
-		a.on("GET "+server, aThing)
+		read := func() { expectEqual(t, "the error", errorOf(c.GetShared(t.Context(), test.read)), nil) }
+		a.on("GET "+test.read, aThing)
 		a.on("PUT "+test.written, accepted)
 		a.on(getTask, func(w http.ResponseWriter, r *http.Request) {
 			read()
@@ -46,7 +48,7 @@ func TestWriteDropsSharedDocuments(t *testing.T) {
 		read()
 		succeed(t, errorOf(c.Write(t.Context(), Request{Method: http.MethodPut, URI: test.written})))
 		read()
-		a.expectCount("GET "+server, test.reads)
+		a.expectCount("GET "+test.read, test.reads)
 	})
 }
 

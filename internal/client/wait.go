@@ -55,6 +55,8 @@ type wait struct {
 	client *Client
 	task   *task
 	start  time.Time
+	// lastRead is when the task's own URI last answered.
+	lastRead time.Time
 
 	lastErr  error
 	failures int // polls in a row
@@ -66,6 +68,8 @@ type wait struct {
 // does, or the appliance's repeated refusal to show the task.
 func (c *Client) follow(ctx context.Context, t *task) error {
 	w := &wait{client: c, task: t, start: time.Now()}
+	c.polls.waits.Add(1)
+	defer c.polls.waits.Add(-1)
 	for !t.ended() {
 		select {
 		case <-ctx.Done():
@@ -85,17 +89,27 @@ func (c *Client) follow(ctx context.Context, t *task) error {
 	return nil
 }
 
+// pause lasts until the clock shows a multiple of the interval. Each interval
+// divides the longer ones, so all waits wake together and can share a poll.
 func (w *wait) pause() time.Duration {
-	pause := pollInterval(time.Since(w.start))
+	now := time.Now()
+	interval := pollInterval(now.Sub(w.start))
 	if w.failures > 0 {
-		return max(pause, min(w.client.backOff(w.failures-1, nil), MaxPollInterval))
+		return max(interval, min(w.client.backOff(w.failures-1, nil), MaxPollInterval))
 	}
-	return pause
+	return interval - now.Sub(now.Truncate(interval))
 }
 
-// pollInterval notices the end of a task at most a fifth late.
+// pollInterval stays short for the few seconds that most tasks take. One that
+// outlasts them is likely to take minutes, so it then doubles quickly.
 func pollInterval(elapsed time.Duration) time.Duration {
-	return min(max(elapsed/5, MinPollInterval), MaxPollInterval)
+	const brief, briefInterval = 5 * time.Second, MaxPollInterval / 32
+	longest := max(min(elapsed/5, briefInterval), (elapsed-brief)/4)
+	interval := MaxPollInterval
+	for interval > max(longest, MinPollInterval) {
+		interval /= 2
+	}
+	return interval
 }
 
 func (w *wait) poll(ctx context.Context) {
@@ -118,10 +132,15 @@ func (w *wait) poll(ctx context.Context) {
 }
 
 func (w *wait) read(ctx context.Context) error {
+	if body := w.listedAsRunning(ctx); body != nil {
+		w.task.update(body)
+		return nil
+	}
 	body, err := w.client.Get(ctx, w.task.uri)
 	if err != nil {
 		return err
 	}
+	w.lastRead = time.Now()
 	w.task.update(body)
 	if body.String("taskState") == "" {
 		return &jsondoc.TypeError{Path: "taskState", Want: "the name of a state", Got: body["taskState"]}

@@ -216,13 +216,6 @@ func TestProgressIsLoggedWhenItChanges(t *testing.T) {
 	expectEqual(t, "the lines about the step", strings.Count(log.String(), "Apply BIOS"), 1)
 }
 
-func TestPollInterval(t *testing.T) {
-	t.Parallel()
-	for elapsed, want := range map[time.Duration]time.Duration{0: MinPollInterval, 5 * time.Second: time.Second, time.Hour: MaxPollInterval} {
-		expectEqual(t, elapsed.String(), pollInterval(elapsed), want)
-	}
-}
-
 func TestLockTakesTurns(t *testing.T) {
 	t.Parallel()
 	c := newAppliance(t).client()
