@@ -141,7 +141,7 @@ func checkEveryFieldIsUsed(t *testing.T) {
 	for _, o := range offers() {
 		for _, m := range o.mappings {
 			for _, field := range reflect.VisibleFields(m.Owner) {
-				if name := declaration(m.Owner, field); !field.Anonymous {
+				if name := declaration(m.Owner, field); !field.Anonymous && field.IsExported() {
 					used[name] = used[name] || field.Name == m.Field
 				}
 			}
