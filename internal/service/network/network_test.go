@@ -23,34 +23,32 @@ func forEachKind(t *testing.T, test func(t *testing.T, env *acctest.Env, typeNam
 	}
 }
 
-func bandwidth(typical, maximum int) string {
-	return acctest.Block("bandwidth", fmt.Sprintf("typical_bandwidth = %d\nmaximum_bandwidth = %d", typical, maximum))
-}
+var bandwidth = acctest.Block("bandwidth", "typical_bandwidth = 2000", "maximum_bandwidth = 8000")
 
 func bandwidthURI(network *acctest.Resource) string {
 	return network.State().String("connection_template_uri")
 }
 
-func expectBandwidth(env *acctest.Env, network *acctest.Resource, typical, maximum string) {
-	env.Expect(env.Get(bandwidthURI(network)), want{"bandwidth.typicalBandwidth": typical, "bandwidth.maximumBandwidth": maximum})
+func expectBandwidth(env *acctest.Env, network *acctest.Resource, typical string) {
+	env.Expect(env.Get(bandwidthURI(network)), want{"bandwidth.typicalBandwidth": typical, "bandwidth.maximumBandwidth": "8000"})
 }
 
 func TestBandwidthIsSetAndRepaired(t *testing.T) {
 	forEachKind(t, func(_ *testing.T, env *acctest.Env, typeName, least string) {
 		network := env.Resource(typeName)
-		network.Converge(least + bandwidth(2000, 8000))
-		expectBandwidth(env, network, "2000", "8000")
+		network.Converge(least + bandwidth)
+		expectBandwidth(env, network, "2000")
 
 		env.Change(bandwidthURI(network), func(doc jsondoc.Object) { doc.Object("bandwidth")["maximumBandwidth"] = jsondoc.Int(3000) })
 		found, _ := env.Lookup(typeName, `name = "it"`)
 		env.Expect(found, want{"uri": network.URI(), "bandwidth.0.maximum_bandwidth": "3000"})
-		network.Converge(least + bandwidth(2000, 8000))
-		expectBandwidth(env, network, "2000", "8000")
+		network.Converge(least + bandwidth)
+		expectBandwidth(env, network, "2000")
 
 		network.Converge(least + acctest.Block("bandwidth", "typical_bandwidth = 0"))
-		expectBandwidth(env, network, "0", "8000")
+		expectBandwidth(env, network, "0")
 		network.Converge(least)
-		expectBandwidth(env, network, "0", "8000")
+		expectBandwidth(env, network, "0")
 	})
 }
 
@@ -58,20 +56,20 @@ func TestFailedBandwidthWriteSavesWhatExists(t *testing.T) {
 	forEachKind(t, func(t *testing.T, env *acctest.Env, typeName, least string) {
 		network := env.Resource(typeName)
 		mend := env.Sim.Inject(simulator.Fault{Method: http.MethodPut, Path: simulator.ConnectionTemplatesPath, Status: http.StatusBadRequest})
-		env.ExpectError(network.Apply(least+bandwidth(2000, 8000)), "bandwidth could not be set", "injected fault", "terraform untaint")
+		env.ExpectError(network.Apply(least+bandwidth), "bandwidth could not be set", "injected fault", "terraform untaint")
 		if !network.Tainted || env.Sim.Get(network.URI()) == nil {
 			t.Fatalf("the network is not in state as tainted: %v", network.State())
 		}
 		env.Expect(network.State(), want{"bandwidth.0.typical_bandwidth": "2500"})
 
 		network.Tainted = false
-		renamed := `name = "renamed"` + least[len(`name = "it"`):] + bandwidth(2000, 8000)
+		renamed := `name = "renamed"` + least[len(`name = "it"`):] + bandwidth
 		env.ExpectError(network.Apply(renamed), "bandwidth could not be set")
 		env.Expect(network.State(), want{"name": "renamed", "bandwidth.0.typical_bandwidth": "2500"})
 
 		mend()
 		network.Converge(renamed)
-		expectBandwidth(env, network, "2000", "8000")
+		expectBandwidth(env, network, "2000")
 	})
 }
 
