@@ -65,6 +65,9 @@ func (c *Client) writeCall(request Request) (call, error) {
 		return call{}, err
 	}
 	write := call{method: strings.ToUpper(request.Method), target: target, body: body, eTag: request.ETag, changes: true}
+	if c.config.ReadOnly {
+		return call{}, c.errorf("%s was not sent, because ov_read_only is true. To allow changes, set it to false, or unset it and ONEVIEW_OV_READ_ONLY", write)
+	}
 	switch write.method {
 	case http.MethodPost:
 	case http.MethodPut, http.MethodPatch, http.MethodDelete:

@@ -83,7 +83,7 @@ func (d *draft) applyController(controller object) []array {
 		}
 		arrays = append(arrays, array{definition: logicalDrive.clone(), marker: marker})
 	}
-	if !d.switches.KeepInitialize {
+	if controller.flag("initialize") && !d.switches.KeepInitialize {
 		controller["initialize"] = false
 	}
 	return arrays

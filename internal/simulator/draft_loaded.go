@@ -24,7 +24,21 @@ func (d *draft) findKept() {
 	if !d.loaded[d.old.uri()] || slices.ContainsFunc(placementKeys, changed) {
 		return
 	}
+	d.assumeSecretsUnchanged()
 	d.kept = slices.DeleteFunc(slices.Concat(placementKeys, identifierKeys, complianceKeys), changed)
+}
+
+// assumeSecretsUnchanged fills in the CHAP secrets that a snapshot leaves out.
+// Otherwise sending one again would look like a change that needs the server off.
+func (d *draft) assumeSecretsUnchanged() {
+	for _, connection := range connectionsOf(d.doc) {
+		was, is := d.oldConnection(connection).child("boot").child("iscsi"), connection.child("boot").child("iscsi")
+		for _, key := range []string{"chapSecret", "mutualChapSecret"} {
+			if value, listed := was[key]; listed && value == nil && is.has(key) {
+				was[key] = is[key]
+			}
+		}
+	}
 }
 
 func (d *draft) keeps(keys ...string) bool {

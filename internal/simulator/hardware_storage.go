@@ -25,7 +25,7 @@ func (s *Simulator) smartStorageInventory(c *call) (reply, error) {
 			"Raid": strings.TrimPrefix(a.definition.text("raidLevel"), "RAID"),
 		})
 	}
-	return storageInventory(c, "LocalStorage", object{
+	return s.storageInventory(c, "LocalStorage", object{
 		"Name": "HpeSmartStorageArrayController", "Model": embeddedControllerModel, "AdapterType": "SmartArray", "Location": "Slot 0",
 		"FirmwareVersion": object{"Current": object{"VersionString": controllerFirmware}}, "Status": healthy(),
 		"PhysicalDrives": drives, "LogicalDrives": logicalDrives,
@@ -45,7 +45,7 @@ func (s *Simulator) redfishStorageInventory(c *call) (reply, error) {
 			"Id": strconv.Itoa(i + 1), "Name": a.definition.name(), "RAIDType": a.definition["raidLevel"], "Status": healthy(),
 		})
 	}
-	return storageInventory(c, "LocalStorageV2", object{
+	return s.storageInventory(c, "LocalStorageV2", object{
 		"Id": "DE000000", "Name": embeddedControllerModel, "Status": healthy(), "Drives": drives, "Volumes": volumes,
 		"Controllers": []object{{"Name": embeddedControllerModel, "Model": embeddedControllerModel, "FirmwareVersion": controllerFirmware}},
 	})
@@ -63,7 +63,11 @@ func (s *Simulator) internalDrives(server object, describe func(bay int) object)
 
 func healthy() object { return object{"Health": "OK", "State": "Enabled"} }
 
-func storageInventory(c *call, name string, controller object) (reply, error) {
+// storageInventory invents nothing for a loaded server, which has a reply of its own or none.
+func (s *Simulator) storageInventory(c *call, name string, controller object) (reply, error) {
+	if s.loaded[c.uri] {
+		return reply{}, s.notFound(c.Path)
+	}
 	return replyOK(c.doc.pick("modified", "eTag").set(object{
 		"type": "SubResourceV10", "name": name, "uri": c.Path, "collectionState": "Collected", "count": 1, "data": []object{controller},
 	}))

@@ -1,12 +1,22 @@
 package simulator
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Requests returns the requests received, in order of arrival.
 func (s *Simulator) Requests() []Request {
 	s.lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.requests)
+}
+
+// Collections lists the collections that the simulator serves, such as ProfilesPath.
+func (s *Simulator) Collections() []string {
+	s.lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.kinds))
 }
 
 // Get returns a copy of the document at uri, or nil.

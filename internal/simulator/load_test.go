@@ -1,6 +1,8 @@
 package simulator
 
 import (
+	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -34,5 +36,121 @@ func (r *rig) expectEditsChangeNothingElse() {
 	}
 	if !maps.Equal(r.DataMarkers(), markers) {
 		r.t.Errorf("the edits wiped %q", r.Activity().Wiped)
+	}
+}
+
+// oddEstate has hardware unlike the inventory's, and fields of a newer release.
+const oddEstate = `{
+"/rest/server-hardware-types/t": {"name": "BL460c", "platform": "BladeServer", "biosSettings": [{"id": "91"}], "adapters": [
+	{"location": "Flb", "slot": 1, "ports": [{"number": 1, "type": "Ethernet", "physicalFunctionCount": 4}, {"number": 2, "type": "Ethernet", "physicalFunctionCount": 4}]}]},
+"/rest/enclosure-groups/g": {"name": "group"},
+"/rest/enclosures/e": {"name": "frame"},
+"/rest/server-hardware/s": {"name": "blade", "status": "OK", "powerState": "Off", "locationUri": "/rest/enclosures/e", "position": 1, "serverHardwareTypeUri": "/rest/server-hardware-types/t"},
+"/rest/server-hardware/s/firmware": {"components": []},
+"/rest/ethernet-networks?start=0": {"members": [{"uri": "/rest/ethernet-networks/n", "name": "lan", "vlanId": 5, "connectionTemplateUri": "/rest/connection-templates/c"}]},
+"/rest/scopes/team": {"name": "team"},
+"/rest/scopes/resources/rest/ethernet-networks/n": {"scopeUris": ["/rest/scopes/team"]},
+"/rest/storage-volumes/v": {"name": "scratch", "isPermanent": false, "status": "OK"},
+"/rest/racks/r": {"name": "rack"},
+"/rest/server-profiles/p": {"name": "db", "novelty": 1, "macType": "Virtual", "hideUnusedFlexNics": true,
+	"serverHardwareUri": "/rest/server-hardware/s", "enclosureUri": "/rest/enclosures/e", "enclosureBay": 1,
+	"serverHardwareTypeUri": "/rest/server-hardware-types/t", "enclosureGroupUri": "/rest/enclosure-groups/g",
+	"bios": {"manageBios": true, "overriddenSettings": [{"id": "204", "value": "2"}]},
+	"connectionSettings": {"connections": [
+		{"id": 1, "functionType": "Ethernet", "portId": "Flb 1:1-a", "mac": "9A:5E:A0:00:00:01", "macType": "Virtual", "networkUri": "/rest/ethernet-networks/n",
+			"boot": {"iscsi": {"chapSecret": null}}},
+		{"id": 2, "functionType": "FibreChannel", "portId": "Mezz 2:1", "mac": "9A:5E:A0:00:00:02", "networkUri": "/rest/fc-networks/unread"}]},
+	"localStorage": {
+		"controllers": [{"deviceSlot": "Mezz 4", "mode": "RAID", "readCache": "On", "logicalDrives": [{"name": "boot", "raidLevel": "RAID1", "numPhysicalDrives": 2}]}],
+		"sasLogicalJBODs": [{"id": 1, "name": "data", "deviceSlot": "Mezz 4", "numPhysicalDrives": 3, "driveTechnology": "NvmeSsd", "sasLogicalJBODUri": "/rest/sas-logical-jbods/j"}]},
+	"sanStorage": {"manageSanStorage": true, "volumeAttachments": [{"id": 1, "volumeUri": "/rest/storage-volumes/v"}]},
+	"managementProcessor": {"manageMp": true, "mpSettings": [{"settingType": "LocalAccounts", "args": {"localAccounts": [{"userName": "ops", "password": null, "novelPriv": true}]}}]}}
+}`
+
+const oddProfile = ProfilesPath + "/p"
+
+func oddRig(t *testing.T) (r *rig, unknownFields []string) {
+	t.Helper()
+	var docs map[string]Document
+	if err := json.Unmarshal([]byte(oddEstate), &docs); err != nil {
+		t.Fatal(err)
+	}
+	return loadedRig(t, docs)
+}
+
+func TestLoadConnectsTheDocuments(t *testing.T) {
+	t.Parallel()
+	r, unknown := oddRig(t)
+	equal(t, "unknown fields", fmt.Sprint(unknown), "[server-profiles: localStorage.controllers[].readCache "+
+		"server-profiles: managementProcessor.mpSettings[LocalAccounts].args.localAccounts[].novelPriv server-profiles: novelty]")
+	equal(t, "servers", len(r.List(HardwarePath)), 1)
+	equal(t, "the server's profile", r.read(HardwarePath+"/s").text("serverProfileUri"), oddProfile)
+	equal(t, "a reply below it", r.send("GET", HardwarePath+"/s/firmware", "").status, 200)
+	equal(t, "an invented inventory", r.send("GET", HardwarePath+"/s/localStorage", "").status, 404)
+	equal(t, "members of the scope", r.read(EthernetNetworksPath+"?scopeUris=/rest/scopes/team").number("total"), 1)
+	equal(t, "bandwidth", r.read(ConnectionTemplatesPath+"/c").child("bandwidth").number("typicalBandwidth"), defaultTypicalMbps)
+	equal(t, "drives", len(r.jbods[JBODsPath+"/j"].drives), 3)
+	equal(t, "attachments", len(r.List(JBODAttachmentsPath)), 1)
+	equal(t, "markers", len(r.DataMarkers()), 3)
+	equal(t, "racks", r.read("/rest/racks").number("total"), 1)
+	r.expect(r.send("DELETE", "/rest/racks/r", ""), "GENERIC_HTTP_405")
+	r.expect(r.send("DELETE", JBODsPath+"/j", ""), "DFRM_SAS_LOGICAL_JBOD_IN_USE")
+	r.expectEditsChangeNothingElse()
+
+	r.must(r.send("DELETE", oddProfile, ""))
+	equal(t, "wiped", fmt.Sprint(r.Activity().Wiped),
+		`[JBOD "data" of profile "db" SAN volume "scratch" of profile "db" logical drive "boot" of profile "db" (Mezz 4, on "blade")]`)
+}
+
+func TestLoadedSectionsCanChange(t *testing.T) {
+	t.Parallel()
+	r, _ := oddRig(t)
+	r.must(r.update(oddProfile, func(doc object) {
+		doc.child("connectionSettings").set(object{"connections": append(connectionsOf(doc), object{"networkUri": "/rest/ethernet-networks/n"})})
+		doc.child("bios").objects("overriddenSettings")[0]["value"] = "3"
+		controllersOf(doc)[0]["driveWriteCache"] = "Enabled"
+		iloSettingsOf(doc)[0].child("args").objects("localAccounts")[0]["loginPriv"] = true
+	}))
+	connections := connectionsOf(r.read(oddProfile))
+	equal(t, "the HBA's port", connections[1].text("portId"), "Mezz 2:1")
+	equal(t, "the new port", connections[2].text("portId"), "Flb 1:2-a")
+	equal(t, "the new MAC", connections[2].text("mac"), "9A:5E:A0:00:00:03")
+	equal(t, "wiped", len(r.Activity().Wiped), 0)
+}
+
+func TestLoadedApplianceIsStillStrict(t *testing.T) {
+	t.Parallel()
+	r, _ := oddRig(t)
+	r.must(r.power(HardwarePath+"/s", "On"))
+	for code, edit := range map[string]func(object){
+		"UNRECOGNIZED_JSON_FIELD":                r.sets(`"invented": 1`),
+		"InvalidBiosSetting":                     r.sets(`"bios": {"manageBios": true, "overriddenSettings": [{"id": "TimeFormat"}]}`),
+		"INVALID_RESOURCE_URI":                   func(doc object) { connectionsOf(doc)[1]["networkUri"] = FCNetworksPath + "/other" },
+		"InvalidConnectionPort":                  func(doc object) { connectionsOf(doc)[0]["portId"] = "Mezz 3:1-a" },
+		"SasLogicalJbodNotModifiable":            func(doc object) { jbodsOf(doc)[0]["numPhysicalDrives"] = 4 },
+		"ServerNotOffWithCauseForNoServerChange": r.sets(`"localStorage": {}`),
+	} {
+		r.expect(r.update(oddProfile, edit), code)
+	}
+}
+
+func TestSecretThatWasNotLoadedIsTakenToBeUnchanged(t *testing.T) {
+	t.Parallel()
+	r, _ := oddRig(t)
+	r.must(r.power(HardwarePath+"/s", "On"))
+	send := func(secret string) outcome {
+		return r.update(oddProfile, func(doc object) { connectionsOf(doc)[0].child("boot").child("iscsi")["chapSecret"] = secret })
+	}
+	r.must(send("first"))
+	r.expect(send("second"), "ServerNotOffWithCauseForNoServerChange")
+}
+
+func TestLoadIsAllOrNothing(t *testing.T) {
+	t.Parallel()
+	for uri, doc := range map[string]Document{"racks/r": {}, "/rest/racks": {}, "/rest/racks/null": nil, FirmwareURI: {}} {
+		sim := New(Options{Frames: -1})
+		if _, err := sim.Load(map[string]Document{"/rest/a/good": {}, uri: doc}); err == nil || sim.Get("/rest/a/good") != nil {
+			t.Errorf("%s was loaded, or something beside it: %v", uri, err)
+		}
 	}
 }

@@ -10,7 +10,9 @@ type PowerEvent struct {
 	// Server is the name of the server.
 	Server    string
 	ServerURI string
-	On        bool
+	// Profile is the name of the profile that it had, if any.
+	Profile string
+	On      bool
 	// Control is MomentaryPress, PressAndHold, Reset or ColdBoot.
 	Control string
 	// Ignored is true for a graceful shutdown that left the server on.
@@ -50,7 +52,7 @@ func (s *Simulator) setPower(c *call) (reply, error) {
 	if err := s.checkIdle(c.uri); err != nil {
 		return reply{}, err
 	}
-	event := PowerEvent{Server: c.doc.name(), ServerURI: c.uri, On: state == "On", Control: control}
+	event := PowerEvent{Server: c.doc.name(), ServerURI: c.uri, Profile: s.linked(c.doc, "serverProfileUri").name(), On: state == "On", Control: control}
 	switch {
 	case control == "Reset" || control == "ColdBoot":
 		if !isRunning(c.doc) {

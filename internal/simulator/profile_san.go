@@ -33,7 +33,7 @@ func (d *draft) prepareAttachment(attachment object) error {
 	old := find(attachmentsOf(d.old), "id", attachment["id"])
 	attachment.fill(object{
 		"lunType": "Auto", "bootVolumePriority": "NotBootable", "volumeUri": nil, "volume": nil, "storagePaths": []any{},
-		"volumeStorageSystemUri":         inventoryURI(StorageSystemsPath, StorageSystemName),
+		"volumeStorageSystemUri":         d.storageSystemOf(attachment),
 		"associatedTemplateAttachmentId": old["associatedTemplateAttachmentId"],
 	})
 	if err := checkAttachment(attachment); err != nil {
@@ -51,6 +51,15 @@ func (d *draft) prepareAttachment(attachment object) error {
 		attachment.set(object{"state": "Attached", "status": "OK"}).fill(object{"lun": strconv.Itoa(attachment.number("id"))})
 	}
 	return d.preparePaths(attachment)
+}
+
+// storageSystemOf follows the pool of the volume, or that of a new volume's template.
+func (s *Simulator) storageSystemOf(attachment object) any {
+	source := s.linked(attachment, "volumeUri")
+	if source == nil {
+		source = s.linked(attachment.child("volume"), "templateUri")
+	}
+	return s.linked(source, "storagePoolUri")["storageSystemUri"]
 }
 
 func checkAttachment(attachment object) error {

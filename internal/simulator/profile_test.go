@@ -144,7 +144,7 @@ func TestRunningServer(t *testing.T) {
 
 	r.must(r.power(blade1, "Off"))
 	r.must(r.send("DELETE", uri, ""))
-	equal(t, "last event", r.PowerEvents()[1], PowerEvent{Server: BladeName(1, 1), ServerURI: r.expand(blade1), Control: "MomentaryPress"})
+	equal(t, "last event", r.PowerEvents()[1], PowerEvent{Server: BladeName(1, 1), ServerURI: r.expand(blade1), Profile: "renamed", Control: "MomentaryPress"})
 }
 
 func TestCompliance(t *testing.T) {

@@ -18,7 +18,7 @@ func (s *Simulator) serveSAN() {
 func (s *Simulator) addVolume(uri string, request object) {
 	properties := request.child("properties").clone().fill(object{
 		"description": "", "provisioningType": "Thin", "isShareable": false,
-		"size": gibibyte, "storagePool": inventoryURI(StoragePoolsPath, StoragePoolName),
+		"size": gibibyte, "storagePool": s.linked(request, "templateUri")["storagePoolUri"],
 	})
 	s.putScoped(properties.pick("name", "description", "provisioningType", "isShareable").set(object{
 		"type": "StorageVolumeV8", "uri": uri, "state": "Managed", "status": "OK",

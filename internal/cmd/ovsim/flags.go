@@ -19,27 +19,57 @@ const (
 
 type settings struct {
 	listen, envFile, certFile string
+	snapshotFile, reportFile  string
 	options                   simulator.Options
 }
 
-// parseFlags prints the usage to help when it is asked for.
-func parseFlags(args []string, help io.Writer) (settings, error) {
-	s := settings{options: simulator.Options{DiscardRequests: true}}
-	flags := s.flags()
+const (
+	serveUsage = `Usage: ovsim [flags]
+       ovsim snapshot -o FILE
+
+Runs a simulated HPE OneView appliance until it is interrupted, and then
+reports what was done to it. "ovsim snapshot" copies a real one for -snapshot.
+
+`
+	snapshotUsage = `Usage: ovsim snapshot -o FILE
+
+Reads the appliance that the provider's ONEVIEW_OV_* variables name into a file
+without secrets. It changes nothing there. "ovsim -snapshot FILE" serves the file.
+
+`
+)
+
+// parse prints the usage to help when it is asked for.
+func parse(flags *flag.FlagSet, args []string, usage string, help io.Writer) error {
 	flags.SetOutput(io.Discard)
 	err := flags.Parse(args)
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Fprint(help, "Usage: ovsim [flags]\n\nRuns a simulated HPE OneView appliance until it is interrupted.\n\n")
+		fmt.Fprint(help, usage)
 		flags.SetOutput(help)
 		flags.PrintDefaults()
 	}
-	if err != nil {
+	return err
+}
+
+func parseSnapshotFlags(args []string, help io.Writer) (path string, err error) {
+	flags := flag.NewFlagSet("ovsim snapshot", flag.ContinueOnError)
+	flags.StringVar(&path, "o", "", "`path` to write the snapshot to")
+	if err = parse(flags, args, snapshotUsage, help); err == nil && (path == "" || flags.NArg() > 0) {
+		err = errors.New("the form is: ovsim snapshot -o FILE")
+	}
+	return path, err
+}
+
+func parseFlags(args []string, help io.Writer) (settings, error) {
+	s := settings{options: simulator.Options{DiscardRequests: true}}
+	flags := s.flags()
+	if err := parse(flags, args, serveUsage, help); err != nil {
 		return s, err
 	}
 	if flags.NArg() > 0 {
 		return s, fmt.Errorf("unknown command %q", flags.Arg(0))
 	}
-	if err := validate(s.options); err != nil {
+	if err := cmp.Or(validate(s.options), checkSnapshotAlone(flags, s.snapshotFile)); err != nil {
 		return s, err
 	}
 	// To the simulator zero means the default, and a negative number none.
@@ -53,6 +83,8 @@ func (s *settings) flags() *flag.FlagSet {
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8443", "`address` to serve HTTPS on; port 0 picks a free one")
 	flags.StringVar(&s.envFile, "env-file", "", "`path` to write the export lines to, once listening")
 	flags.StringVar(&s.certFile, "cert-file", "", "`path` to write the certificate to, as PEM")
+	flags.StringVar(&s.snapshotFile, "snapshot", "", "`path` of a snapshot to serve in place of the inventory")
+	flags.StringVar(&s.reportFile, "report", "", "`path` to write the report to as well, on stopping")
 	flags.IntVar(&s.options.Frames, "frames", simulator.DefaultFrames, "`number` of Synergy frames, each with 12 blades and a drive enclosure")
 	flags.IntVar(&s.options.RackServers, "racks", simulator.DefaultRackServers, "`number` of rack servers")
 	flags.IntVar(&s.options.APIVersion, "api-version", simulator.DefaultAPIVersion, "newest API `version` to speak")
@@ -86,6 +118,20 @@ func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	add(&sw.AnyBIOSSetting, "any-bios-setting", "accept BIOS ids that the hardware type does not list")
 	add(&sw.BootNeedsManageBoot, "boot-needs-manage-boot", "refuse a bootable connection without manageBoot")
 	add(&sw.DeleteNetworksInUse, "delete-networks-in-use", "delete a network that a profile or template uses")
+}
+
+// checkSnapshotAlone refuses the flags that a snapshot would overrule, and a
+// -snapshot that an unset variable has left empty.
+func checkSnapshotAlone(flags *flag.FlagSet, snapshotFile string) (err error) {
+	flags.Visit(func(f *flag.Flag) {
+		switch {
+		case f.Name == "snapshot" && snapshotFile == "":
+			err = errors.New("-snapshot needs the path of a file")
+		case snapshotFile != "" && slices.Contains([]string{"frames", "racks", "api-version"}, f.Name):
+			err = fmt.Errorf("-%s cannot be used with -snapshot, which has its own hardware and API version", f.Name)
+		}
+	})
+	return err
 }
 
 func validate(options simulator.Options) error {

@@ -1,7 +1,8 @@
 // Command ovsim runs a simulated HPE OneView appliance until it is interrupted.
+// "ovsim snapshot" copies a real one into a file that it can serve.
 //
-// It prints the shell commands that point the provider at it on standard
-// output, and everything else on standard error.
+// A running ovsim prints the shell commands that point the provider at it on
+// standard output, and everything else on standard error.
 package main
 
 import (
@@ -28,7 +29,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
-	settings, err := parseFlags(args, stderr)
+	command, err := parseCommand(args, stdout, stderr)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
 	}
@@ -36,9 +37,18 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 		fmt.Fprintf(stderr, "ovsim: %v\nRun ovsim -help for the flags.\n", err)
 		return exitUsage
 	}
-	if err := serve(ctx, settings, stdout, stderr); err != nil {
+	if err := command(ctx); err != nil {
 		fmt.Fprintf(stderr, "ovsim: %v\n", err)
 		return exitFailure
 	}
 	return 0
+}
+
+func parseCommand(args []string, stdout, stderr io.Writer) (func(context.Context) error, error) {
+	if len(args) > 0 && args[0] == "snapshot" {
+		path, err := parseSnapshotFlags(args[1:], stderr)
+		return func(ctx context.Context) error { return saveSnapshot(ctx, path, stdout, stderr) }, err
+	}
+	settings, err := parseFlags(args, stderr)
+	return func(ctx context.Context) error { return serve(ctx, settings, stdout, stderr) }, err
 }

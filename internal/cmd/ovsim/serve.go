@@ -10,12 +10,19 @@ import (
 )
 
 func serve(ctx context.Context, settings settings, stdout, stderr io.Writer) error {
-	sim := simulator.New(settings.options)
+	sim, err := newSimulator(settings, stderr)
+	if err != nil {
+		return err
+	}
 	if err := sim.Listen(settings.listen); err != nil {
 		return fmt.Errorf("cannot listen on %s: %w", settings.listen, err)
 	}
 	defer sim.Close()
 
+	// A bad path is found now, and no earlier report passes for this run's.
+	if err := writeIfNamed(settings.reportFile, nil); err != nil {
+		return fmt.Errorf("cannot write -report: %w", err)
+	}
 	// The certificate goes first, because scripts wait for the environment.
 	environment := exports(sim.URL(), settings.options.Switches)
 	if err := writeIfNamed(settings.certFile, sim.CertificatePEM()); err != nil {
@@ -27,7 +34,30 @@ func serve(ctx context.Context, settings settings, stdout, stderr io.Writer) err
 	fmt.Fprint(stdout, environment)
 	fmt.Fprintf(stderr, "The OneView simulator is listening on %s. Stop it with Ctrl-C.\n", sim.URL())
 	<-ctx.Done()
+
+	text := report(sim.Activity())
+	fmt.Fprint(stderr, "\n"+text)
+	if err := writeIfNamed(settings.reportFile, []byte(text)); err != nil {
+		return fmt.Errorf("cannot write -report: %w", err)
+	}
 	return nil
+}
+
+func newSimulator(settings settings, stderr io.Writer) (*simulator.Simulator, error) {
+	if settings.snapshotFile == "" {
+		return simulator.New(settings.options), nil
+	}
+	snap, err := readSnapshot(settings.snapshotFile)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the snapshot %s: %w", settings.snapshotFile, err)
+	}
+	sim, _, err := snap.load(settings.options)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the snapshot %s: %w", settings.snapshotFile, damaged(err))
+	}
+	fmt.Fprintf(stderr, "The snapshot has %d documents, read at API version %d on %s.\n", len(snap.Documents), snap.APIVersion, snap.TakenAt)
+	printSkipped(stderr, snap.Skipped)
+	return sim, nil
 }
 
 func exports(endpoint string, switches simulator.Switches) string {

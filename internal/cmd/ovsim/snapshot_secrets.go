@@ -1,0 +1,42 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// These are wider than what the client masks, because a snapshot gets passed
+// around, and a newer release may have secrets under any name.
+var (
+	secretName = regexp.MustCompile(`(?i)passw(or)?d|passphrase|pwd|secret|keytab|token|community|session_?(id|key)|` +
+		`(private|license|api|auth|priv|encryption|shared|access)_?key|(sso|console)_?(url|uri|link)`)
+	secretText = regexp.MustCompile(`(?i)PRIVATE KEY-----|^hplocons:|://[^/@\s]+:[^/@\s]+@|[?&](session_?(key|id)|token|key|password)=`)
+)
+
+// harmless keys only look like secrets.
+var harmless = []string{"secretsGenerated"}
+
+// removeSecrets makes null, at any depth, each text that is a secret or lies
+// within one. Null is how an appliance itself hides a password.
+func removeSecrets(value jsondoc.Value, withinSecret bool) jsondoc.Value {
+	switch value := value.(type) {
+	case string:
+		if value != "" && (withinSecret || secretText.MatchString(value)) {
+			return nil
+		}
+	case jsondoc.Array:
+		for i, element := range value {
+			value[i] = removeSecrets(element, withinSecret)
+		}
+	case jsondoc.Object:
+		// A name-value pair, such as a BIOS setting, says elsewhere what it holds.
+		secretPair := secretName.MatchString(value.String("name") + " " + value.String("id") + " " + value.String("type"))
+		for key, field := range value {
+			named := secretName.MatchString(key) && !slices.Contains(harmless, key)
+			value[key] = removeSecrets(field, withinSecret || named || secretPair && key == "value")
+		}
+	}
+	return value
+}
