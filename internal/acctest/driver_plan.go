@@ -115,7 +115,9 @@ func (p *Plan) decide(c *command, replace bool) Action {
 	case !p.ask(c, r.state, r.private):
 		return ""
 	case replace || len(p.planned.RequiresReplace) > 0:
-		p.ask(c, nil, p.planned.PlannedPrivate)
+		if before := c.Diagnostics; p.ask(c, nil, p.planned.PlannedPrivate) {
+			c.Diagnostics = before // Terraform keeps only the errors of this call.
+		}
 		return Replace
 	case valueOf(p.planned.PlannedState, r.schema).Equal(valueOf(r.state, r.schema)):
 		return NoOp
@@ -139,7 +141,7 @@ func (p *Plan) applyWith(config *tfprotov6.DynamicValue) Diagnostics {
 	r.state, r.private, r.Tainted, p.config = p.refreshed.state, p.refreshed.private, p.refreshed.Tainted, config
 	return append(p.Diagnostics, r.env.run(func(c *command) {
 		c.ctx = cmp.Or(r.Context, c.ctx)
-		if (p.Action == Destroy || p.Action == Replace) && !r.apply(c, nil, nil, r.private) || p.Action == Destroy || p.Action == NoOp {
+		if (p.Action == Destroy || p.Action == Replace) && !r.apply(c, nil, nil, p.planned.PlannedPrivate) || p.Action == Destroy || p.Action == NoOp {
 			return
 		}
 		// Terraform plans again just before it applies.

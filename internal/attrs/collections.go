@@ -30,6 +30,11 @@ func ListOf(element schema.StringAttribute) schema.ListAttribute {
 	}
 }
 
+// ReadOnlyMap is a map of strings that the provider reports.
+func ReadOnlyMap(description string) schema.MapAttribute {
+	return schema.MapAttribute{MarkdownDescription: description, ElementType: types.StringType, Computed: true}
+}
+
 // each applies a spelling to every element of a list or set.
 type each struct{ spelling }
 

@@ -109,7 +109,7 @@ func (c *Client) readError(body jsondoc.Object) APIError {
 // readable makes the appliance's text fit to show. It is masked twice, since
 // tidying can both break a secret up and bring one to light.
 func (c *Client) readable(text string) string {
-	text = c.Redact(strings.Map(printable, nameLinks(c.Redact(text))))
+	text = c.Redact(strings.Map(printable, NameLinks(c.Redact(text))))
 	if len(text) > MaxMessageBytes {
 		text = strings.ToValidUTF8(text[:MaxMessageBytes], "") + "..."
 	}
@@ -125,8 +125,8 @@ func printable(r rune) rune {
 
 var flatObject = regexp.MustCompile(`\{\s*"(?:[^"\\]|\\.)*"(?:[^{}"]|"(?:[^"\\]|\\.)*")*\}`)
 
-// nameLinks replaces each {"name":"x","uri":"/rest/y"} in a message by its name.
-func nameLinks(text string) string {
+// NameLinks replaces each {"name":"x","uri":"/rest/y"} in a message by its name.
+func NameLinks(text string) string {
 	return flatObject.ReplaceAllStringFunc(text, func(object string) string {
 		var link struct{ Name, URI string }
 		if json.Unmarshal([]byte(object), &link) != nil || link.URI == "" {

@@ -123,7 +123,7 @@ func TestNameLinks(t *testing.T) {
 		`{"name":null,"uri":"/rest/a/1"}`:                                            "/rest/a/1",
 		`Use {serverProfileName} or {"name":"x"} or {"name":`:                        `Use {serverProfileName} or {"name":"x"} or {"name":`,
 	} {
-		expectEqual(t, text, nameLinks(text), want)
+		expectEqual(t, text, NameLinks(text), want)
 	}
 }
 
@@ -133,7 +133,7 @@ func FuzzNameLinks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, name string) {
 		link, err := json.Marshal(map[string]string{"name": name, "uri": thingURI})
 		succeed(t, err)
-		got := nameLinks(before + string(link))
+		got := NameLinks(before + string(link))
 		// Through runes, each stray byte becomes what JSON makes of it.
 		if name != "" && !strings.Contains(before, "{") {
 			expectEqual(t, "the message", got, before+string([]rune(name)))

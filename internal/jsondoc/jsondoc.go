@@ -34,7 +34,23 @@ func Parse(data []byte) (Value, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("more text follows the JSON value")
 	}
-	return clone(value), nil
+	return adopt(value), nil
+}
+
+// adopt turns the decoder's maps into Objects in place, since a page can be large.
+func adopt(value Value) Value {
+	switch value := value.(type) {
+	case map[string]Value:
+		for key, field := range value {
+			value[key] = adopt(field)
+		}
+		return Object(value)
+	case Array:
+		for i, element := range value {
+			value[i] = adopt(element)
+		}
+	}
+	return value
 }
 
 // ParseObject reads a JSON object.

@@ -62,7 +62,7 @@ func (r *managed[M]) Create(ctx context.Context, req resource.CreateRequest, res
 		return
 	}
 	if change.URI != "" && r.Adopts == nil {
-		err = fmt.Errorf("%w\n\nThe %s exists as %s and is in state, marked as tainted: the next apply replaces it. "+
+		err = fmt.Errorf("%w\n\nThe %s exists as %s and is in state, marked as tainted: the next plan is to replace it. "+
 			"To keep it instead, run \"terraform untaint\" on it", err, r.Kind.Noun, change.URI)
 	}
 	change.fail("create", err)

@@ -5,8 +5,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-
-	"terraform-provider-oneview/internal/client"
 )
 
 // lookup is a definition as a Framework data source.
@@ -35,7 +33,7 @@ func (l *lookup[M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 }
 
 func (l *lookup[M]) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
-	l.client, _ = req.ProviderData.(*client.Client)
+	l.configure(req.ProviderData)
 }
 
 func (l *lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
@@ -59,7 +57,7 @@ func (l *lookup[M]) find(ctx context.Context, report Reporter, config *M) (*M, e
 		return nil, errUnconfigured
 	}
 	typed := baseOf(config).Name
-	doc, err := l.client.Find(ctx, l.Kind, typed.ValueString())
+	doc, err := l.client.FindShared(ctx, l.Kind, typed.ValueString())
 	if err != nil {
 		return nil, &ArgumentError{"name", err}
 	}

@@ -50,7 +50,7 @@ type Definition[M Model] struct {
 	// Validate checks a configuration, any part of which may be unknown.
 	Validate func(config *M, diags *diag.Diagnostics)
 	// Compare names the arguments that force a replacement, where "fixed" cannot
-	// say it. It may give one its prior value, so that it plans no change.
+	// say it. It may also set the value that an argument is planned with.
 	Compare func(config, prior *M) (replace []string)
 	// Derive fills the attributes that the document does not hold.
 	Derive func(context.Context, *Reading[M]) error
@@ -80,6 +80,7 @@ type Step func(context.Context) error
 type Change[M Model] struct {
 	Reporter
 	Client *client.Client
+	Run    *Run
 	// URI is empty until a create has made the object.
 	URI string
 
@@ -100,6 +101,7 @@ type Change[M Model] struct {
 
 	mapper    *mapper.Mapper[M]
 	memory    *memory
+	leaving   bool // the last update of an adopted object
 	planning  bool
 	written   bool // the object's own document is as planned
 	sent      bool
@@ -144,4 +146,5 @@ type Reading[M Model] struct {
 	Known *M
 	// Targets has the object behind each reference that the document sets.
 	Targets map[string]jsondoc.Object
+	Notes   Notes
 }

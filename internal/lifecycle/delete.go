@@ -22,21 +22,26 @@ func (r *managed[M]) Delete(ctx context.Context, req resource.DeleteRequest, res
 	ctx, cancel := limit(ctx, baseOf(prior).Timeouts.Delete, r.timeout(), diags)
 	defer cancel()
 
-	remove := func(ctx context.Context) error { return r.remove(ctx, change) }
-	var err error
-	switch {
-	case r.client == nil:
-		err = errUnconfigured
-	case baseOf(prior).DeletionProtection.ValueBool():
-		err = errProtected
-	case r.Destroy != nil:
-		err = r.Destroy(ctx, change, remove)
-	default:
-		err = remove(ctx)
-	}
-	if err != nil && !errors.Is(err, errGone) {
+	if err := r.destroy(ctx, change); err != nil && !errors.Is(err, errGone) {
 		change.fail("destroy", fmt.Errorf("%w\n\nIt stays in state", err))
 	}
+}
+
+func (r *managed[M]) destroy(ctx context.Context, change *Change[M]) error {
+	switch {
+	case r.client == nil:
+		return errUnconfigured
+	case baseOf(change.Prior).DeletionProtection.ValueBool():
+		return errProtected
+	}
+	if err := r.checkReplacement(ctx, change); err != nil {
+		return err
+	}
+	remove := func(ctx context.Context) error { return r.remove(ctx, change) }
+	if r.Destroy == nil {
+		return remove(ctx)
+	}
+	return r.Destroy(ctx, change, remove)
 }
 
 func (r *managed[M]) remove(ctx context.Context, change *Change[M]) error {
@@ -83,6 +88,9 @@ func (r *managed[M]) planLeaving(change *Change[M]) bool {
 		return false
 	}
 	// Destroying the resource is consent enough.
-	baseOf(change.Plan).AllowDataLoss = types.BoolValue(true)
+	baseOf(change.Plan).AllowDataLoss, change.leaving = types.BoolValue(true), true
 	return true
 }
+
+// clears reports whether destroying an adopted object changes it.
+func (r *managed[M]) clears(state *M) bool { return r.Leaves != nil && r.Leaves(state) != nil }

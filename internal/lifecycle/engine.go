@@ -28,6 +28,7 @@ type engine[M Model] struct {
 	bindErr error
 	// client is nil while the provider's configuration is unknown.
 	client *client.Client
+	run    *Run
 }
 
 func newEngine[M Model](d *Definition[M], s schema.Schema) engine[M] {
@@ -87,7 +88,7 @@ func (e *engine[M]) observe(ctx context.Context, report Reporter, uri string, do
 	if base.ID = mapper.StringOrNull(doc.String("name")); base.ID.IsNull() && mapper.Known(baseOf(known).ID) {
 		base.ID = baseOf(known).ID
 	}
-	reading := &Reading[M]{Reporter: report, Client: e.client, Doc: doc, Live: live, Known: known, Targets: map[string]jsondoc.Object{}}
+	reading := &Reading[M]{Reporter: report, Client: e.client, Doc: doc, Live: live, Known: known, Notes: m.Notes, Targets: map[string]jsondoc.Object{}}
 	for _, reference := range e.References {
 		if err := reference.read(ctx, reading, m); err != nil {
 			return nil, err

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/mapper"
 )
 
 // Guard says what data an object holds. With it, a resource has allow_data_loss
@@ -56,18 +57,22 @@ func (r *managed[M]) recordContents(ctx context.Context, doc jsondoc.Object, m *
 	}
 }
 
+// Vanished returns the precious lists that had elements at the last read, and
+// that change.Before lacks.
+func (c *Change[M]) Vanished() (vanished []mapper.Precious) {
+	if !c.Creating() {
+		_, vanished = c.mapper.Holdings(c.Before, c.memory.Holding)
+	}
+	return vanished
+}
+
 // checkLosses refuses an update that destroys data without consent. It runs in
 // the plan, and again on each document that is about to be sent.
 func (r *managed[M]) checkLosses(ctx context.Context, change *Change[M]) error {
 	consent := baseOf(change.Plan).AllowDataLoss
-	if _, vanished := r.mapper.Holdings(change.Before, change.memory.Holding); len(vanished) > 0 && !change.Creating() {
-		if change.planning {
-			return nil // the refresh has warned, and there is nothing to compare
-		}
-		if !consent.ValueBool() && r.mustWrite(change) {
-			return fmt.Errorf("%s Sending this document back could delete them.\n\n"+
-				"Nothing was changed. Refresh the object in OneView and apply again or, if they are really gone, set allow_data_loss = true", vanishedDetail(vanished))
-		}
+	if vanished := change.Vanished(); len(vanished) > 0 && !consent.ValueBool() && r.mustWrite(change) {
+		return fmt.Errorf("%s Sending this document back could delete them.\n\n"+
+			"Nothing was changed. Refresh the object in OneView and apply again or, if they are really gone, set allow_data_loss = true", vanishedDetail(vanished))
 	}
 	if r.Guard == nil || r.Guard.Losses == nil {
 		return nil
@@ -80,6 +85,8 @@ func (r *managed[M]) checkLosses(ctx context.Context, change *Change[M]) error {
 		r.warnOfUnknowns(ctx, change)
 	case !consent.ValueBool() && !consent.IsUnknown():
 		return fmt.Errorf("this change would destroy data:\n\n%s\n\n%s", describeLosses(losses, change.memory.Contents), consentAdvice)
+	case change.planning && change.leaving:
+		change.Warn("this destroy removes data", describeLosses(losses, nil))
 	case change.planning:
 		change.Warn("this change destroys data", describeLosses(losses, change.memory.Contents)+"\n\nIt goes ahead only while allow_data_loss is true.")
 	}
@@ -137,73 +144,4 @@ func (r *managed[M]) reviewDestroy(ctx context.Context, change *Change[M]) error
 		change.Warn("destroying it gives up its data", Bullets(contents))
 	}
 	return err
-}
-
-// reviewReplacement guards a create that replaces an object. Terraform does not
-// tell a provider of -replace, but the create half still has the old object's
-// private state. A tainted object has none, and is found by its name.
-func (r *managed[M]) reviewReplacement(ctx context.Context, change *Change[M]) error {
-	m, plan := change.memory, baseOf(change.Plan)
-	switch {
-	case r.Guard == nil, r.Adopts != nil && !m.Clears:
-		return nil
-	case m.Protected:
-		return fmt.Errorf("this plan replaces it, and %w", errProtected)
-	case r.client == nil && m.URI != "" && !plan.AllowDataLoss.ValueBool():
-		return errors.New("this plan replaces it, and what data it holds cannot be checked: " + errUnconfigured.Error())
-	case r.client == nil:
-		return nil
-	}
-	old, err := r.replaced(ctx, m.URI, plan.Name.ValueString())
-	if err != nil || old == nil || r.neverCreated(ctx, old) {
-		return err
-	}
-	contents, err := r.Guard.Contents(ctx, r.client, old, m.Notes)
-	if _, vanished := r.mapper.Holdings(old, m.Holding); len(vanished) > 0 {
-		contents = append(contents, "whatever is in "+blockNames(vanished)+", which the appliance's reply lacks")
-	}
-	switch {
-	case err != nil:
-		return err
-	case m.URI == "" && plan.DeletionProtection.ValueBool():
-		return fmt.Errorf("a %s of that name exists, and deletion_protection is true. %s", r.Kind.Noun, r.namesakeAdvice(old))
-	case len(contents) == 0:
-		return nil
-	case plan.AllowDataLoss.ValueBool():
-		// Unknown is not enough here: the next look comes after the delete.
-		change.Warn("replacing it gives up its data", Bullets(contents))
-		return nil
-	case m.URI == "":
-		return fmt.Errorf("a %s of that name exists, and holds data:\n\n%s\n\nTo replace it, set allow_data_loss = true. %s", r.Kind.Noun, Bullets(contents), r.namesakeAdvice(old))
-	}
-	return fmt.Errorf("this plan replaces it, which would give up its data:\n\n%s\n\n%s", Bullets(contents), consentAdvice)
-}
-
-func (r *managed[M]) namesakeAdvice(old jsondoc.Object) string {
-	return "If this resource is tainted, keep it with \"terraform untaint\". If it is not in state, adopt it with:\n\n" + r.importBlock(old)
-}
-
-func (r *managed[M]) replaced(ctx context.Context, uri, name string) (jsondoc.Object, error) {
-	if uri != "" {
-		doc, err := r.client.Get(ctx, uri)
-		if errors.Is(err, client.ErrNotFound) {
-			return nil, nil
-		}
-		return doc, err
-	}
-	if name = strings.TrimSpace(name); name == "" {
-		return nil, nil
-	}
-	namesakes, err := r.client.Named(ctx, r.Kind, name)
-	return withName(namesakes, name), err
-}
-
-// neverCreated reports whether the object's last task is a create that failed,
-// in which case it has never held data.
-func (r *managed[M]) neverCreated(ctx context.Context, doc jsondoc.Object) bool {
-	if doc.String("taskUri") == "" {
-		return false
-	}
-	task, err := r.client.Get(ctx, doc.String("taskUri"))
-	return err == nil && task.String("name") == "Create" && r.lastTaskError(ctx, doc) != nil
 }

@@ -48,7 +48,7 @@ func (e *engine[M]) join(ctx context.Context, uri string, doc jsondoc.Object, li
 		if target == "" {
 			continue
 		}
-		linked, err := e.client.Get(ctx, target)
+		linked, err := e.client.GetShared(ctx, target)
 		switch {
 		case errors.Is(err, client.ErrNotFound):
 			// It reads as missing. The object itself is not gone.

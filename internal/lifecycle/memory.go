@@ -19,6 +19,9 @@ type memory struct {
 	// URI and Protected tell the create half of a replacement what it replaces.
 	URI       string `json:"uri,omitempty"`
 	Protected bool   `json:"protected,omitempty"`
+	// Consent is the allow_data_loss of a planned create. A delete that finds it
+	// is the other half of a replacement.
+	Consent *bool `json:"consent,omitempty"`
 	// Clears is true if destroying an adopted object changes it.
 	Clears bool `json:"clears,omitempty"`
 
@@ -39,14 +42,18 @@ type memory struct {
 // Notes is private state of a resource's own.
 type Notes map[string][]string
 
-type privateState interface {
+type privateReader interface {
 	GetKey(context.Context, string) ([]byte, diag.Diagnostics)
+}
+
+type privateState interface {
+	privateReader
 	SetKey(context.Context, string, []byte) diag.Diagnostics
 }
 
 func newMemory() *memory { return &memory{Referents: map[string]referent{}, Notes: Notes{}} }
 
-func recall(ctx context.Context, private privateState, diags *diag.Diagnostics) *memory {
+func recall(ctx context.Context, private privateReader, diags *diag.Diagnostics) *memory {
 	m := newMemory()
 	data, problems := private.GetKey(ctx, privateKey)
 	diags.Append(problems...)

@@ -27,7 +27,7 @@ var ErrMergeAgain = errors.New("the appliance did not keep a preparatory change"
 
 func (e *engine[M]) newChange(report Reporter, prior *M, m *memory) *Change[M] {
 	return &Change[M]{
-		Reporter: report, Client: e.client, URI: baseOf(prior).URI.ValueString(), Prior: prior,
+		Reporter: report, Client: e.client, Run: e.run, URI: baseOf(prior).URI.ValueString(), Prior: prior,
 		Query: url.Values{}, Targets: map[string]jsondoc.Object{}, Notes: m.Notes, mapper: e.mapper, memory: m,
 	}
 }
@@ -46,14 +46,14 @@ func (c *Change[M]) verb() string {
 func (e *engine[M]) current(ctx context.Context, change *Change[M]) (jsondoc.Object, error) {
 	state := *baseOf(change.Prior)
 	state.URI = types.StringValue(change.URI)
-	uri, doc, err := e.fetch(ctx, &state, change.memory)
+	uri, doc, err := e.fetch(ctx, change.reader(), &state, change.memory)
 	if err == nil {
 		change.URI = uri
 	}
 	return doc, err
 }
 
-// prepare builds change.Doc, from a fresh read unless the object is new.
+// prepare builds change.Doc, from a fresh read unless the object is new or this is a plan.
 func (e *engine[M]) prepare(ctx context.Context, change *Change[M]) (err error) {
 	change.Doc = jsondoc.Object{}
 	if change.Prior != nil || change.URI != "" {

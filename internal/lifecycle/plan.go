@@ -23,6 +23,12 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	}
 	change := r.newChange(r.reporter(diags, config, prior), prior, m)
 	change.planning = true
+	if r.Guard != nil && (prior == nil || m.Consent != nil) {
+		if m.Consent = nil; prior == nil {
+			m.Consent = new(baseOf(config).AllowDataLoss.ValueBool())
+		}
+		m.store(ctx, resp.Private, diags)
+	}
 	if config == nil {
 		if err := r.reviewDestroy(ctx, change); err != nil {
 			change.fail("destroy", err)
@@ -31,7 +37,7 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	}
 
 	planned := r.plan(config, prior, m)
-	if !planned.Changed {
+	if !planned.Changed { // Unchanged answers most of these before they get here.
 		resp.Plan.Raw = req.State.Raw
 		return
 	}
@@ -39,13 +45,16 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	for _, name := range planned.Replace {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
+	change.Plan, change.Declared = planned.Model, r.mapper.Declared(planned.Model, config)
 	if len(planned.Replace) > 0 {
-		// Terraform now plans the create half, where the guard looks at what it replaces.
 		m.URI, m.Protected = change.URI, baseOf(prior).DeletionProtection.ValueBool()
 		m.store(ctx, resp.Private, diags)
+		// The create half is checked too, but Terraform drops its warnings.
+		if err := r.reviewReplacement(ctx, change); err != nil {
+			change.fail("replace", err)
+		}
 		return
 	}
-	change.Plan, change.Declared = planned.Model, r.mapper.Declared(planned.Model, config)
 	if err := r.review(ctx, change, planned.Fixed); err != nil {
 		change.fail(change.verb(), err)
 	}
@@ -105,6 +114,9 @@ func (r *managed[M]) review(ctx context.Context, change *Change[M], fixed []stri
 		return nil
 	case err != nil:
 		return err
+	}
+	if len(change.Vanished()) > 0 {
+		return nil // the refresh has warned, and there is nothing to compare with
 	}
 	change.warnOfOutcome()
 	if r.Review != nil {

@@ -26,7 +26,7 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	defer cancel()
 	report := r.reporter(&resp.Diagnostics, prior)
 
-	uri, doc, err := r.fetch(ctx, baseOf(prior), m)
+	uri, doc, err := r.fetch(ctx, r.client.GetShared, baseOf(prior), m)
 	if errors.Is(err, errGone) {
 		resp.State.RemoveResource(ctx)
 		// Left in place, it would make the next create look like a replacement.
@@ -38,6 +38,8 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	case err != nil:
 	case m.Importing:
 		state, err = r.imported(ctx, report, uri, doc, prior, m)
+	case r.isLegacy(prior, m):
+		state, err = r.refreshed(ctx, report, uri, doc, r.takeOver(prior, doc, m), m)
 	default:
 		state, err = r.refreshed(ctx, report, uri, doc, prior, m)
 	}
@@ -49,10 +51,10 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 }
 
 // fetch reads the object in state. Only errGone says that it does not exist.
-func (e *engine[M]) fetch(ctx context.Context, state *Base, m *memory) (uri string, doc jsondoc.Object, err error) {
+func (e *engine[M]) fetch(ctx context.Context, read reader, state *Base, m *memory) (uri string, doc jsondoc.Object, err error) {
 	uri, ok := e.Kind.URI(state.URI.ValueString())
 	if ok {
-		doc, err = e.client.Get(ctx, uri)
+		doc, err = read(ctx, uri)
 	} else {
 		doc, err = e.fetchByName(ctx, state)
 		uri = doc.String("uri")
@@ -137,7 +139,7 @@ func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRe
 		report.fail("import", errUnconfigured)
 		return
 	}
-	doc, err := r.client.Find(ctx, r.Kind, req.ID)
+	doc, err := r.client.FindShared(ctx, r.Kind, req.ID)
 	if err != nil {
 		report.fail("import", err)
 		return

@@ -115,7 +115,7 @@ func (r Reference[M]) resolve(ctx context.Context, change *Change[M]) (value jso
 	if namesNothing(text) {
 		return nil, true, nil
 	}
-	target, err := change.Client.Find(ctx, r.Kind, text)
+	target, err := change.Client.FindShared(ctx, r.Kind, text)
 	_, unmatched := errors.AsType[*client.LookupError](err)
 	switch {
 	case change.planning && (unmatched || errors.Is(err, client.ErrNotFound)):

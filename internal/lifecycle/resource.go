@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -40,7 +39,7 @@ func (r *managed[M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *r
 }
 
 func (r *managed[M]) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
-	r.client, _ = req.ProviderData.(*client.Client)
+	r.configure(req.ProviderData)
 }
 
 func (r *managed[M]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -79,7 +78,7 @@ func (e *engine[M]) encode(ctx context.Context, model *M, target *tftypes.Value,
 func (r *managed[M]) save(ctx context.Context, model *M, m *memory, state *tfsdk.State, private privateState, diags *diag.Diagnostics) {
 	base := baseOf(model)
 	m.Endpoint, m.URI, m.Protected = r.client.Endpoint(), base.URI.ValueString(), base.DeletionProtection.ValueBool()
-	m.Clears = r.Leaves != nil && r.Leaves(model) != nil
+	m.Clears, m.Consent = r.clears(model), nil
 	r.encode(ctx, model, &state.Raw, diags)
 	m.store(ctx, private, diags)
 }
@@ -89,7 +88,7 @@ type timeoutGetter func(context.Context, time.Duration) (time.Duration, diag.Dia
 func limit(ctx context.Context, configured timeoutGetter, byDefault time.Duration, diags *diag.Diagnostics) (context.Context, context.CancelFunc) {
 	duration, problems := configured(ctx, byDefault)
 	diags.Append(problems...)
-	return context.WithTimeout(ctx, duration)
+	return withClock(ctx, duration)
 }
 
 // afterwards is for finding out what an operation did, even once it has been

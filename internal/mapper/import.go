@@ -76,3 +76,25 @@ func (o *object) sortByID(items []item) {
 		}
 	}
 }
+
+// WithoutInert returns a configuration without the arguments that have no effect.
+func (m *Mapper[M]) WithoutInert(config *M) *M {
+	return modelOf[M](m.root.withoutInert(itemOf(config)))
+}
+
+func (o *object) withoutInert(config item) item {
+	trimmed := o.copyItem(config)
+	for _, f := range o.leaves {
+		if f.readonly {
+			trimmed.set(f, f.null)
+		}
+	}
+	for _, f := range o.blocks {
+		items := config.items(f)
+		for i := range items {
+			items[i] = f.element.withoutInert(items[i])
+		}
+		trimmed.setItems(f, items)
+	}
+	return trimmed
+}

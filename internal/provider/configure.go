@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/hardware"
 )
 
 // The environment variables that stand in for the arguments.
@@ -26,6 +28,9 @@ const (
 	EnvAPIVersion    = "ONEVIEW_OV_API_VERSION"
 	EnvSSLVerify     = "ONEVIEW_OV_SSLVERIFY"
 	EnvCACertificate = "ONEVIEW_OV_CA_CERTIFICATE"
+	EnvReadOnly      = "ONEVIEW_OV_READ_ONLY"
+
+	EnvMaxServersStopped = "ONEVIEW_OV_MAX_SERVERS_STOPPED"
 )
 
 const configureSummary = "Cannot configure the OneView provider"
@@ -39,7 +44,10 @@ type arguments struct {
 	APIVersion    types.Int64  `tfsdk:"ov_apiversion"`
 	SSLVerify     types.Bool   `tfsdk:"ov_sslverify"`
 	CACertificate types.String `tfsdk:"ov_ca_certificate"`
+	ReadOnly      types.Bool   `tfsdk:"ov_read_only"`
 	IfMatch       types.String `tfsdk:"ov_ifmatch"`
+
+	MaxServersStopped types.Int64 `tfsdk:"ov_max_servers_stopped"`
 }
 
 func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
@@ -64,8 +72,12 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				EnvCACertificate),
 			"ov_sslverify": schema.BoolAttribute{Optional: true, MarkdownDescription: describe(
 				"Whether the appliance's certificate is verified. Default: `true`.", EnvSSLVerify)},
+			"ov_read_only": schema.BoolAttribute{Optional: true, MarkdownDescription: describe(
+				"Whether every write but login and logout is refused before it is sent. Plans and imports still work. Default: `false`.", EnvReadOnly)},
 			"ov_apiversion": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
 				"Version of the REST API to use, such as `8200`. Unset or `0`, it is the appliance's newest.", EnvAPIVersion)},
+			"ov_max_servers_stopped": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
+				"How many running servers an apply may have stopped for updates at one time. Default: `1`.", EnvMaxServersStopped)},
 			"ov_ifmatch": schema.StringAttribute{Optional: true, MarkdownDescription: noEffect, DeprecationMessage: noEffect},
 		},
 	}
@@ -81,7 +93,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &args)...); resp.Diagnostics.HasError() {
 		return
 	}
-	config := args.withEnvironment(&resp.Diagnostics)
+	config, mostStopped := args.withEnvironment(&resp.Diagnostics), args.mostStopped(&resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -94,7 +106,9 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.clients = append(p.clients, c)
-	resp.ResourceData, resp.DataSourceData = c, c
+	run := &lifecycle.Run{Client: c}
+	lifecycle.Shared[hardware.StopLimit](run).Most = mostStopped
+	resp.ResourceData, resp.DataSourceData = run, run
 }
 
 func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {
@@ -115,7 +129,21 @@ func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {
 	if a.SSLVerify.IsNull() {
 		config.SkipVerify = !parseEnv(EnvSSLVerify, true, strconv.ParseBool, "true or false", diags)
 	}
+	if config.ReadOnly = a.ReadOnly.ValueBool(); a.ReadOnly.IsNull() {
+		config.ReadOnly = parseEnv(EnvReadOnly, false, strconv.ParseBool, "true or false", diags)
+	}
 	return config
+}
+
+func (a arguments) mostStopped(diags *diag.Diagnostics) int64 {
+	most := a.MaxServersStopped.ValueInt64()
+	if a.MaxServersStopped.IsNull() {
+		most = int64(parseEnv(EnvMaxServersStopped, 1, strconv.Atoi, "a whole number", diags))
+	}
+	if most < 1 && !diags.HasError() {
+		diags.AddError(configureSummary, fmt.Sprintf("ov_max_servers_stopped is %d, and must be 1 or more. To stop no server, leave power_off unset.", most))
+	}
+	return most
 }
 
 func parseEnv[T int | bool](variable string, byDefault T, parse func(string) (T, error), want string, diags *diag.Diagnostics) T {

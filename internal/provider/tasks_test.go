@@ -160,7 +160,7 @@ func TestFailedCreateLeavesProfileToReplace(t *testing.T) {
 	for _, nameless := range []bool{false, true} {
 		j := newJob(t, creating, simulator.Switches{})
 		j.disturb(simulator.TaskFault{State: "Error", ApplyEffect: true, NoResourceURI: nameless, Times: 1})
-		j.env.ExpectError(j.run(), "tainted", "the next apply replaces it")
+		j.env.ExpectError(j.run(), "tainted", "the next plan is to replace it")
 		j.expectTrueState()
 		failed := j.it.URI()
 		j.env.ExpectSuccess(j.run()) // it never held data, so this needs no consent

@@ -2,18 +2,22 @@ package provider
 
 import (
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 )
 
-// gcPercent trades memory for time: the Framework makes much short-lived garbage.
-const gcPercent = 400
+// garbageAllowance trades memory for time: the Framework makes much short-lived
+// garbage. A higher GOGC would also multiply the listings of a large plan.
+const garbageAllowance = 48 << 20
+
+// ballast is never touched, so it takes no memory, but the collector counts it
+// as live and lets that much more garbage gather.
+var ballast []byte //nolint:unused // Its effect is on the collector.
 
 // Tune sets the process up for large plans. Call it before serving.
 func Tune() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		ballast = make([]byte, garbageAllowance)
 	}
 	// Terraform's plugin libraries format trace logs even when nobody reads them.
 	if !slices.ContainsFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "TF_LOG") }) {

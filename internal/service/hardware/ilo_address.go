@@ -16,7 +16,7 @@ import (
 
 // ILOAddress returns the address at which a server's iLO can be reached. If it
 // has none, the result is null, with a warning that gives the cure.
-func ILOAddress(report lifecycle.Reporter, server jsondoc.Object) (types.String, error) {
+func ILOAddress(report lifecycle.Reporter, attribute string, server jsondoc.Object) (types.String, error) {
 	addresses, err := iloAddresses(server)
 	if err != nil {
 		return types.StringNull(), fmt.Errorf("reading server %q: %w", Name(server), err)
@@ -29,7 +29,7 @@ func ILOAddress(report lifecycle.Reporter, server jsondoc.Object) (types.String,
 		cure += " If that does not help, e-fuse its bay, which cuts the blade's power."
 	}
 	report.Warn(fmt.Sprintf("%q has no iLO address", Name(server)),
-		fmt.Sprintf("OneView reports no usable address for the iLO of %q, so the attribute for it is null. %s", Name(server), cure))
+		fmt.Sprintf("OneView reports no usable address for the iLO of %q, so %s is null. %s", Name(server), attribute, cure))
 	return types.StringNull(), nil
 }
 

@@ -41,7 +41,8 @@ func Start(ctx context.Context, c *client.Client, uri string) error {
 // power if that fails. It reports whether it sent any request.
 func Stop(ctx context.Context, c *client.Client, uri string, force bool) (asked bool, err error) {
 	server, err := c.Get(ctx, uri)
-	if err != nil || IsOff(server) {
+	if err != nil || IsOff(server) || ov.P_UKNOWN.Equal(server.String("powerState")) {
+		// A server in an unknown state cannot be reached, and must not block a move.
 		return false, err
 	}
 	err = press(ctx, c, uri, ov.P_OFF, ov.P_MOMPRESS)

@@ -4,6 +4,7 @@ package hardware
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -17,12 +18,20 @@ import (
 )
 
 // Servers are the blades and rack servers.
-var Servers = client.Kind{Noun: "server", Collection: "/rest/server-hardware"}
+var Servers = client.Kind{Noun: "server", Collection: "/rest/server-hardware", Aliases: aliases}
+
+// aliases leaves out the virtual serial number, which moves with a profile.
+func aliases(server jsondoc.Object) []string {
+	addresses, _ := iloAddresses(server)
+	names := append(addresses, server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName"))
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		lifecycle.NewDataSource(server(), lifecycle.Differences{Description: "Looks up a blade or rack server.", Ignored: []string{"initial_scope_uris"}}),
+		lifecycle.NewPlural(server(), serverList()),
 		lifecycle.NewDataSource(serverType(), lifecycle.Differences{
 			Description: "Looks up a server hardware type: a server model with a given set of adapters.", Ignored: []string{"platform"},
 		}),
@@ -71,7 +80,7 @@ func deriveServer(_ context.Context, reading *lifecycle.Reading[serverModel]) (e
 	if reading.Live.ILOHostName.IsNull() {
 		reading.Live.ILOHostName = mapper.StringOrNull(reading.Doc.String("mpDnsName"))
 	}
-	reading.Live.ILOAddress, err = ILOAddress(reading.Reporter, reading.Doc)
+	reading.Live.ILOAddress, err = ILOAddress(reading.Reporter, "mp_ip_address", reading.Doc)
 	return err
 }
 

@@ -44,7 +44,7 @@ func logicalJBOD() *lifecycle.Definition[logicalJBODModel] {
 		},
 		Guard:    &lifecycle.Guard[logicalJBODModel]{Contents: logicalJBODContents},
 		Validate: validateLogicalJBOD, Compare: compareLogicalJBOD, Derive: deriveLogicalJBOD,
-		Complete: completeLogicalJBOD, Send: patchLogicalJBOD, Destroy: destroyLogicalJBOD,
+		Complete: completeLogicalJBOD, Review: reviewLogicalJBOD, Send: patchLogicalJBOD, Destroy: destroyLogicalJBOD,
 	}
 }
 

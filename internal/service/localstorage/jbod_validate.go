@@ -1,6 +1,7 @@
 package localstorage
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -33,12 +35,8 @@ func (m *logicalJBODModel) criteria() []criterion {
 
 // validateLogicalJBOD passes over an unknown, which may yet turn out to be null.
 func validateLogicalJBOD(config *logicalJBODModel, diags *diag.Diagnostics) {
-	byBay := !config.BayURIs.IsNull() && !config.BayURIs.IsUnknown()
 	for _, c := range config.criteria() {
-		switch {
-		case byBay && !c.value.IsNull() && !c.value.IsUnknown():
-			diags.AddAttributeError(path.Root(c.name), c.name+" cannot be set with drive_bay_uris", twoWaysToChoose)
-		case config.BayURIs.IsNull() && c.needed && c.value.IsNull():
+		if config.BayURIs.IsNull() && c.needed && c.value.IsNull() {
 			diags.AddAttributeError(path.Root(c.name), "Missing "+c.name, twoWaysToChoose)
 		}
 	}
@@ -50,6 +48,17 @@ func validateLogicalJBOD(config *logicalJBODModel, diags *diag.Diagnostics) {
 			fmt.Sprintf("No drive has at least %d GB and at most %d GB.", least, most))
 	}
 	validateBayURIs(mapper.Strings(config.BayURIs), diags)
+}
+
+// reviewLogicalJBOD refuses both ways of choosing drives only for a new JBOD:
+// the configuration that Terraform generates for an import has both.
+func reviewLogicalJBOD(_ context.Context, change *lifecycle.Change[logicalJBODModel], diags *diag.Diagnostics) error {
+	for _, c := range change.Declared.criteria() {
+		if change.Creating() && mapper.Known(change.Declared.BayURIs) && mapper.Known(c.value) {
+			diags.AddAttributeError(path.Root(c.name), c.name+" cannot be set with drive_bay_uris", twoWaysToChoose)
+		}
+	}
+	return nil
 }
 
 func validateBayURIs(uris []string, diags *diag.Diagnostics) {

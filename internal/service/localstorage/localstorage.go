@@ -21,6 +21,7 @@ func DataSources() []func() datasource.DataSource {
 		lifecycle.NewDataSource(logicalJBOD(), lifecycle.Differences{
 			Description: "Looks up a SAS logical JBOD, with its drives and the server profile that uses it.",
 		}),
+		lifecycle.NewPlural(logicalJBOD(), logicalJBODList()),
 		lifecycle.NewDataSource(driveEnclosure(), lifecycle.Differences{
 			Description: "Looks up a Synergy drive enclosure by name, serial number or URI, with its bays, its drives and which of them are free.",
 		}),

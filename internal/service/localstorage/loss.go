@@ -218,6 +218,8 @@ func (c *comparison) jbodFate(was jsondoc.Object) string {
 		return c.unidentifiedFate()
 	case is == nil && sameID != nil && uriOf(sameID) == "":
 		return "a new JBOD takes its place, to change " + cmp.Or(strings.Join(jbodDifferences(was, sameID), " and "), "it")
+	case is == nil && was.Bool("persistent"):
+		return "it is removed, and left on the appliance with nothing in Terraform to track it"
 	case is == nil:
 		return "it is removed"
 	case was.Bool("persistent") && !is.Bool("persistent"):

@@ -52,7 +52,7 @@ func profileStorage() *lifecycle.Definition[profileStorageModel] {
 			if !prior.RemoveOnDestroy.ValueBool() {
 				return nil
 			}
-			return &profileStorageModel{ForceFlags: prior.ForceFlags}
+			return &profileStorageModel{ForceFlags: prior.ForceFlags, PowerOff: types.StringValue(hardware.Permit(prior.PowerOff, hardware.Graceful).PowerOff)}
 		},
 		Guard: &lifecycle.Guard[profileStorageModel]{
 			Inputs: []string{"controller", "sas_logical_jbod"},
@@ -75,6 +75,7 @@ func profileStorage() *lifecycle.Definition[profileStorageModel] {
 			return nil
 		},
 		Review: func(ctx context.Context, c *change, diags *diag.Diagnostics) error {
+			hardware.WarnOfStop(ctx, c, hardware.Permit(c.Plan.PowerOff, hardware.Never))
 			return Review(ctx, c, c.Declared.declared(), false, diags)
 		},
 		Apply: func(ctx context.Context, c *change, write lifecycle.Step) error {

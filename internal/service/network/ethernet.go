@@ -9,6 +9,11 @@ import (
 	"terraform-provider-oneview/internal/lifecycle"
 )
 
+var (
+	ethernetTypes = []string{"Tagged", "Untagged", "Tunnel", "ImageStreamer"}
+	purposes      = []string{"General", "Management", "VMMigration", "FaultTolerance", "ISCSI"}
+)
+
 type ethernetModel struct {
 	common
 	NetworkType    types.String `tfsdk:"ethernet_network_type" ov:"ethernetNetworkType,fixed"`
@@ -28,9 +33,9 @@ func ethernet() *lifecycle.Definition[ethernetModel] {
 		Schema: schema.Schema{
 			MarkdownDescription: "An Ethernet network.",
 			Attributes: attrs.Join(commonAttributes("scopesuri"), attrs.Map{
-				"ethernet_network_type": attrs.Enum("How frames are tagged. Default: `Tagged`. Changing it replaces the network.", "Tagged", "Untagged", "Tunnel", "ImageStreamer"),
+				"ethernet_network_type": attrs.Enum("How frames are tagged. Default: `Tagged`. Changing it replaces the network.", ethernetTypes...),
 				"vlan_id":               attrs.Count("VLAN ID of a tagged network. Changing it replaces the network."),
-				"purpose":               attrs.Enum("What the network is used for. Default: `General`.", "General", "Management", "VMMigration", "FaultTolerance", "ISCSI"),
+				"purpose":               attrs.Enum("What the network is used for. Default: `General`.", purposes...),
 				"smart_link":            attrs.Bool("Whether the servers' links go down when all of the network's uplinks do. Default: `false`."),
 				"private_network":       attrs.Bool("Whether servers on the network are kept from talking to each other. Default: `false`."),
 				"subnet_uri":            attrs.URI("URI of the network's IPv4 subnet.", "/rest/id-pools/ipv4/subnets"),

@@ -32,6 +32,7 @@ func Resources() []func() resource.Resource {
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		lifecycle.NewDataSource(ethernet(), lifecycle.Differences{Description: "Looks up an Ethernet network."}),
+		lifecycle.NewPlural(ethernet(), ethernetList()),
 		lifecycle.NewDataSource(fibreChannel(), lifecycle.Differences{Description: "Looks up a Fibre Channel network."}),
 		lifecycle.NewDataSource(fcoe(), fcoeDataSource()),
 		lifecycle.NewDataSource(networkSet(), lifecycle.Differences{Description: "Looks up a network set.", Ignored: []string{"initial_scope_uris"}}),

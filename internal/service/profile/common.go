@@ -33,6 +33,7 @@ func Resources() []func() resource.Resource {
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		lifecycle.NewDataSource(profile(), profileDataSource()), lifecycle.NewDataSource(template(), templateDataSource()),
+		lifecycle.NewPlural(profile(), profileList()), lifecycle.NewPlural(template(), templateList()),
 	}
 }
 

@@ -28,7 +28,10 @@ func profileDataSource() lifecycle.Differences {
 	const templatesOnly = "Null, since only a template has it."
 	return lifecycle.Differences{
 		Description: "Looks up a server profile, with all of its sections.",
-		Drop:        []string{"force_flags", "hw_filter", "power_state", "power_off", "operation_type"},
+		Drop: []string{
+			"force_flags", "hw_filter", "power_state", "power_off", "operation_type",
+			"auto_assign", "force_delete", "follow_template", "template_revision", "pending_template_updates",
+		},
 		Attributes: attrs.Join(attributes, attrs.Map{
 			"enclosure_bay":                          attrs.ReadOnlyInt("Number of a blade's bay."),
 			"in_progress":                            attrs.ReadOnlyBool("Whether a task is at work on the profile."),

@@ -1,9 +1,13 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/service/hardware"
@@ -12,17 +16,35 @@ import (
 type reading = lifecycle.Reading[profileModel]
 
 // deriveProfile fills what comes from the server and from other attributes.
-func deriveProfile(_ context.Context, r *reading) (err error) {
+func deriveProfile(ctx context.Context, r *reading) (err error) {
 	if state := r.Live.State.ValueString(); strings.HasSuffix(state, "Failed") {
 		r.Warn("its last task failed", fmt.Sprintf("The profile is in state %s, so its server may not be configured as the profile says. "+
 			"See task %s in OneView, then edit or reapply the profile.", state, r.Live.TaskURI.ValueString()))
 	}
 	derivePublicConnection(r)
+	deriveAddresses(r.Live)
+	if err := derivePendingUpdates(ctx, r); err != nil {
+		return err
+	}
 	if server := r.Targets["hardware_name"]; server != nil {
 		warnOfPowerState(r, server)
-		r.Live.ILOAddress, err = hardware.ILOAddress(r.Reporter, server)
+		r.Live.ILOAddress, err = hardware.ILOAddress(r.Reporter, "ilo_ip", server)
 	}
 	return err
+}
+
+func deriveAddresses(live *profileModel) {
+	macs, wwpns := map[string]attr.Value{}, map[string]attr.Value{}
+	for _, c := range live.Connections.Get().Connections.Items {
+		key := cmp.Or(c.Name.ValueString(), c.ID.String())
+		if c.MAC.ValueString() != "" {
+			macs[key] = c.MAC
+		}
+		if c.WWPN.ValueString() != "" {
+			wwpns[key] = c.WWPN
+		}
+	}
+	live.MACs, live.WWPNs = types.MapValueMust(types.StringType, macs), types.MapValueMust(types.StringType, wwpns)
 }
 
 func derivePublicConnection(r *reading) {

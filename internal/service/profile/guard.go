@@ -80,8 +80,11 @@ func operationLosses(ctx context.Context, c *change) (losses []lifecycle.Loss, e
 		losses = because("in "+reapplyLocalStorage, localstorage.Losses(c.Before, stored, nil, c.Notes))
 	}
 	uri, linked := templates.URI(c.Doc.String("serverProfileTemplateUri"))
-	if !linked || !run.includes(updateFromTemplate, stageFromTemplate) {
+	if !linked || c.Plan.rollout == nil && !run.includes(updateFromTemplate, stageFromTemplate) {
 		return losses, nil
+	}
+	for _, list := range c.Vanished() {
+		losses = append(losses, lifecycle.Loss{What: "whatever is in " + list.Block, Why: "the appliance's reply lacks it, so it cannot be compared with the template"})
 	}
 	fromTemplate, err := templateLosses(ctx, c, uri)
 	return append(losses, fromTemplate...), err
@@ -93,16 +96,22 @@ func templateLosses(ctx context.Context, c *change, uri string) ([]lifecycle.Los
 	if err != nil {
 		return nil, fmt.Errorf("reading its template: %w", err)
 	}
+	if c.Plan.rollout != nil {
+		if err := checkOwnConnections(c, template); err != nil {
+			return nil, err
+		}
+	}
+	const cause = `in the update from the template (whose compliance_control = "CheckedMinimum" would keep extra disks)`
 	losses := localstorage.Losses(c.Before, localstorage.Conformed(c.Doc, template), c.Outcome.Renamed, c.Notes)
 	if control := template.Object("sanStorage").String("complianceControl"); control == "Unchecked" || control == "CheckedMinimum" {
-		return because("in the update from the template", losses), nil
+		return because(cause, losses), nil
 	}
 	kept := slices.DeleteFunc(attachmentsOf(c.Doc), func(attachment jsondoc.Object) bool {
 		wanted := withID(attachmentsOf(template), attachment)
 		return wanted == nil || wanted.String("volumeUri") != "" && wanted.String("volumeUri") != attachment.String("volumeUri")
 	})
 	volumes, err := volumeLosses(ctx, c, kept, "it is deleted with its attachment")
-	return because("in the update from the template", append(losses, volumes...)), err
+	return because(cause, append(losses, volumes...)), err
 }
 
 func because(cause string, losses []lifecycle.Loss) []lifecycle.Loss {

@@ -66,7 +66,8 @@ func TestDestructiveEditsNeedConsent(t *testing.T) {
 			env.ExpectError(it.Plan(edit.config).Diagnostics, edit.what, edit.why, "allow_data_loss = true")
 			expectWrites(t, writes())
 
-			env.ExpectWarning(it.Converge(edit.config+consent), edit.what)
+			env.ExpectWarning(it.Plan(edit.config+consent).Diagnostics, edit.what)
+			it.Converge(edit.config + consent)
 			if maps.Equal(markers, env.Sim.DataMarkers()) != edit.keepsMarkers {
 				t.Errorf("the data went from %v to %v", markers, env.Sim.DataMarkers())
 			}
@@ -159,6 +160,18 @@ func TestStalePlanIsCheckedAgain(t *testing.T) {
 	kept()
 }
 
+func TestStaleReplacementIsCheckedAgain(t *testing.T) {
+	env := newEnv(t)
+	it := env.Resource(profileType)
+	it.Converge(web)
+	plan := it.PlanReplace(web)
+	addJBODOutside(env, it.URI(), 1)
+	kept := watchData(t, env)
+	env.ExpectError(plan.Apply(), "It is being replaced", `JBOD "theirs-1"`)
+	kept()
+	env.ExpectSuccess(it.Destroy())
+}
+
 // The change comes after Terraform's last plan, so only the write can see it.
 func TestChangeJustBeforeTheWriteIsSeen(t *testing.T) {
 	env := newEnv(t)
@@ -197,7 +210,7 @@ func TestUpdateFromTemplateIsGuarded(t *testing.T) {
 	it.Converge(linked + storage(raid))
 	kept := watchData(t, env)
 	for _, name := range []string{"update_from_template", "update_from_template_stage"} {
-		env.ExpectError(it.Plan(linked+storage(raid)+operation(name)).Diagnostics, `JBOD "raid"`, "in the update from the template, it is removed")
+		env.ExpectError(it.Plan(linked+storage(raid)+operation(name)).Diagnostics, `JBOD "raid"`, "in the update from the template", "CheckedMinimum", "it is removed")
 	}
 	template.Converge(`name = "base"` + acctest.Blade + storage(acctest.BootMirror, `compliance_control = "CheckedMinimum"`))
 	it.Converge(linked + storage(raid) + operation("update_from_template"))
@@ -245,6 +258,7 @@ func TestStorageMissingFromAReplyIsNeverWrittenBack(t *testing.T) {
 				plan := it.Plan(config + `description = "edited"`)
 				env.ExpectSuccess(plan.Diagnostics)
 				env.ExpectError(plan.Apply(), "local_storage.sas_logical_jbod", "Nothing was changed")
+				env.ExpectError(it.Apply(config+operation("update_from_template")), "local_storage.sas_logical_jbod", "Nothing was changed")
 				env.ExpectError(it.PlanReplace(config).Diagnostics, "which the appliance's reply lacks")
 				expectWrites(t, writes())
 			})
@@ -307,6 +321,9 @@ func TestAccReplacementAndProtection(t *testing.T) {
 	env.ExpectError(cli.Apply("-replace="+address), `Cannot replace server profile "web"`, bootDrive)
 	cli.Text("taint", address)
 	env.ExpectError(cli.Apply(), bootDrive, "terraform untaint")
+	// Under another name the plan cannot find it, so its delete is refused.
+	cli.Configure(resourceBlock(profileType, "it", edited(disks, `"web"`, `"renamed"`)))
+	env.ExpectError(cli.Apply(), "It is being replaced", bootDrive)
 	cli.Text("untaint", address)
 
 	configure("deletion_protection = true" + consent)

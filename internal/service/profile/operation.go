@@ -38,8 +38,12 @@ const (
 	applyPending        = "ApplyPending"
 )
 
+type patch struct{ path, value string }
+
+func (p patch) operation() jsondoc.Object { return client.Replace(p.path, p.value) }
+
 // patches has the legacy provider's names, its misspelling included.
-var patches = map[string]struct{ path, value string }{
+var patches = map[string]patch{
 	updateFromTemplate:              {"/templateCompliance", "Compliant"},
 	stageFromTemplate:               {"/templateCompliance", "PendingCompliance"},
 	"cancel_update_from_template":   {"/templateCompliance", "PendingComplianceCancelled"},
@@ -133,8 +137,8 @@ func (r *operationRun) carryOut(ctx context.Context, write lifecycle.Step) error
 
 func (r *operationRun) send(ctx context.Context, o operation) error {
 	c := r.change
-	if patch, ok := patches[o.name()]; ok {
-		return c.PatchAfresh(ctx, client.Replace(patch.path, patch.value))
+	if p, ok := patches[o.name()]; ok {
+		return c.PatchAfresh(ctx, p.operation())
 	}
 	var renames jsondoc.Array
 	for _, rename := range o.Renames.Items {

@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/service/hardware"
 )
 
@@ -34,36 +33,25 @@ func orderedPowerState(c *change) string {
 	return wanted
 }
 
-func applyProfile(ctx context.Context, c *change, write lifecycle.Step) error {
-	ordered, permit := orderedPowerState(c), hardware.Permit(c.Plan.PowerOff, hardware.Never)
+// permissionOf takes an order to power off as permission to do so.
+func permissionOf(c *change) hardware.Permission {
+	permit := hardware.Permit(c.Plan.PowerOff, hardware.Never)
 	permit.StayOff = powerStateOf(c.Plan) == off
-	if ordered == off && permit.PowerOff == hardware.Never {
+	if orderedPowerState(c) == off && permit.PowerOff == hardware.Never {
 		permit.PowerOff = hardware.Graceful
 	}
-	operations := newOperationRun(c)
-	err := hardware.WithPower(ctx, c, permit, func(ctx context.Context) error {
-		if err := write(ctx); err != nil {
-			return err
-		}
-		return operations.carryOut(ctx, write)
-	})
-	if server := c.Doc.String("serverHardwareUri"); err == nil && server != "" {
-		switch ordered {
-		case on:
-			err = hardware.Start(ctx, c.Client, server)
-		case off:
-			_, err = hardware.Stop(ctx, c.Client, server, permit.PowerOff == hardware.Force)
-		}
-	}
-	if err != nil && c.Prior != nil {
-		// Orders that were not carried out stay out of state, to be planned again.
-		c.Plan.PowerState, c.Plan.Operations.Items = c.Prior.PowerState, operations.done()
-	}
-	return err
+	return permit
 }
 
-func destroyProfile(ctx context.Context, c *change, remove lifecycle.Step) error {
-	return hardware.WithPower(ctx, c, hardware.Permit(c.Prior.PowerOff, hardware.Graceful), remove)
+func setPowerState(ctx context.Context, c *change) (err error) {
+	switch server := c.Doc.String("serverHardwareUri"); {
+	case server == "":
+	case orderedPowerState(c) == on:
+		err = hardware.Start(ctx, c.Client, server)
+	case orderedPowerState(c) == off:
+		_, err = hardware.Stop(ctx, c.Client, server, permissionOf(c).PowerOff == hardware.Force)
+	}
+	return err
 }
 
 func warnOfPowerState(r *reading, server jsondoc.Object) {

@@ -2,14 +2,13 @@ package profile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/service/hardware"
@@ -30,8 +29,14 @@ type profileModel struct {
 	NVMeName         types.String `tfsdk:"host_nvme_qualified_name"      ov:"hostNVMeQualifiedName,assigned,follows=host_nvme_qualified_name_type"`
 
 	PublicConnection types.String `tfsdk:"public_connection" ov:"-"`
-	PublicMAC        types.String `tfsdk:"public_mac"        ov:"-,follows=public_connection|connection_settings|hardware_name"`
-	PublicSlotID     types.Int64  `tfsdk:"public_slot_id"    ov:"-,follows=public_connection|connection_settings"`
+	PublicMAC        types.String `tfsdk:"public_mac"        ov:"-,follows=public_connection|connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+	PublicSlotID     types.Int64  `tfsdk:"public_slot_id"    ov:"-,follows=public_connection|connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+	MACs             types.Map    `tfsdk:"connection_macs" ov:"-,follows=connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+	WWPNs            types.Map    `tfsdk:"connection_wwpns" ov:"-,follows=connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+
+	FollowTemplate   types.Bool   `tfsdk:"follow_template" ov:"-"`
+	TemplateRevision types.String `tfsdk:"template_revision" ov:"-"`
+	PendingUpdates   types.List   `tfsdk:"pending_template_updates" ov:"-,follows=follow_template"`
 
 	ProfileUUID    types.String `tfsdk:"profile_uuid"                  ov:"profileUUID"`
 	ServiceManager types.String `tfsdk:"service_manager"               ov:"serviceManager"`
@@ -45,6 +50,13 @@ type profileModel struct {
 	PowerState     types.String             `tfsdk:"power_state"    ov:"-"`
 	PowerOff       types.String             `tfsdk:"power_off"      ov:"-"`
 	Operations     mapper.Blocks[operation] `tfsdk:"operation_type" ov:"-"`
+	AutoAssign     types.Bool               `tfsdk:"auto_assign" ov:"-"`
+	ForceDelete    types.Bool               `tfsdk:"force_delete" ov:"-"`
+
+	// What one change has decided: the server that auto_assign picked, and the
+	// update from the template that is still to be made.
+	picked  jsondoc.Object
+	rollout *preview
 }
 
 type change = lifecycle.Change[profileModel]
@@ -57,61 +69,20 @@ func profile() *lifecycle.Definition[profileModel] {
 			{Argument: "template", Key: "serverProfileTemplateUri", Kind: templates, Field: func(m *profileModel) *types.String { return &m.Template }},
 			{Argument: "hardware_name", Key: "serverHardwareUri", Kind: hardware.Servers, Sticky: true, Field: func(m *profileModel) *types.String { return &m.HardwareName }},
 		}, hardwareReferences(func(m *profileModel) *settings { return &m.settings })...),
+		Compare: func(config, prior *profileModel) []string {
+			planPlacement(config, prior)
+			planRollout(config)
+			return nil
+		},
 		Validate: validateProfile, Derive: deriveProfile,
 		Disarm: localstorage.Disarm, Start: startProfile, Complete: completeProfile, Review: reviewProfile, Guard: profileGuard(),
-		Send: localstorage.Send[profileModel], Apply: applyProfile, Destroy: destroyProfile,
-	}
-}
-
-func profileSchema() schema.Schema {
-	return schema.Schema{
-		MarkdownDescription: "A server profile: the configuration of one server. It starts from its template, if it has one, with what is declared here laid over that. " +
-			"A section that is not declared is left alone.",
-		Attributes: attrs.Join(forProfile.attributes(), attrs.Map{
-			"template": attrs.String("Name of the server profile template. It also takes a URI. " +
-				"Changing it links the profile to another template without changing its settings, and `\"\"` unlinks it."),
-			"hardware_name": attrs.String("Name of the server, such as `Frame1, bay 3`. It also takes a URI. " +
-				"Changing it moves the profile, `\"\"` unassigns it, and leaving it out does neither."),
-			"hardware_uri":                  attrs.ReadOnlyString("URI of the server."),
-			"enclosure_uri":                 attrs.ReadOnlyString("URI of a blade's enclosure."),
-			"enclosure_bay":                 attrs.ReadOnlyString("Number of a blade's bay."),
-			"associated_server":             attrs.ReadOnlyString("Serial number of the server that `BayAndServer` ties the profile to."),
-			"ilo_ip":                        attrs.ReadOnlyString("Address of the server's iLO, or null if it has none."),
-			"serial_number":                 attrs.Caseless("Serial number that the server reports. Setting it implies `UserDefined`. Changing it replaces the profile."),
-			"uuid":                          attrs.Caseless("UUID that the server reports. Setting it implies `UserDefined`. Changing it replaces the profile."),
-			"iscsi_initiator_name":          attrs.Trimmed("iSCSI initiator name. Setting it implies `UserDefined`."),
-			"host_nvme_qualified_name_type": attrs.Enum("Where the NVMe qualified name comes from.", "AutoGenerated", userDefined),
-			"host_nvme_qualified_name":      attrs.Trimmed("NVMe qualified name of the host. Setting it implies `UserDefined`."),
-
-			"public_connection": attrs.Uncomputed(attrs.String("Name of the connection, declared or inherited, that `public_mac` and `public_slot_id` describe.")),
-			"public_mac":        attrs.ReadOnlyString("MAC address of `public_connection`."),
-			"public_slot_id":    attrs.ReadOnlyInt("The `id` of `public_connection`."),
-
-			"force_flags": hardware.ForceFlagsAttribute(),
-			"hw_filter":   attrs.ListOf(attrs.Uncomputed(attrs.String("Filters on servers. It has no effect."))),
-			"power_state": attrs.Choice("Power state to put the server in, at create and when this value changes. `off` is a graceful shutdown. "+
-				"A server that is later found in the other state gives a warning, and no diff.", on, off),
-			"power_off": hardware.PowerOffAttribute(),
-
-			"profile_uuid":                  attrs.IgnoredString("ID of the profile."),
-			"service_manager":               attrs.IgnoredString("Service that manages the profile, if any."),
-			"template_compliance":           attrs.IgnoredString("Whether the profile matches its template: `Compliant`, `NonCompliant` or `Unknown`."),
-			"task_uri":                      attrs.IgnoredString("URI of the profile's last task."),
-			"in_progress":                   attrs.IgnoredString("Whether a task is at work on the profile."),
-			"server_hardware_reapply_state": attrs.IgnoredString("Whether adapter and boot settings are being applied again."),
-			"modified":                      attrs.IgnoredString("When the profile last changed."),
-			"state":                         attrs.IgnoredString("Stage of the profile's life, such as `Normal`."),
-			"status":                        attrs.IgnoredString("Health of the profile, such as `OK`, `Warning` or `Critical`."),
-			"scopes_uri":                    attrs.IgnoredString("URI at which the appliance lists the profile's scopes."),
-		}),
-		Blocks: attrs.Join(forProfile.blocks(), attrs.Blocks{"operation_type": operationBlock()}),
+		Send: mindingPasswords(func(m *profileModel) *settings { return &m.settings }, localstorage.Send), Apply: applyProfile, Destroy: destroyProfile,
 	}
 }
 
 func validateProfile(config *profileModel, diags *diag.Diagnostics) {
-	if len(config.HardwareFilter.Elements()) > 0 {
-		diags.AddAttributeWarning(path.Root("hw_filter"), "hw_filter has no effect", "It does not choose a server, and never did. Name one in hardware_name.")
-	}
+	validatePlacement(config, diags)
+	validateRollout(config, diags)
 	validateOperations(config, diags)
 	forProfile.disks(&config.settings).Validate(diags)
 }
@@ -130,26 +101,18 @@ func startProfile(ctx context.Context, c *change) error {
 		}
 		c.Doc = fresh
 	}
-	moves := c.Doc.String("serverHardwareUri") != c.Before.String("serverHardwareUri")
-	if server := c.Targets["hardware_name"]; server != nil {
-		for key, own := range map[string]string{"serverHardwareTypeUri": "serverHardwareTypeUri", "enclosureGroupUri": "serverGroupUri"} {
-			// What a template or the configuration says stands, for the appliance to judge.
-			if c.Doc.String(key) == c.Before.String(key) && (moves || c.Creating()) && server.String(own) != "" {
-				c.Doc[key] = server.String(own)
-			}
+	if c.Planning() {
+		if err := decideRollout(ctx, c, c.Before); err != nil {
+			return err
 		}
 	}
-	if err := transform(ctx, c, &c.Declared.settings); err != nil {
-		return err
-	}
-	if moves && !c.Creating() {
-		// With these, the appliance would leave the profile in its old bay.
-		c.Doc["enclosureUri"], c.Doc["enclosureBay"] = nil, nil
-	}
-	return nil
+	return placeProfile(ctx, c, c.Targets["hardware_name"])
 }
 
-func completeProfile(_ context.Context, c *change) error {
+func completeProfile(ctx context.Context, c *change) error {
+	if err := autoAssign(ctx, c); err != nil {
+		return err
+	}
 	forProfile.complete(c.Doc, c.Base, &c.Declared.settings)
 	implyUserDefined(c.Doc, c.Base, "serialNumberType", "serialNumber", "uuid")
 	implyUserDefined(c.Doc, c.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
@@ -160,22 +123,10 @@ func completeProfile(_ context.Context, c *change) error {
 }
 
 func reviewProfile(ctx context.Context, c *change, diags *diag.Diagnostics) error {
+	if d := c.Declared; c.Creating() && d.Template.IsNull() && d.HardwareName.IsNull() && d.HardwareType.IsNull() && d.HardwareTypeURI.IsNull() {
+		return errors.New("set hardware_name, template or server_hardware_type, so that OneView knows what kind of server it is for")
+	}
+	hardware.WarnOfStop(ctx, c, permissionOf(c), reviewRollout(c, diags)...)
 	inherits := c.Creating() && (c.Declared.Template.IsUnknown() || c.Declared.Template.ValueString() != "")
 	return localstorage.Review(ctx, c, forProfile.disks(&c.Declared.settings), inherits, diags)
-}
-
-// checkAssignment keeps a gap in a reply from unassigning the profile.
-func checkAssignment(ctx context.Context, c *change) error {
-	if c.Prior == nil || c.Before.String("serverHardwareUri") != "" {
-		return nil
-	}
-	uri, ok := hardware.Servers.URI(c.Prior.HardwareURI.ValueString())
-	if !ok {
-		return nil
-	}
-	if server, _ := c.Client.Get(ctx, uri); server.String("serverProfileUri") == c.URI {
-		return fmt.Errorf("the appliance's reply lacks serverHardwareUri, although %q still has this profile. Sending it back would unassign the profile. "+
-			"Nothing was changed. Refresh the profile in OneView, and apply again", hardware.Name(server))
-	}
-	return nil
 }

@@ -1,0 +1,103 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+// adopting adds what the Framework has no hook for, to take existing objects over.
+type adopting struct{ Server }
+
+func (a adopting) stateType(ctx context.Context, typeName string) tftypes.Type {
+	schemas, _ := a.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
+	return schemas.ResourceSchemas[typeName].ValueType()
+}
+
+// UpgradeResourceState opens state from old legacy releases, which changed the
+// type of attributes and kept schema version 0. A value that no longer fits
+// becomes null, and the next refresh reads it again.
+func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	resp, err := a.Server.UpgradeResourceState(ctx, req)
+	if err != nil || resp.UpgradedState != nil || req.RawState == nil {
+		return resp, err
+	}
+	state, parseErr := jsondoc.Parse(req.RawState.JSON)
+	if parseErr != nil {
+		return resp, nil //nolint:nilerr // The Framework's diagnostic says what is wrong.
+	}
+	fitting, err := json.Marshal(fitted(state, a.stateType(ctx, req.TypeName)))
+	if err != nil {
+		return nil, err
+	}
+	return a.Server.UpgradeResourceState(ctx, &tfprotov6.UpgradeResourceStateRequest{TypeName: req.TypeName, Version: req.Version, RawState: &tfprotov6.RawState{JSON: fitting}})
+}
+
+func fitted(value jsondoc.Value, to tftypes.Type) jsondoc.Value {
+	object, isObject := value.(jsondoc.Object)
+	array, isArray := value.(jsondoc.Array)
+	switch to := to.(type) {
+	case tftypes.Object:
+		if !isObject {
+			return nil
+		}
+		fitting := jsondoc.Object{}
+		for name, memberType := range to.AttributeTypes {
+			fitting[name] = fitted(object[name], memberType)
+		}
+		return fitting
+	case tftypes.List:
+		return fittedElements(array, isArray, to.ElementType)
+	case tftypes.Set:
+		return fittedElements(array, isArray, to.ElementType)
+	}
+	encoded, _ := json.Marshal(value) // It came from JSON.
+	if _, err := (tfprotov6.RawState{JSON: encoded}).Unmarshal(to); err != nil {
+		return nil
+	}
+	return value
+}
+
+func fittedElements(array jsondoc.Array, isArray bool, to tftypes.Type) jsondoc.Value {
+	if !isArray {
+		return nil
+	}
+	fitting := jsondoc.Array{}
+	for _, element := range array {
+		if element = fitted(element, to); element != nil {
+			fitting = append(fitting, element)
+		}
+	}
+	return fitting
+}
+
+// GenerateResourceConfig is called by Terraform 1.14 and later. Earlier releases
+// generate every optional argument, which plans the same, with warnings.
+func (a adopting) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+	resp, err := a.Server.GenerateResourceConfig(ctx, req)
+	if err != nil || resp.Config == nil {
+		return resp, err
+	}
+	for _, newResource := range Resources() {
+		if generator, ok := newResource().(lifecycle.Generator); ok && generator.TypeName() == req.TypeName {
+			return resp, tidy(ctx, generator, resp.Config, a.stateType(ctx, req.TypeName))
+		}
+	}
+	return resp, nil
+}
+
+func tidy(ctx context.Context, generator lifecycle.Generator, generated *tfprotov6.DynamicValue, stateType tftypes.Type) error {
+	config, err := generated.Unmarshal(stateType)
+	if err == nil {
+		config, err = generator.Tidy(ctx, config)
+	}
+	if err == nil {
+		*generated, err = tfprotov6.NewDynamicValue(stateType, config)
+	}
+	return err
+}
