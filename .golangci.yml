@@ -35,6 +35,10 @@ linters:
       # Tables of input as people type it have keys with outer spaces.
       disabled-checks: [mapKey]
 
+    misspell:
+      # The legacy provider's name for an operation.
+      ignore-rules: [adpater]
+
     staticcheck:
       # Errors reach users as diagnostics, in whole sentences (ST1005), and a
       # comment is written where it has something to say (ST1000, ST102x).

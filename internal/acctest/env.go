@@ -128,7 +128,7 @@ func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 	}
 	resource.UnitTest(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"oneview": func() (tfprotov6.ProviderServer, error) { return e.newServer(), nil },
+			"oneview": func() (tfprotov6.ProviderServer, error) { return e.newServer(), nil }, //nolint:unparam // The library's signature.
 		},
 		Steps: steps,
 	})

@@ -16,7 +16,7 @@ func importBlock(address, id string) string {
 
 // importGenerated imports with generated configuration, which it returns. That
 // must plan nothing but the imports, and write nothing.
-func importGenerated(t *testing.T, env *acctest.Env, imports map[string]string) (*acctest.CLI, string) {
+func importGenerated(t *testing.T, env *acctest.Env, imports map[string]string) string {
 	t.Helper()
 	var config string
 	for address, id := range imports {
@@ -35,7 +35,7 @@ func importGenerated(t *testing.T, env *acctest.Env, imports map[string]string) 
 	if got := writes(); len(got) > 0 {
 		t.Errorf("the import wrote %q", got)
 	}
-	return cli, cli.Read("generated.tf")
+	return cli.Read("generated.tf")
 }
 
 func TestAccContractGeneratedConfiguration(t *testing.T) {
@@ -82,7 +82,7 @@ func TestAccImportThirtyRunningProfiles(t *testing.T) {
 		runningProfile(env, name, simulator.BladeName(n/12+1, n%12+1), network, templates[n%2])
 		imports["oneview_server_profile."+name] = name
 	}
-	_, generated := importGenerated(t, env, imports)
+	generated := importGenerated(t, env, imports)
 	// What the template gives is not declared again.
 	for text, want := range map[string]int{"sas_logical_jbod {": 30, "controller {": 15, "connection_settings {": 15, "boot_mode {": 15, "firmware {": 0} {
 		if got := strings.Count(generated, text); got != want {

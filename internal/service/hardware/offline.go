@@ -46,7 +46,11 @@ func hasDisks(profile jsondoc.Object) bool {
 // on a running server.
 func wiring(profile jsondoc.Object) (connections []jsondoc.Object) {
 	for _, c := range profile.Object("connectionSettings").Objects("connections") {
-		connections = append(connections, jsondoc.Object{"id": c["id"], "portId": c["portId"], "boot": c["boot"]})
+		boot := c.Object("boot").Clone()
+		// A reply hides these, so they would always seem to differ.
+		delete(boot.Object("iscsi"), "chapSecret")
+		delete(boot.Object("iscsi"), "mutualChapSecret")
+		connections = append(connections, jsondoc.Object{"id": c["id"], "portId": c["portId"], "boot": boot})
 	}
 	return connections
 }

@@ -23,7 +23,7 @@ var Servers = client.Kind{Noun: "server", Collection: "/rest/server-hardware", A
 // aliases leaves out the virtual serial number, which moves with a profile.
 func aliases(server jsondoc.Object) []string {
 	addresses, _ := iloAddresses(server)
-	names := append(addresses, server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName"))
+	names := slices.Concat(addresses, []string{server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName")})
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 

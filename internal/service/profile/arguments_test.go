@@ -135,7 +135,7 @@ func TestISCSIAndFibreChannelBoot(t *testing.T) {
 	env := newEnv(t)
 	iscsi, san := env.Ethernet("iscsi", 10), env.FibreChannel("san")
 	it := env.Resource(profileType)
-	it.Converge(web + `iscsi_initiator_name = "iqn.2026-01.test:web"` + block("boot", `boot_order = ["HardDisk"]`) + connections(
+	config := (running + `iscsi_initiator_name = "iqn.2026-01.test:web"` + block("boot", `boot_order = ["HardDisk"]`) + connections(
 		connection(1, "iscsi", iscsi, `function_type = "iSCSI"`+
 			block("ipv4", `ip_address_source = "UserDefined"`, `ip_address = "192.0.2.50"`, `subnet_mask = "255.255.255.0"`, `gateway = "192.0.2.1"`)+
 			block("boot", `priority = "Primary"`, `boot_volume_source = "UserDefined"`, "boot_vlan_id = 10", block("iscsi",
@@ -144,6 +144,10 @@ func TestISCSIAndFibreChannelBoot(t *testing.T) {
 		connection(2, "san", san, block("boot", `priority = "Secondary"`, `boot_volume_source = "UserDefined"`,
 			block("boot_target", `array_wwpn = "20:00:00:02:AC:00:08:E2"`, `lun = "1"`))),
 	))
+	it.Converge(config)
+	if plan := it.Plan(config + `description = "edited"`); len(plan.Diagnostics) > 0 {
+		t.Errorf("a CHAP secret that the reply hides passes for a change: %s", plan.Warnings())
+	}
 	env.Expect(env.LastBody(http.MethodPost, profiles), want{
 		"iscsiInitiatorNameType": "UserDefined", connectionsAt + "0.ipv4.gateway": "192.0.2.1", connectionsAt + "0.boot.bootVlanId": "10",
 		connectionsAt + "0.boot.iscsi.chapSecret": "chap-Secret-12", connectionsAt + "0.boot.iscsi.firstBootTargetPort": "3260",

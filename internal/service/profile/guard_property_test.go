@@ -56,7 +56,7 @@ func (l layout) disks() string {
 	if l.reversed {
 		slices.Reverse(embedded)
 	}
-	blocks := append(jbods, block("controller", embedded...), block("controller", mezzanine...))
+	blocks := slices.Concat(jbods, []string{block("controller", embedded...), block("controller", mezzanine...)})
 	if l.reversed {
 		slices.Reverse(blocks)
 	}
