@@ -14,22 +14,34 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/service/addresspool"
+	"terraform-provider-oneview/internal/service/appliance"
 	"terraform-provider-oneview/internal/service/enclosure"
+	"terraform-provider-oneview/internal/service/firmware"
 	"terraform-provider-oneview/internal/service/hardware"
+	"terraform-provider-oneview/internal/service/hypervisor"
 	"terraform-provider-oneview/internal/service/interconnect"
 	"terraform-provider-oneview/internal/service/localstorage"
 	"terraform-provider-oneview/internal/service/network"
 	"terraform-provider-oneview/internal/service/profile"
+	"terraform-provider-oneview/internal/service/san"
 	"terraform-provider-oneview/internal/service/scope"
 )
 
 // Resources lists every resource. Definitions are built once per process.
 var Resources = sync.OnceValue(func() []func() resource.Resource {
 	return slices.Concat(
+		addresspool.Resources(),
+		appliance.Resources(),
+		enclosure.Resources(),
+		firmware.Resources(),
+		hardware.Resources(),
+		hypervisor.Resources(),
 		interconnect.Resources(),
 		localstorage.Resources(),
 		network.Resources(),
 		profile.Resources(),
+		san.Resources(),
 		scope.Resources(),
 	)
 })
@@ -37,12 +49,17 @@ var Resources = sync.OnceValue(func() []func() resource.Resource {
 // DataSources lists every data source.
 var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
 	return slices.Concat(
+		addresspool.DataSources(),
+		appliance.DataSources(),
 		enclosure.DataSources(),
+		firmware.DataSources(),
 		hardware.DataSources(),
+		hypervisor.DataSources(),
 		interconnect.DataSources(),
 		localstorage.DataSources(),
 		network.DataSources(),
 		profile.DataSources(),
+		san.DataSources(),
 		scope.DataSources(),
 	)
 })

@@ -10,7 +10,7 @@ const hardwarePageSize = 32
 
 func (s *Simulator) serveHardware() {
 	s.serveReads(&kind{path: HardwarePath, pageSize: hardwarePageSize})
-	s.serveReadOnly(HardwareTypesPath, EnclosureGroupsPath, EnclosuresPath, FirmwarePath)
+	s.serveReadOnly(HardwareTypesPath)
 	s.handle(http.MethodPut, HardwarePath+"/{id}/powerState", s.setPower)
 	s.handle(http.MethodGet, HardwarePath+"/{id}/localStorage", s.smartStorageInventory)
 	s.handle(http.MethodGet, HardwarePath+"/{id}/localStorageV2", s.redfishStorageInventory)

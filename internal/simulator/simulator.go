@@ -70,6 +70,11 @@ type Simulator struct {
 	reserved        map[int]bool                 // those that loaded profiles hold
 	traits          map[trait][]string
 	disks
+	fabricState
+	rackState
+	arrayState
+	applianceState
+	siteState
 
 	server      *http.Server
 	url         string
@@ -107,9 +112,18 @@ func New(options Options) *Simulator {
 	s.serveJBODs()
 	s.serveTemplates()
 	s.serveProfiles()
+	s.serveFabric()
+	s.serveRacks()
+	s.serveAppliance()
+	s.serveSite()
 	s.serveIndex()
 	if !options.Empty {
 		s.addInventory()
+		s.addFabricInventory()
+		s.addRackInventory()
+		s.addArrayInventory()
+		s.addApplianceInventory()
+		s.addSiteInventory()
 	}
 	return s
 }

@@ -71,4 +71,10 @@ type Switches struct {
 	BootNeedsManageBoot bool
 	// DeleteNetworksInUse deletes a network that a profile or template uses.
 	DeleteNetworksInUse bool
+
+	Fabric    FabricSwitches
+	Rack      RackSwitches
+	Array     ArraySwitches
+	Appliance ApplianceSwitches
+	Site      SiteSwitches
 }

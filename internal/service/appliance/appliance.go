@@ -1,0 +1,13 @@
+// Package appliance has the appliance's own settings, users, labels, tasks and alerts.
+package appliance
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+)
+
+// Resources lists the package's resources.
+func Resources() []func() resource.Resource { return nil }
+
+// DataSources lists the package's data sources.
+func DataSources() []func() datasource.DataSource { return nil }
