@@ -6,6 +6,8 @@ PACKAGES  ?= ./...
 TESTFLAGS ?=
 SIMFLAGS  ?=
 FUZZTIME  ?= 30s
+OTHER     ?=
+ROWS      ?=
 
 TERRAFORM_VERSION     := 1.15.5
 GOLANGCI_LINT_VERSION := 2.12.2
@@ -41,7 +43,7 @@ GENERATE_DOCS = PATH="$$(dirname "$(TERRAFORM)"):$$PATH" \
 	go tool tfplugindocs generate --provider-name oneview --rendered-provider-name "HPE OneView"
 
 .DEFAULT_GOAL := help
-.PHONY: help build install test lint fmt docs docs-check fuzz sim demo tools clean terraform linter simulator
+.PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -81,6 +83,10 @@ fuzz: ## Run each fuzz target in turn (FUZZTIME, PACKAGES)
 			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
 		done; \
 	done
+
+bench: build terraform ## Measure plans and applies against the simulator (ROWS, OTHER)
+	go build -o bin/ ./internal/cmd/bench
+	bin/bench -terraform "$(TERRAFORM)" -provider bin/$(PROVIDER) -other "$(OTHER)" -rows "$(ROWS)"
 
 sim: simulator ## Start a simulated appliance on loopback (SIMFLAGS)
 	@bin/ovsim $(SIMFLAGS)
