@@ -16,7 +16,7 @@ import (
 func (e *Env) Doc(collection, name string) jsondoc.Object {
 	e.t.Helper()
 	for _, doc := range e.List(collection) {
-		if doc.String("name") == name {
+		if KindAt(collection).Name(doc) == name {
 			return doc
 		}
 	}
@@ -26,7 +26,7 @@ func (e *Env) Doc(collection, name string) jsondoc.Object {
 // List reads a whole collection over REST.
 func (e *Env) List(collection string) []jsondoc.Object {
 	e.t.Helper()
-	docs, err := e.rest.List(context.Background(), collection, nil)
+	docs, err := e.rest.Members(context.Background(), KindAt(collection))
 	if err != nil {
 		e.t.Fatalf("listing %s: %v", collection, err)
 	}
@@ -37,7 +37,7 @@ func (e *Env) List(collection string) []jsondoc.Object {
 func (e *Env) Names(collection string) (names []string) {
 	e.t.Helper()
 	for _, doc := range e.List(collection) {
-		names = append(names, doc.String("name"))
+		names = append(names, KindAt(collection).Name(doc))
 	}
 	slices.Sort(names)
 	return names

@@ -18,16 +18,6 @@ const (
 	leastSimilarity = 0.5
 )
 
-// Kind is a collection of objects that have names.
-type Kind struct {
-	Noun       string // "server profile"
-	Collection string // "/rest/server-profiles"
-
-	// Aliases, if set, gives other names of a member, such as its serial
-	// number. They count only when no name matches.
-	Aliases func(jsondoc.Object) []string
-}
-
 // LookupError says that a name fits no object, or more than one.
 type LookupError struct {
 	Kind      Kind
@@ -57,11 +47,11 @@ func (c *Client) Named(ctx context.Context, k Kind, name string) ([]jsondoc.Obje
 	if strings.TrimSpace(name) == "" {
 		return nil, nil
 	}
-	members, err := c.narrowed(ctx, k.Collection, resembles("name", name))
+	members, err := c.resembling(ctx, k, name)
 	if err != nil {
 		return nil, err
 	}
-	named := those(members, hasName(name))
+	named := those(members, k.hasName(name))
 	if len(named) == 0 {
 		err = k.checkNames(members)
 	} else {
@@ -79,7 +69,7 @@ func (c *Client) Find(ctx context.Context, k Kind, nameOrURI string) (jsondoc.Ob
 	if err != nil {
 		return nil, err
 	}
-	if exact := those(found, func(member jsondoc.Object) bool { return member.String("name") == nameOrURI }); len(exact) > 0 {
+	if exact := those(found, func(member jsondoc.Object) bool { return k.Name(member) == nameOrURI }); len(exact) > 0 {
 		found = exact
 	}
 	if err := checkURIs(found); err != nil {
@@ -93,7 +83,10 @@ func (c *Client) Find(ctx context.Context, k Kind, nameOrURI string) (jsondoc.Ob
 
 // find returns at least one candidate, or an error.
 func (c *Client) find(ctx context.Context, k Kind, name string) ([]jsondoc.Object, error) {
-	if uri, ok := k.URI(name); ok {
+	switch uri, ok := k.URI(name); {
+	case ok && k.Sole:
+		return c.Members(ctx, k)
+	case ok:
 		object, err := c.Get(ctx, uri)
 		return []jsondoc.Object{object}, err
 	}
@@ -104,13 +97,13 @@ func (c *Client) find(ctx context.Context, k Kind, name string) ([]jsondoc.Objec
 		return named, err
 	}
 	directory := c.shared.shelf(target{path: k.Collection}.family()).directory
-	all, err := c.ListAll(ctx, k.Collection, nil)
+	all, err := c.Members(ctx, k)
 	if err != nil {
 		return nil, inconclusive(err)
 	}
 	directory.learn(k, slices.Values(all))
 	// Names are tried again, in case the appliance misread the filter.
-	for _, test := range []func(jsondoc.Object) bool{hasName(name), k.hasAlias(name)} {
+	for _, test := range []func(jsondoc.Object) bool{k.hasName(name), k.hasAlias(name)} {
 		if found := those(all, test); len(found) > 0 {
 			return found, nil
 		}
@@ -120,8 +113,8 @@ func (c *Client) find(ctx context.Context, k Kind, name string) ([]jsondoc.Objec
 
 func sameName(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
 
-func hasName(name string) func(jsondoc.Object) bool {
-	return func(member jsondoc.Object) bool { return sameName(member.String("name"), name) }
+func (k Kind) hasName(name string) func(jsondoc.Object) bool {
+	return func(member jsondoc.Object) bool { return sameName(k.Name(member), name) }
 }
 
 func (k Kind) hasAlias(name string) func(jsondoc.Object) bool {
@@ -139,7 +132,7 @@ func those(members []jsondoc.Object, test func(jsondoc.Object) bool) []jsondoc.O
 func (k Kind) checkNames(members []jsondoc.Object) error {
 	nameless := 0
 	for _, member := range members {
-		switch name := member["name"].(type) {
+		switch name := member[k.Key()].(type) {
 		case string:
 		case nil:
 			nameless++
@@ -147,7 +140,7 @@ func (k Kind) checkNames(members []jsondoc.Object) error {
 			return &jsondoc.TypeError{Path: "a member's name", Want: "a string", Got: name}
 		}
 	}
-	if nameless > 0 && nameless == len(members) && k.Aliases == nil {
+	if nameless > 0 && nameless == len(members) && k.Aliases == nil && !k.Sole {
 		return &jsondoc.TypeError{Path: "a member's name", Want: "a string"}
 	}
 	return nil
@@ -165,7 +158,7 @@ func checkURIs(members []jsondoc.Object) error {
 func (c *Client) ambiguous(k Kind, name string, found []jsondoc.Object) *LookupError {
 	err := &LookupError{Kind: k, Name: c.Redact(name), Ambiguous: true}
 	for _, member := range found {
-		err.Candidates = append(err.Candidates, c.Redact(fmt.Sprintf("%q (%s)", member.String("name"), member.String("uri"))))
+		err.Candidates = append(err.Candidates, c.Redact(fmt.Sprintf("%q (%s)", k.Name(member), member.String("uri"))))
 	}
 	return err
 }
@@ -174,7 +167,7 @@ func (c *Client) unknown(k Kind, name string, all []jsondoc.Object) *LookupError
 	similarity := map[string]float64{}
 	var near []string
 	for _, member := range all {
-		other := member.String("name")
+		other := k.Name(member)
 		if score := similarityOf(name, other); score >= leastSimilarity && similarity[other] == 0 {
 			similarity[other], near = score, append(near, other)
 		}

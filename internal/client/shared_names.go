@@ -13,6 +13,9 @@ import (
 // resolved once, for as long as its object answers to it. Only a fresh look says
 // that a name fits no object, or several.
 func (c *Client) FindShared(ctx context.Context, k Kind, nameOrURI string) (jsondoc.Object, error) {
+	if k.Sole {
+		return c.Find(ctx, k, nameOrURI)
+	}
 	if uri, ok := k.URI(nameOrURI); ok {
 		return c.findSharedURI(ctx, k, uri)
 	}
@@ -61,7 +64,7 @@ func (c *Client) recall(ctx context.Context, s *shelf, k Kind, name string) json
 		return nil
 	}
 	object, _ := c.GetShared(ctx, uri) // After a failure, the name is looked up afresh.
-	if object.String("uri") != uri || !hasName(name)(object) && !k.hasAlias(name)(object) {
+	if object.String("uri") != uri || !k.hasName(name)(object) && !k.hasAlias(name)(object) {
 		return nil
 	}
 	return object
@@ -119,7 +122,7 @@ func (d *directory) learn(k Kind, members iter.Seq[jsondoc.Object]) {
 func (k Kind) index(members iter.Seq[jsondoc.Object]) map[string]string {
 	uris := map[string]string{}
 	for member := range members {
-		names := []string{member.String("name")}
+		names := []string{k.Name(member)}
 		if k.Aliases != nil {
 			names = append(names, k.Aliases(member)...)
 		}

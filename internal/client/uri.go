@@ -125,18 +125,3 @@ func (t target) family() string {
 func (t target) isCollection() bool {
 	return strings.Count(t.path, "/") <= 2 || slices.Contains(nestedCollections, strings.ToLower(t.path))
 }
-
-// URI returns the URI in text, if that is one of a member of the collection.
-// Outer spaces, a trailing slash and the collection's letter case do not count.
-func (k Kind) URI(text string) (uri string, ok bool) {
-	text = strings.TrimRight(strings.TrimSpace(text), "/")
-	prefix := k.Collection + "/"
-	if len(text) <= len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
-		return "", false
-	}
-	id := text[len(prefix):]
-	if _, err := parseTarget(prefix + id); err != nil || strings.ContainsAny(id, `/\?`) || id != strings.TrimSpace(id) {
-		return "", false
-	}
-	return prefix + id, true
-}

@@ -154,23 +154,6 @@ func isFinalAnswer(err error) bool {
 	return ok && refusal.Code != "" && refusal.Status/100 == 4 && !isOutage(refusal.Status) && !refusal.isSessionLimit()
 }
 
-func (w *wait) logProgress(ctx context.Context) {
-	c, t := w.client, w.task
-	progress := fmt.Sprint(t.state(), t.percent(), t.step())
-	if progress == w.logged {
-		return
-	}
-	w.logged = progress
-	tflog.Info(ctx, "OneView task progress", map[string]any{
-		"task":     c.Redact(t.uri),
-		"name":     c.readable(t.latest.String("name")),
-		"resource": c.readable(t.latest.Object("associatedResource").String("resourceName")),
-		"state":    c.readable(t.state()),
-		"percent":  t.percent(),
-		"step":     c.readable(t.step()),
-	})
-}
-
 func (w *wait) abandon(cause, lastPoll error) *WaitError {
 	c, t := w.client, w.task
 	return &WaitError{TaskURI: c.Redact(t.uri), State: c.readable(t.state()), Percent: t.percent(), Err: cause, LastPoll: lastPoll}

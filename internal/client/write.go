@@ -21,6 +21,8 @@ type Request struct {
 	Query  url.Values
 	Body   jsondoc.Value
 	ETag   string // sent as If-Match
+	// ToCollection allows a PUT to a whole collection, whose body names the object.
+	ToCollection bool
 }
 
 // Result is what is known of a write.
@@ -71,7 +73,7 @@ func (c *Client) writeCall(request Request) (call, error) {
 	switch write.method {
 	case http.MethodPost:
 	case http.MethodPut, http.MethodPatch, http.MethodDelete:
-		if target.isCollection() {
+		if target.isCollection() && (!request.ToCollection || write.method != http.MethodPut) {
 			// With or without a filter, a DELETE there removes many objects.
 			return call{}, c.errorf("%s was not sent, because it names a whole collection and not one object", write)
 		}

@@ -16,6 +16,8 @@ import (
 const (
 	defaultTimeout = 20 * time.Minute
 	readTimeout    = 10 * time.Minute
+
+	timeoutsDescription = "Time limits. When one runs out Terraform stops waiting, and the appliance carries on."
 )
 
 // Model is a struct that embeds [Base].
@@ -78,9 +80,12 @@ func Metadata(names ...string) attrs.Map {
 
 // identified returns the schema with id and uri.
 func (d *Definition[M]) identified() schema.Schema {
-	s := d.Schema
+	s, id := d.Schema, "Name"
+	if d.ID != nil {
+		id = "Identifier"
+	}
 	s.Attributes = attrs.Join(attrs.Map{
-		"id":  attrs.ReadOnlyString("Name of the " + d.Kind.Noun + ". Use `uri` to refer to it."),
+		"id":  attrs.ReadOnlyString(id + " of the " + d.Kind.Noun + ". Use `uri` to refer to it."),
 		"uri": attrs.ReadOnlyString("URI of the " + d.Kind.Noun + ", which never changes."),
 	}, s.Attributes)
 	return s
@@ -92,17 +97,14 @@ func (d *Definition[M]) resourceSchema(hasElements bool) schema.Schema {
 		"managed_blocks": attrs.SetOf(attrs.ReadOnlyString(
 			"The blocks that this resource owns: those declared at the last apply, or filled by an import. Only these can be deleted.")),
 	}))
-	limit := func(operation string, byDefault time.Duration) string {
-		return fmt.Sprintf("How long %s may take, such as `45m` or `2h`. Default: `%s`.", operation, strings.TrimSuffix(byDefault.String(), "0s"))
-	}
 	block := timeouts.Block(context.Background(), timeouts.Opts{
-		Create: true, CreateDescription: limit("a create", d.timeout()),
-		Read: true, ReadDescription: limit("a refresh", readTimeout),
-		Update: true, UpdateDescription: limit("an update", d.timeout()),
-		Delete: true, DeleteDescription: limit("a destroy", d.timeout()),
+		Create: true, CreateDescription: describeLimit("a create", d.timeout()),
+		Read: true, ReadDescription: describeLimit("a refresh", readTimeout),
+		Update: true, UpdateDescription: describeLimit("an update", d.timeout()),
+		Delete: true, DeleteDescription: describeLimit("a destroy", d.timeout()),
 	})
 	if described, ok := block.(schema.SingleNestedBlock); ok {
-		described.MarkdownDescription = "Time limits. When one runs out Terraform stops waiting, and the appliance carries on."
+		described.MarkdownDescription = timeoutsDescription
 		block = described
 	}
 	s.Blocks = attrs.Join(s.Blocks, attrs.Blocks{"timeouts": block})
@@ -114,4 +116,8 @@ func (d *Definition[M]) timeout() time.Duration {
 		return defaultTimeout
 	}
 	return d.Timeout
+}
+
+func describeLimit(operation string, byDefault time.Duration) string {
+	return fmt.Sprintf("How long %s may take, such as `45m` or `2h`. Default: `%s`.", operation, strings.TrimSuffix(byDefault.String(), "0s"))
 }

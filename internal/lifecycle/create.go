@@ -73,19 +73,19 @@ func (r *managed[M]) create(ctx context.Context, change *Change[M]) error {
 		// An earlier attempt left the object behind, so a second POST would be refused.
 		return r.update(ctx, change)
 	}
-	name := strings.TrimSpace(baseOf(change.Plan).Name.ValueString())
+	name := r.plannedName(change)
 	unlock, err := r.client.Lock(ctx, r.Kind.Collection+"?name="+strings.ToLower(name))
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	namesakes, err := r.client.Named(ctx, r.Kind, name)
+	namesakes, err := r.twins(ctx, change)
 	if err != nil {
 		return err
 	}
-	if taken := withName(namesakes, name); taken != nil {
-		return &ArgumentError{"name", r.nameTaken(taken)}
+	if taken := r.duplicate(namesakes, change); taken != nil {
+		return r.blameName(r.nameTaken(taken))
 	}
 	if err := r.prepare(ctx, change); err != nil {
 		return err
@@ -96,13 +96,23 @@ func (r *managed[M]) create(ctx context.Context, change *Change[M]) error {
 	if err := r.addWireType(ctx, change.Doc); err != nil {
 		return err
 	}
-	result, err := change.write(ctx, client.Request{Method: http.MethodPost, URI: r.Kind.Collection, Query: change.Query, Body: change.Doc})
+	result, err := r.post(ctx, change)
 	change.sent = true
 	return r.identify(ctx, change, posted{name, namesakes, result, err})
 }
 
+func (r *managed[M]) post(ctx context.Context, change *Change[M]) (client.Result, error) {
+	if r.Post != nil {
+		return r.Post(ctx, change)
+	}
+	return change.Submit(ctx, client.Request{Method: http.MethodPost, URI: r.Kind.Collection, Query: change.Query, Body: change.Doc})
+}
+
 // nameTaken prints the way out, because a run that was killed saved nothing.
 func (r *managed[M]) nameTaken(taken jsondoc.Object) error {
+	if r.Twins != nil || r.Kind.NameKey != "" {
+		return fmt.Errorf("the appliance has it already, as %s, perhaps from a run that was killed. Adopt it with:\n\n%s", taken.String("uri"), r.importBlock(taken))
+	}
 	return fmt.Errorf("that name is taken by %s, which may be left from a run that was killed. Choose another name, or adopt it with:\n\n%s",
 		taken.String("uri"), r.importBlock(taken))
 }
@@ -150,7 +160,7 @@ func (r *managed[M]) identify(ctx context.Context, change *Change[M], post poste
 
 	ctx, cancel := afterwards(ctx)
 	defer cancel()
-	made, err := r.findMade(ctx, post, uri)
+	made, err := r.findMade(ctx, change, post, uri)
 	switch {
 	case err != nil && uri != "" && !post.wasThere(uri):
 		change.URI = uri // the next refresh settles whether it exists
@@ -171,8 +181,8 @@ func (r *managed[M]) identify(ctx context.Context, change *Change[M], post poste
 
 // findMade returns the object that a POST left, or nil. It never returns one
 // that was there before, or that another task made.
-func (r *managed[M]) findMade(ctx context.Context, post posted, uri string) (jsondoc.Object, error) {
-	candidates, err := r.client.Named(ctx, r.Kind, post.name)
+func (r *managed[M]) findMade(ctx context.Context, change *Change[M], post posted, uri string) (jsondoc.Object, error) {
+	candidates, err := r.twins(ctx, change)
 	_, failed := errors.AsType[*client.APIError](post.err)
 	failed = failed && post.result.TaskURI != ""
 	for _, doc := range candidates {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
 // lookup is a definition as a Framework data source.
@@ -17,7 +19,10 @@ type lookup[M Model] struct {
 // one object by name or URI and reports all of it.
 func NewDataSource[M Model](d *Definition[M], differences Differences) func() datasource.DataSource {
 	s := differences.applyTo(d.identified())
-	bound, derived := newEngine(d, s), differences.derive(s, d.Kind.Noun)
+	bound, derived := newEngine(d, s), differences.derive(s)
+	if argument := bound.nameArgument(); argument != "" {
+		derived.Attributes[argument] = namingArgument(d.Kind.Noun)
+	}
 	return func() datasource.DataSource { return &lookup[M]{bound, derived} }
 }
 
@@ -56,15 +61,37 @@ func (l *lookup[M]) find(ctx context.Context, report Reporter, config *M) (*M, e
 	if l.client == nil {
 		return nil, errUnconfigured
 	}
-	typed := baseOf(config).Name
-	doc, err := l.client.FindShared(ctx, l.Kind, typed.ValueString())
+	doc, err := l.choose(ctx, config)
 	if err != nil {
-		return nil, &ArgumentError{"name", err}
+		return nil, err
 	}
 	live, err := l.observe(ctx, report, doc.String("uri"), doc, config, l.links(), newMemory())
 	if err != nil {
 		return nil, err
 	}
-	baseOf(live).Name = typed
+	l.mapper.KeepArguments(live, config)
 	return live, nil
+}
+
+// nameArgument is the argument by which the data source finds its object, if any.
+func (e *engine[M]) nameArgument() string {
+	if e.Lookup != nil || e.Kind.Sole || e.bindErr != nil {
+		return ""
+	}
+	argument, _ := e.mapper.TextAt(nil, e.Kind.Key())
+	return argument
+}
+
+func (l *lookup[M]) choose(ctx context.Context, config *M) (jsondoc.Object, error) {
+	switch {
+	case l.Lookup != nil:
+		return l.Lookup(ctx, l.client, config)
+	case l.Kind.Sole:
+		return l.client.Find(ctx, l.Kind, l.Kind.Collection)
+	}
+	doc, err := l.client.FindShared(ctx, l.Kind, l.nameIn(config).ValueString())
+	if err != nil {
+		return nil, l.blameName(err)
+	}
+	return doc, nil
 }

@@ -21,8 +21,7 @@ type Differences struct {
 	// Attributes and Blocks are added, or replace those at their paths.
 	Attributes attrs.Map
 	Blocks     attrs.Blocks
-	// Arguments are top-level attributes that may be set beside name. Derive must
-	// pass each on from the configuration.
+	// Arguments are top-level attributes that may be set beside the name.
 	Arguments []string
 	// Ignored are top-level results that the legacy data source let users set.
 	Ignored []string
@@ -65,10 +64,8 @@ func editMembers[T any](members, added map[string]T, dropped []string, prefix st
 
 // derive makes every attribute a result. Blocks become attributes too, since
 // Terraform lets a provider fill only the blocks that are declared.
-func (d Differences) derive(s schema.Schema, noun string) datasource.Schema {
+func (d Differences) derive(s schema.Schema) datasource.Schema {
 	derived := results(schema.NestedBlockObject{Attributes: s.Attributes, Blocks: s.Blocks}).Attributes
-	derived["name"] = datasource.StringAttribute{Required: true, MarkdownDescription: "Name or URI of the " + noun + ". " +
-		"An exact name wins; otherwise letter case and outer spaces are ignored."}
 	for _, name := range d.Arguments {
 		derived[name] = settable(derived[name], s.Attributes[name].GetMarkdownDescription(), false)
 	}
@@ -76,6 +73,11 @@ func (d Differences) derive(s schema.Schema, noun string) datasource.Schema {
 		derived[name] = settable(derived[name], derived[name].GetMarkdownDescription()+attrs.IgnoredNote, true)
 	}
 	return datasource.Schema{MarkdownDescription: d.Description, Attributes: derived}
+}
+
+func namingArgument(noun string) datasource.Attribute {
+	return datasource.StringAttribute{Required: true, MarkdownDescription: "Name or URI of the " + noun + ". " +
+		"An exact name wins; otherwise letter case and outer spaces are ignored."}
 }
 
 func results(object schema.NestedBlockObject) datasource.NestedAttributeObject {

@@ -40,6 +40,15 @@ type Definition[M Model] struct {
 	// Precious has lists of data that the document holds and the model lacks.
 	Precious []mapper.Precious
 
+	// ID gives the id, where the legacy provider's was not the object's name. It
+	// must not change while the object exists.
+	ID func(jsondoc.Object) string
+	// Twins returns the existing objects that are the one which a create would
+	// make, where the name does not tell. It also finds what a lost POST made.
+	Twins func(context.Context, *Change[M]) ([]jsondoc.Object, error)
+	// Lookup finds the data source's object, where no name or URI is given for it.
+	Lookup func(ctx context.Context, c *client.Client, config *M) (jsondoc.Object, error)
+
 	// Adopts returns the URI of the existing object that a create takes over,
 	// or "" while that is unknown. Such an object is shared with others.
 	Adopts func(plan *M) string
@@ -63,6 +72,8 @@ type Definition[M Model] struct {
 	Complete func(context.Context, *Change[M]) error
 	// Review checks, in the plan, the document that an apply would send.
 	Review func(context.Context, *Change[M], *diag.Diagnostics) error
+	// Post replaces the POST of a create, usually through [Reporter.Submit].
+	Post func(context.Context, *Change[M]) (client.Result, error)
 	// Send replaces the PUT of an update. It may return [ErrMergeAgain].
 	Send func(context.Context, *Change[M]) error
 	// Apply surrounds a create or update. It may call write again, after a failure
@@ -123,16 +134,8 @@ func (c *Change[M]) Undecided(names ...string) bool {
 
 // Write sends a request, waits for its task and passes its warnings on.
 func (c *Change[M]) Write(ctx context.Context, request client.Request) error {
-	_, err := c.write(ctx, request)
+	_, err := c.Submit(ctx, request)
 	return err
-}
-
-func (c *Change[M]) write(ctx context.Context, request client.Request) (client.Result, error) {
-	result, err := c.Client.Write(ctx, request)
-	for _, warning := range result.Warnings {
-		c.Warn("OneView finished with a warning", warning)
-	}
-	return result, err
 }
 
 // Reading is one read of an object, as Derive sees it.

@@ -57,7 +57,7 @@ func (e *engine[M]) reporter(diags *diag.Diagnostics, models ...*M) Reporter {
 	r := Reporter{noun: e.Kind.Noun, diags: diags, client: e.client}
 	for _, model := range models {
 		base := baseOf(model)
-		for _, name := range []types.String{base.Name, base.ID, base.URI} {
+		for _, name := range []types.String{e.nameIn(model), base.ID, base.URI} {
 			if r.name == "" {
 				r.name = name.ValueString()
 			}
@@ -85,7 +85,7 @@ func (e *engine[M]) observe(ctx context.Context, report Reporter, uri string, do
 	}
 	base := baseOf(live)
 	base.URI, base.ManagedBlocks = types.StringValue(uri), baseOf(known).ManagedBlocks
-	if base.ID = mapper.StringOrNull(doc.String("name")); base.ID.IsNull() && mapper.Known(baseOf(known).ID) {
+	if base.ID = e.idOf(doc); base.ID.IsNull() && mapper.Known(baseOf(known).ID) {
 		base.ID = baseOf(known).ID
 	}
 	reading := &Reading[M]{Reporter: report, Client: e.client, Doc: doc, Live: live, Known: known, Notes: m.Notes, Targets: map[string]jsondoc.Object{}}

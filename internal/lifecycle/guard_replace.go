@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -25,7 +24,7 @@ func (r *managed[M]) reviewReplacement(ctx context.Context, change *Change[M]) e
 	case r.client == nil:
 		return nil
 	}
-	old, err := r.replaced(ctx, m.URI, plan.Name.ValueString())
+	old, err := r.replaced(ctx, m.URI, r.plannedName(change))
 	if err != nil || old == nil || r.neverCreated(ctx, old) {
 		return err
 	}
@@ -90,11 +89,8 @@ func (r *managed[M]) replaced(ctx context.Context, uri, name string) (jsondoc.Ob
 		}
 		return doc, err
 	}
-	if name = strings.TrimSpace(name); name == "" {
-		return nil, nil
-	}
 	namesakes, err := r.client.Named(ctx, r.Kind, name)
-	return withName(namesakes, name), err
+	return r.withName(namesakes, name), err
 }
 
 // neverCreated reports whether the object's last task is a create that failed,

@@ -76,10 +76,8 @@ func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
 	planned := r.mapper.Plan(config, prior, unrecorded)
 	planned.Replace = append(planned.Replace, replace...)
 
+	r.matchIDToName(planned.Model)
 	base := baseOf(planned.Model)
-	if !base.Name.IsNull() {
-		base.ID = base.Name
-	}
 	if base.ManagedBlocks = mapper.StringSet(paths); !known {
 		base.ManagedBlocks = types.SetUnknown(types.StringType)
 	}

@@ -53,6 +53,9 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 // fetch reads the object in state. Only errGone says that it does not exist.
 func (e *engine[M]) fetch(ctx context.Context, read reader, state *Base, m *memory) (uri string, doc jsondoc.Object, err error) {
 	uri, ok := e.Kind.URI(state.URI.ValueString())
+	if e.Kind.Sole {
+		uri, ok = e.Kind.Collection, true
+	}
 	if ok {
 		doc, err = read(ctx, uri)
 	} else {
@@ -79,19 +82,10 @@ func (e *engine[M]) fetchByName(ctx context.Context, state *Base) (jsondoc.Objec
 	if err != nil {
 		return nil, errors.New(err.Error()) // a missing collection is not a missing object
 	}
-	if exact := withName(namesakes, name); exact != nil {
+	if exact := e.withName(namesakes, name); exact != nil {
 		return exact, nil
 	}
 	return nil, client.ErrNotFound
-}
-
-func withName(docs []jsondoc.Object, name string) jsondoc.Object {
-	for _, doc := range docs {
-		if doc.String("name") == name && doc.String("uri") != "" {
-			return doc
-		}
-	}
-	return nil
 }
 
 func (r *managed[M]) refreshed(ctx context.Context, report Reporter, uri string, doc jsondoc.Object, prior *M, m *memory) (*M, error) {
@@ -110,10 +104,7 @@ func (r *managed[M]) refreshed(ctx context.Context, report Reporter, uri string,
 	for _, block := range result.Absent {
 		report.Warn("the reply lacks "+block, "The configuration declares "+block+", and the appliance's reply has nothing for it. Its values read as null, so a plan sets them again.")
 	}
-	state := baseOf(result.Model)
-	if !state.Name.IsNull() {
-		state.ID = state.Name
-	}
+	r.matchIDToName(result.Model)
 	return result.Model, nil
 }
 
@@ -145,7 +136,7 @@ func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRe
 		return
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("uri"), doc.String("uri"))...)
-	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), doc.String("name"))...)
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), r.idOf(doc))...)
 	(&memory{Importing: true}).store(ctx, resp.Private, &resp.Diagnostics)
 }
 

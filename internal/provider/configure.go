@@ -108,7 +108,8 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	p.clients = append(p.clients, c)
 	run := &lifecycle.Run{Client: c}
 	lifecycle.Shared[hardware.StopLimit](run).Most = mostStopped
-	resp.ResourceData, resp.DataSourceData = run, run
+	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = run, run, run
+	resp.ActionData, resp.EphemeralResourceData = run, run
 }
 
 func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {

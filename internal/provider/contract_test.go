@@ -35,9 +35,46 @@ type contract struct {
 	// adopts is true if the resource takes over the object named "subject", which
 	// configs makes, and leaves it when destroyed.
 	adopts bool
+
+	// name replaces "subject" for an object whose name is not free, such as an
+	// address. The tests that rename the object leave it out.
+	name string
+	// id gives the id that goes with a URI, if that is not the name.
+	id func(uri string) string
+	// lookup gives the data source's arguments, if they are not the name or URI.
+	lookup func(uri string) string
 }
 
 const subject = "subject"
+
+func (c contract) subject() string {
+	if c.name == "" {
+		return subject
+	}
+	return c.name
+}
+
+func (c contract) idAt(uri string) string {
+	if c.id == nil {
+		return c.subject()
+	}
+	return c.id(uri)
+}
+
+func (c contract) renamable() bool { return !c.adopts && c.name == "" }
+
+// finding gives the arguments with which a data source finds an object.
+func (c contract) finding(typeName, nameOrURI, uri string) string {
+	if c.lookup != nil {
+		return c.lookup(uri)
+	}
+	for _, attribute := range acctest.Schemas().DataSourceSchemas[typeName].Block.Attributes {
+		if attribute.Required {
+			return fmt.Sprintf("%s = %q", attribute.Name, nameOrURI)
+		}
+	}
+	return ""
+}
 
 // contracts has an entry for each resource. Each family adds its own.
 var contracts = map[string]contract{}
@@ -70,40 +107,49 @@ func TestAccContract(t *testing.T) {
 
 		var uri string
 		sameObject := acctest.Then(func() {
-			if got := env.URI(c.collection, subject); got != uri {
+			if got := env.URI(c.collection, c.subject()); got != uri {
 				t.Errorf("the object is now %s, and was %s", got, uri)
 			}
 		})
 		repaired := func(damage func()) resource.TestStep {
 			return resource.TestStep{
 				PreConfig: damage, Config: block(second), ConfigPlanChecks: acctest.Plans(address, plancheck.ResourceActionUpdate),
-				Check: resource.ComposeTestCheckFunc(env.Holds(c.collection, subject, c.second), sameObject),
+				Check: resource.ComposeTestCheckFunc(env.Holds(c.collection, c.subject(), c.second), sameObject),
 			}
 		}
 		imported := resource.TestStep{
-			ResourceName: address, ImportState: true, ImportStateId: subject, ImportStateVerify: true,
+			ResourceName: address, ImportState: true, ImportStateId: c.subject(), ImportStateVerify: true,
 			ImportStateVerifyIgnore: c.unimported, ImportStateVerifyIdentifierAttribute: "uri",
 		}
 		var mend func()
 		steps := []resource.TestStep{
 			{Config: block(first), Check: resource.ComposeTestCheckFunc(
-				env.Holds(c.collection, subject, c.first), resource.TestCheckResourceAttr(address, "id", subject),
-				acctest.Then(func() { uri = env.URI(c.collection, subject) }),
+				env.Holds(c.collection, c.subject(), c.first),
+				acctest.Then(func() { uri = env.URI(c.collection, c.subject()) }),
+				resource.TestCheckResourceAttrWith(address, "id", func(id string) error {
+					if id != c.idAt(uri) {
+						return fmt.Errorf("it is %q, want %q", id, c.idAt(uri))
+					}
+					return nil
+				}),
 			)},
 			repaired(nil),
 			imported,
 			{
 				PreConfig: func() { mend = env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError}) },
-				Config:    block(second), ExpectError: acctest.Words("Cannot read", subject, "HTTP 500"),
+				Config:    block(second), ExpectError: acctest.Words("Cannot read", c.subject(), "HTTP 500"),
 			},
 			// The failed refresh has lost nothing, or this would be a create.
 			repaired(func() { mend(); env.Sim.Edit(uri, c.drift) }),
 		}
+		if c.renamable() {
+			steps = append(steps, repaired(func() { env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" }) }))
+		}
 		if !c.adopts {
-			steps = append(steps, repaired(func() { env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" }) }), resource.TestStep{
+			steps = append(steps, resource.TestStep{
 				PreConfig: func() { env.Send(http.MethodDelete, uri, nil) },
 				Config:    block(first), ConfigPlanChecks: acctest.Plans(address, plancheck.ResourceActionCreate),
-				Check: env.Holds(c.collection, subject, c.first),
+				Check: env.Holds(c.collection, c.subject(), c.first),
 			})
 		}
 		env.Run(t, steps...)
@@ -124,18 +170,18 @@ func converged(t acctest.T, typeName string, c contract) (env *acctest.Env, it *
 func TestContractImportsByNameOrURIAsTyped(t *testing.T) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
 		env, it, config := converged(t, typeName, c)
-		for _, id := range []string{subject, " SUBJECT ", it.URI(), it.URI() + "/ "} {
+		for _, id := range []string{c.subject(), " " + strings.ToUpper(c.subject()) + " ", it.URI(), it.URI() + "/ "} {
 			imported := env.Resource(typeName)
 			env.ExpectSuccess(imported.Import(id))
-			env.Expect(imported.State(), acctest.Want{"uri": it.URI(), "id": subject})
+			env.Expect(imported.State(), acctest.Want{"uri": it.URI(), "id": c.idAt(it.URI())})
 		}
-		for _, id := range []string{"absent", "", c.collection, c.collection + "/absent", it.URI() + "/../" + path.Base(it.URI()), "subjec_", "%"} {
+		for _, id := range []string{"absent", "", strings.TrimSuffix(it.URI(), path.Base(it.URI())), c.collection + "/absent", it.URI() + "/../" + path.Base(it.URI()), "subjec_", "%"} {
 			env.ExpectError(env.Resource(typeName).Import(id), "Cannot import")
 		}
 
 		markers := env.Sim.DataMarkers()
 		imported := env.Resource(typeName)
-		env.ExpectSuccess(imported.Import(subject))
+		env.ExpectSuccess(imported.Import(c.subject()))
 		imported.Converge(config)
 		if after := env.Sim.DataMarkers(); !maps.Equal(after, markers) {
 			t.Errorf("the first apply after an import changed the data from %v to %v", markers, after)
@@ -150,7 +196,7 @@ func TestContractSurvivesEmptyReply(t *testing.T) {
 		before, markers := settingsOf(env.Get(uri)), env.Sim.DataMarkers()
 		mend := env.Sim.Inject(simulator.Fault{Path: uri, Rewrite: func(doc simulator.Document) { clear(doc) }})
 		env.ExpectSuccess(it.Refresh())
-		env.Expect(it.State(), acctest.Want{"uri": uri, "id": subject})
+		env.Expect(it.State(), acctest.Want{"uri": uri, "id": c.idAt(it.URI())})
 		mend()
 
 		if plan := it.Plan(config); plan.Action != acctest.NoOp && plan.Action != acctest.Update {
@@ -186,7 +232,7 @@ func TestContractKeepsUnknownFields(t *testing.T) {
 
 func TestContractTakesAnyName(t *testing.T) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
-		if c.adopts {
+		if !c.renamable() {
 			return
 		}
 		env := acctest.New(t)
@@ -220,6 +266,9 @@ func TestContractNameTakenPrintsImportBlock(t *testing.T) {
 
 func TestContractWrongApplianceIsAnError(t *testing.T) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		if acctest.KindAt(c.collection).Sole {
+			return // every appliance has one
+		}
 		env, it, config := converged(t, typeName, c)
 		home, other := env.Arguments, acctest.New(t)
 		env.Arguments = other.Arguments
@@ -236,7 +285,7 @@ func TestContractDataSourceAgrees(t *testing.T) {
 		}
 		env, it, _ := converged(t, typeName, c)
 		env.ExpectSuccess(it.Refresh())
-		found, diagnostics := env.Lookup(typeName, `name = "Subject"`)
+		found, diagnostics := env.Lookup(typeName, c.finding(typeName, strings.ToUpper(c.subject()), it.URI()))
 		env.ExpectSuccess(diagnostics)
 		for name, value := range it.State() {
 			if text, ok := value.(string); ok && name != "name" && found[name] != nil && !strings.EqualFold(acctest.At(found, name), text) {
@@ -244,7 +293,9 @@ func TestContractDataSourceAgrees(t *testing.T) {
 			}
 		}
 		env.Expect(found, acctest.Want{"uri": it.URI()})
-		_, diagnostics = env.Lookup(typeName, `name = "subjekt"`)
-		env.ExpectError(diagnostics, `is named "subjekt"`, `"subject"`)
+		if misspelt := c.finding(typeName, c.subject()+"k", it.URI()); c.lookup == nil && misspelt != "" {
+			_, diagnostics = env.Lookup(typeName, misspelt)
+			env.ExpectError(diagnostics, fmt.Sprintf("is named %q", c.subject()+"k"), strconv.Quote(c.subject()))
+		}
 	})
 }

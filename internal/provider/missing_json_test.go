@@ -52,7 +52,7 @@ type patient struct {
 // examine learns which documents a read takes in, and what it makes of them.
 func examine(t *trial, env *acctest.Env, uri string, o oracle, read func() (jsondoc.Object, acctest.Diagnostics)) *patient {
 	o.doc = env.Get(uri)
-	p := &patient{t: t, env: env, uri: uri, name: o.doc.String("name"), links: map[string]string{}}
+	p := &patient{t: t, env: env, uri: uri, name: cmp.Or(acctest.KindAt(path.Dir(uri)).Name(o.doc), path.Base(uri)), links: map[string]string{}}
 	seen := len(env.Sim.Requests())
 	state, diagnostics := read()
 	env.ExpectSuccess(diagnostics)
@@ -253,11 +253,11 @@ func TestMissingJSONInLookup(t *testing.T) {
 			if hasContract {
 				_, config := c.configs(env)
 				env.ExpectSuccess(env.Resource(typeName).Apply(config))
-				object.collection, object.name = c.collection, subject
+				object.collection, object.name = c.collection, c.subject()
 			}
 			uri := env.URI(object.collection, object.name)
 			read := func() (jsondoc.Object, acctest.Diagnostics) {
-				return env.Lookup(typeName, fmt.Sprintf("name = %q", uri))
+				return env.Lookup(typeName, contracts[typeName].finding(typeName, uri, uri))
 			}
 			p := examine(tr, env, uri, oracle{mappings: offerOf("data source", typeName).mappings}, read)
 			for _, d := range p.choose(shareOfReads / 2) {
@@ -407,7 +407,7 @@ func TestBodyThatIsNoJSONObject(t *testing.T) {
 			mend := w.env.Sim.Inject(simulator.Fault{Path: w.uri, RawBody: body, Header: http.Header{"Content-Type": {"application/json"}}})
 			state, diagnostics := w.refresh()
 			mend()
-			w.env.ExpectError(diagnostics, "Cannot read", subject, w.uri, "state is unchanged")
+			w.env.ExpectError(diagnostics, "Cannot read", w.name, w.uri, "state is unchanged")
 			if !state.Equal(w.state) {
 				w.t.Errorf("the state changed:\n%s", gocmp.Diff(w.state, state))
 			}

@@ -9,7 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -64,6 +66,14 @@ var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
 	)
 })
 
+// Actions lists every action.
+var Actions = sync.OnceValue(func() []func() action.Action {
+	return slices.Concat(
+		hardware.Actions(),
+		interconnect.Actions(),
+	)
+})
+
 // Provider is the OneView provider.
 type Provider struct {
 	Version string
@@ -74,7 +84,10 @@ type Provider struct {
 	clients []*client.Client
 }
 
-var _ provider.Provider = (*Provider)(nil)
+var _ interface {
+	provider.ProviderWithActions
+	provider.ProviderWithEphemeralResources
+} = (*Provider)(nil)
 
 func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = "oneview", p.Version
@@ -83,6 +96,12 @@ func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp 
 func (p *Provider) Resources(context.Context) []func() resource.Resource { return Resources() }
 
 func (p *Provider) DataSources(context.Context) []func() datasource.DataSource { return DataSources() }
+
+func (p *Provider) Actions(context.Context) []func() action.Action { return Actions() }
+
+func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return hardware.EphemeralResources()
+}
 
 // Close logs out of every session that the provider opened.
 func (p *Provider) Close(ctx context.Context) error {

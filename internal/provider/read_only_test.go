@@ -39,7 +39,7 @@ func TestReadOnlyWritesNothing(t *testing.T) {
 		it.Converge(first)
 		readOnly(func() {
 			env.ExpectSuccess(it.Refresh())
-			env.ExpectSuccess(env.Resource(typeName).Import(subject))
+			env.ExpectSuccess(env.Resource(typeName).Import(c.subject()))
 			it.Converge(first + acctest.Block("timeouts", `update = "7m"`))
 
 			expectReadOnlyRefusal(env, it.Apply(second))
@@ -50,7 +50,7 @@ func TestReadOnlyWritesNothing(t *testing.T) {
 				return // Its destroy writes nothing.
 			}
 			expectReadOnlyRefusal(env, it.Destroy())
-			env.Expect(it.State(), acctest.Want{"uri": env.URI(c.collection, subject)})
+			env.Expect(it.State(), acctest.Want{"uri": env.URI(c.collection, c.subject())})
 		})
 		it.Converge(second)
 	})

@@ -114,8 +114,12 @@ func (st *stage) plan() *acctest.Plan {
 
 // objects returns the URIs of the subject, of which there should be one at most, and of the rest.
 func (st *stage) objects() (subjects, others []string) {
+	kind := acctest.KindAt(st.collection)
+	if kind.Sole {
+		return []string{st.collection}, nil
+	}
 	for _, doc := range st.env.Sim.List(st.collection) {
-		if uri, _ := doc["uri"].(string); doc["name"] == subject {
+		if uri, _ := doc["uri"].(string); doc[kind.Key()] == st.subject() {
 			subjects = append(subjects, uri)
 		} else {
 			others = append(others, uri)

@@ -1,0 +1,41 @@
+package acctest
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/go-version"
+)
+
+var cliVersion = sync.OnceValues(func() (*version.Version, error) {
+	output, err := exec.Command(cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform"), "version", "-json").Output()
+	if err != nil {
+		return nil, err
+	}
+	var reported struct {
+		Version string `json:"terraform_version"`
+	}
+	// A warning about the CLI's configuration may come first.
+	_, object, _ := strings.Cut(string(output), "{")
+	if err := json.Unmarshal([]byte("{"+object), &reported); err != nil {
+		return nil, err
+	}
+	return version.NewVersion(reported.Version)
+})
+
+// NeedsTerraform skips a test of what came with a later release, such as "1.14".
+func NeedsTerraform(t testing.TB, release string) {
+	t.Helper()
+	current, err := cliVersion()
+	if err != nil {
+		t.Fatalf("asking for Terraform's version: %v", err)
+	}
+	if current.LessThan(version.Must(version.NewVersion(release))) {
+		t.Skipf("this needs Terraform %s, and the CLI is %s", release, current)
+	}
+}

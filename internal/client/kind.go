@@ -1,0 +1,78 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// Kind is a collection of objects that have names.
+type Kind struct {
+	Noun       string // "server profile"
+	Collection string // "/rest/server-profiles"
+
+	// NameKey is the JSON key that names a member, where that is not "name".
+	NameKey string
+	// Unfiltered is for a collection that is not known to take a filter by name.
+	// So is any with a NameKey.
+	Unfiltered bool
+	// Sole makes Collection the URI of the only object, which is named by the last
+	// part of that.
+	Sole bool
+	// Aliases, if set, gives other names of a member, such as its serial
+	// number. They count only when no name matches.
+	Aliases func(jsondoc.Object) []string
+}
+
+// Key returns the JSON key that names a member.
+func (k Kind) Key() string { return cmp.Or(k.NameKey, "name") }
+
+// Name returns a member's name.
+func (k Kind) Name(member jsondoc.Object) string {
+	if k.Sole {
+		return path.Base(k.Collection)
+	}
+	return member.String(k.Key())
+}
+
+// URI returns the URI in text, if that is one of a member of the collection.
+// Outer spaces, a trailing slash and the collection's letter case do not count.
+func (k Kind) URI(text string) (uri string, ok bool) {
+	text = strings.TrimRight(strings.TrimSpace(text), "/")
+	if k.Sole && strings.EqualFold(text, k.Collection) {
+		return k.Collection, true
+	}
+	prefix := k.Collection + "/"
+	if k.Sole || len(text) <= len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
+		return "", false
+	}
+	id := text[len(prefix):]
+	if _, err := parseTarget(prefix + id); err != nil || strings.ContainsAny(id, `/\?`) || id != strings.TrimSpace(id) {
+		return "", false
+	}
+	return prefix + id, true
+}
+
+// Members returns every object of a kind.
+func (c *Client) Members(ctx context.Context, k Kind) ([]jsondoc.Object, error) {
+	if !k.Sole {
+		return c.ListAll(ctx, k.Collection, nil)
+	}
+	only, err := c.Get(ctx, k.Collection)
+	if err != nil {
+		return nil, err
+	}
+	only["uri"] = k.Collection
+	return []jsondoc.Object{only}, nil
+}
+
+// resembling returns the members that may have the name.
+func (c *Client) resembling(ctx context.Context, k Kind, name string) ([]jsondoc.Object, error) {
+	if k.Sole || k.Unfiltered || k.NameKey != "" {
+		return c.Members(ctx, k)
+	}
+	return c.narrowed(ctx, k.Collection, resembles("name", name))
+}
