@@ -31,7 +31,7 @@ func (o *object) mappings(where place) (all []Mapping) {
 		for _, f := range fields {
 			mapping := Mapping{
 				Attribute: where.child(f.name).String(), Owner: o.goType, Field: o.goType.FieldByIndex(f.index).Name,
-				Block: f.element != nil, Single: f.single, Key: f.key, Local: f.local, Unreported: f.secret || f.trigger || f.consumed,
+				Block: f.element != nil, Single: f.single, Key: f.key || f.qualifier, Local: f.local, Unreported: f.secret || f.trigger || f.consumed,
 			}
 			if !f.local && !f.wrapper() {
 				mapping.JSON = f.absolute

@@ -20,6 +20,7 @@
 //	volatile    unknown in a plan that changes its block
 //	follows=a|b unknown in a plan that changes one of these siblings
 //	key         identifies an element; the first key that is set counts
+//	qualifier   keys count only among elements that agree on it; unset, it is its default, or any
 //	renamable   a key that may change, if the element's "layout" values do not
 //	layout      see renamable
 //	assigned    chosen by the appliance if unset or ""; an import ignores it

@@ -44,7 +44,7 @@ type field struct {
 // options are the words of a tag; the package comment explains them.
 type options struct {
 	readonly, createOnly, fixed, volatile bool
-	key, renamable, layout                bool
+	key, qualifier, renamable, layout     bool
 	assigned, consumed, precious          bool
 	jsonNumber, jsonBool, nonzero         bool
 	follows, unlessWords, defaults        []string
@@ -65,7 +65,7 @@ func (f *field) parseTag(tag string) error {
 	}
 	flags := map[string]*bool{
 		"readonly": &f.readonly, "createonly": &f.createOnly, "fixed": &f.fixed, "volatile": &f.volatile,
-		"key": &f.key, "renamable": &f.renamable, "layout": &f.layout,
+		"key": &f.key, "qualifier": &f.qualifier, "renamable": &f.renamable, "layout": &f.layout,
 		"assigned": &f.assigned, "consumed": &f.consumed, "precious": &f.precious,
 		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero,
 	}

@@ -126,7 +126,7 @@ func (f *field) same(typed, reply attr.Value) bool {
 		return f.sameText(typed.ValueString(), text(reply))
 	case Collection:
 		if reply, ok := reply.(Collection); ok && !f.local {
-			return f.sameTexts(Strings(typed), Strings(reply))
+			return f.sameTexts(elementTexts(typed), elementTexts(reply))
 		}
 	}
 	return typed.Equal(reply)
@@ -158,6 +158,9 @@ func (f *field) satisfied(typed, reply attr.Value) bool {
 // fromJSON converts a reply's value. A missing list is an empty one.
 func (f *field) fromJSON(value jsondoc.Value, where func() string) (attr.Value, error) {
 	if _, ok := f.null.(Collection); ok && (value != nil || !f.consumed) {
+		if f.holdsNumbers() {
+			return f.numbersFromJSON(value, where)
+		}
 		return f.stringsFromJSON(value, where)
 	}
 	if value == nil {
@@ -222,6 +225,9 @@ func (f *field) toJSON(value attr.Value) jsondoc.Value {
 	case types.Bool:
 		return value.ValueBool()
 	case Collection:
+		if f.holdsNumbers() {
+			return f.numbersToJSON(value)
+		}
 		texts := Strings(value)
 		for i := range texts {
 			texts[i] = f.spell(texts[i])
@@ -234,6 +240,9 @@ func (f *field) toJSON(value attr.Value) jsondoc.Value {
 	spelt := f.spell(text(value))
 	if n, err := strconv.ParseInt(spelt, 10, 64); err == nil && (f.jsonNumber || f.attrType.Equal(types.Int64Type)) {
 		return jsondoc.Int(n)
+	}
+	if f.jsonBool && (spelt == "true" || spelt == "false") {
+		return spelt == "true"
 	}
 	return spelt
 }

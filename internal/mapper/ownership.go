@@ -72,13 +72,14 @@ func (o *object) labels(it item, index int) []string {
 		return []string{""}
 	}
 	var chosen, assigned []string
+	prefix := o.qualifierLabel(it)
 	for _, key := range o.keys {
 		switch value := it.get(key); {
 		case !key.isSet(value):
 		case key.assigned:
-			assigned = append(assigned, key.label(text(value)))
+			assigned = append(assigned, prefix+key.label(text(value)))
 		default:
-			chosen = append(chosen, key.label(text(value)))
+			chosen = append(chosen, prefix+key.label(text(value)))
 		}
 	}
 	labels := slices.Concat(chosen, assigned)

@@ -97,7 +97,7 @@ func (p *pairing) pass(how matching, score func(it, candidate item) int) {
 
 func (o *object) keyScore(key *field, it, candidate item) int {
 	if key != nil && key.same(it.get(key), candidate.get(key)) {
-		return 1
+		return o.qualifierScore(it, candidate)
 	}
 	return 0
 }
@@ -154,6 +154,9 @@ func (o *object) keyOf(it item, withAssigned bool) *field {
 // identityUnknown reports whether it is too early to say which element a
 // declared one is.
 func (o *object) identityUnknown(it item) bool {
+	if o.qualifierUnknown(it) {
+		return true
+	}
 	for _, key := range o.keys {
 		if value := it.get(key); value.IsUnknown() || key.isSet(value) {
 			return value.IsUnknown()

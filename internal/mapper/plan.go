@@ -140,7 +140,7 @@ func (o *object) declared(plan, config item, isRoot bool) item {
 	declared := o.copyItem(plan)
 	for _, f := range o.leaves {
 		// An element that only ignore_changes keeps in the plan still needs its keys.
-		needed := f.key && !isRoot && !config.exists()
+		needed := (f.key || f.qualifier) && !isRoot && !config.exists()
 		if f.computed && config.get(f).IsNull() && !needed {
 			declared.set(f, f.null)
 		}
