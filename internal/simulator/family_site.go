@@ -1,8 +1,16 @@
 package simulator
 
-type siteState struct{}
+import "net/netip"
 
-func (s *Simulator) serveSite() { s.serveReadOnly(FirmwarePath) }
+// siteState is what lies behind the documents of address pools, firmware and hypervisors.
+type siteState struct {
+	allocated map[string][]netip.Addr // by range URI
+}
+
+func (s *Simulator) serveSite() {
+	s.serveAddressPools()
+	s.serveReadOnly(FirmwarePath)
+}
 
 func (s *Simulator) addSiteInventory() {}
 

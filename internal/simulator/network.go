@@ -14,7 +14,7 @@ const (
 var (
 	networkFields = join(resourceFields, scopeFields, link("connectionTemplateUri", ConnectionTemplatesPath))
 
-	ethernetShape = record(networkFields, integers("vlanId"), flags("smartLink privateNetwork"), texts("subnetUri fabricUri"),
+	ethernetShape = record(networkFields, integers("vlanId"), flags("smartLink privateNetwork"), texts("fabricUri"), link("subnetUri", SubnetsPath),
 		enum("purpose", "General Management VMMigration FaultTolerance ISCSI"),
 		enum("ethernetNetworkType", "Tagged Untagged Tunnel"))
 	fcShape = record(networkFields, integers("linkStabilityTime"), flags("autoLoginRedistribution"),

@@ -156,6 +156,9 @@ func (s *Simulator) readVersion(c *call) error {
 func (s *Simulator) handle(method, pattern string, h handler) { s.routes[method+" "+pattern] = h }
 
 func (s *Simulator) route(c *call) (handler, error) {
+	if collection, ok := strings.CutSuffix(c.Path, "/"); ok && s.kinds[collection] != nil {
+		c.Path = collection // oneview-golang spells several collections with a trailing slash.
+	}
 	if h, ok := s.routes[c.Method+" "+c.Path]; ok && !strings.Contains(c.Path, "{") {
 		return h, nil
 	}

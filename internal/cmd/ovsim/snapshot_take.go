@@ -29,6 +29,10 @@ var repliesBelow = map[string][]string{
 	simulator.JBODsPath:    {"/drives"},
 }
 
+// unlisted are the collections that are not read as a list. Tasks are history,
+// and far outnumber all else. The appliance has no list of the others.
+var unlisted = []string{simulator.TasksPath, simulator.RangesPath}
+
 // collector gathers the documents of one appliance.
 type collector struct {
 	client *client.Client
@@ -63,8 +67,7 @@ func takeSnapshot(ctx context.Context, c *client.Client) (*snapshot, error) {
 }
 
 func (c *collector) readAll(ctx context.Context) error {
-	// Tasks are history, and far outnumber all else.
-	collections := slices.DeleteFunc(simulator.New(simulator.Options{Empty: true}).Collections(), func(p string) bool { return p == simulator.TasksPath })
+	collections := slices.DeleteFunc(simulator.New(simulator.Options{Empty: true}).Collections(), func(p string) bool { return slices.Contains(unlisted, p) })
 	for _, collection := range collections {
 		if err := c.readCollection(ctx, collection); err != nil {
 			return fmt.Errorf("cannot read %s: %w", collection, err)
@@ -100,6 +103,11 @@ func (c *collector) readDetails(ctx context.Context) error {
 		anyMember := path.Dir(uri) + "/*"
 		for _, below := range repliesBelow[path.Dir(uri)] {
 			patterns[uri+below] = anyMember + below
+		}
+		for _, member := range jsondoc.Object(c.documents[uri]).Strings("rangeUris") {
+			if path.Dir(member) == simulator.RangesPath {
+				patterns[member] = simulator.RangesPath + "/*"
+			}
 		}
 		if assignments := simulator.ScopesPath + "/resources"; hasScopes && c.documents[uri]["scopesUri"] != nil {
 			patterns[assignments+uri] = assignments + anyMember
