@@ -8,13 +8,25 @@ SIMFLAGS  ?=
 FUZZTIME  ?= 30s
 OTHER     ?=
 ROWS      ?=
+PLATFORMS ?= $(PLATFORM)
+RELEASE   ?=
+MIRROR    ?= mirror
 
 TERRAFORM_VERSION     := 1.15.5
+OLD_TERRAFORM_VERSION := 1.5.7
+OPENTOFU_VERSION      := 1.11.5
+TERRAGRUNT_VERSION    := 1.0.6
+GORELEASER_VERSION    := 2.11.2
+ACTIONLINT_VERSION    := 1.7.12
 GOLANGCI_LINT_VERSION := 2.12.2
 
 ADDRESS  := registry.terraform.io/$(NAMESPACE)/oneview
 PROVIDER := terraform-provider-oneview
-MIRROR    = $(HOME)/.terraform.d/plugins/$(ADDRESS)/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)
+PLATFORM  = $(shell go env GOOS)_$(shell go env GOARCH)
+
+# OpenTofu has another default host, so it looks for the provider at another address.
+TOFU_HOST = $(shell "$(TOFU)" -chdir=examples/first-profile providers 2>/dev/null | sed -n 's|.*provider\[\([^/]*\)/.*|\1|p')
+ADDRESSES = $(ADDRESS) $(addsuffix /$(NAMESPACE)/oneview,$(TOFU_HOST))
 
 MICROMAMBA := $(shell command -v micromamba)
 FROM_CONDA  = "$(MICROMAMBA)" create --yes --quiet --override-channels --channel conda-forge --prefix
@@ -22,14 +34,26 @@ FROM_CONDA  = "$(MICROMAMBA)" create --yes --quiet --override-channels --channel
 LINTER_HOME := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 LINTER      := .tools/bin/golangci-lint
 
-TERRAFORM_HOME := .tools/terraform-$(TERRAFORM_VERSION)
+# $(call pinned,package,version,program) is where make installs a program.
+pinned = $(CURDIR)/.tools/$(1)-$(2)/bin/$(3)
+either = $(or $(shell command -v $(3)),$(pinned))
+# $(call installed,path) is a prerequisite that installs a program, if it is ours to install.
+installed = $(if $(findstring $(CURDIR)/.tools/,$(1)),$(subst $(CURDIR)/,,$(1)))
+
+TOFU          ?= $(call either,opentofu,$(OPENTOFU_VERSION),tofu)
+TERRAGRUNT    ?= $(call either,terragrunt,$(TERRAGRUNT_VERSION),terragrunt)
+GORELEASER    ?= $(call either,goreleaser,$(GORELEASER_VERSION),goreleaser)
+ACTIONLINT    ?= $(call either,actionlint,$(ACTIONLINT_VERSION),actionlint)
+OLD_TERRAFORM ?= $(call pinned,terraform,$(OLD_TERRAFORM_VERSION),terraform)
+
+# Actions and list resources need Terraform 1.14, to be tested and to be documented.
 ifeq ($(TERRAFORM),)
-override TERRAFORM := $(shell command -v terraform)
+RECENT_ON_PATH := $(shell CHECKPOINT_DISABLE=1 terraform version 2>/dev/null | grep -E '^Terraform v(1\.(1[4-9]|[2-9][0-9])|[2-9]\.[0-9]+)\.')
+override TERRAFORM := $(if $(RECENT_ON_PATH),$(shell command -v terraform),$(call pinned,terraform,$(TERRAFORM_VERSION),terraform))
 endif
-ifeq ($(TERRAFORM),)
-override TERRAFORM := $(CURDIR)/$(TERRAFORM_HOME)/bin/terraform
-MISSING_TERRAFORM  := $(TERRAFORM_HOME)/bin/terraform
-endif
+
+# The demo takes any terraform that is on PATH.
+DEMO_TERRAFORM := $(if $(call installed,$(TERRAFORM)),$(call either,terraform,$(TERRAFORM_VERSION),terraform),$(TERRAFORM))
 
 export CHECKPOINT_DISABLE := 1
 
@@ -39,21 +63,45 @@ unexport TF_CLI_CONFIG_FILE
 endif
 
 # tfplugindocs downloads a terraform unless it finds one on PATH.
-GENERATE_DOCS = PATH="$$(dirname "$(TERRAFORM)"):$$PATH" \
-	go tool tfplugindocs generate --provider-name oneview --rendered-provider-name "HPE OneView"
+TFPLUGINDOCS  = PATH="$$(dirname "$(TERRAFORM)"):$$PATH" go tool tfplugindocs
+GENERATE_DOCS = $(TFPLUGINDOCS) generate --provider-name oneview --rendered-provider-name "HPE OneView"
 
 .DEFAULT_GOAL := help
 .PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator
+.PHONY: snapshot mirror release release-check test-release
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: simulator ## Build the provider and the simulator into bin/
 	go build -ldflags "-X main.version=$(VERSION) -X main.address=$(ADDRESS)" -o bin/$(PROVIDER) .
 
 install: build ## Put the provider where terraform init finds it (VERSION, NAMESPACE)
-	mkdir -p "$(MIRROR)"
-	install bin/$(PROVIDER) "$(MIRROR)/$(PROVIDER)_v$(VERSION)$(shell go env GOEXE)"
+	@set -e; for address in $(ADDRESSES); do \
+		folder="$(HOME)/.terraform.d/plugins/$$address/$(VERSION)/$(PLATFORM)"; \
+		mkdir -p "$$folder"; \
+		install bin/$(PROVIDER) "$$folder/$(PROVIDER)_v$(VERSION)$(shell go env GOEXE)"; \
+		echo "Installed in $$folder"; \
+	done
+
+snapshot: $(call installed,$(GORELEASER)) ## Build a release into dist/ (VERSION, PLATFORMS, GPG_FINGERPRINT)
+	@mkdir -p .tools
+	@sed $(if $(filter all,$(PLATFORMS)),'','s/&platforms .*/\&platforms [$(shell echo $(PLATFORMS) | tr -s ' ,' ,)]/') .goreleaser.yml >.tools/goreleaser.yml
+	VERSION=$(VERSION) ADDRESS=$(ADDRESS) "$(GORELEASER)" release --config .tools/goreleaser.yml --snapshot --clean --timeout 3h $(if $(GPG_FINGERPRINT),,--skip sign)
+	cp terraform-registry-manifest.json dist/$(PROVIDER)_$(VERSION)_manifest.json
+
+mirror: $(if $(RELEASE),,snapshot) ## Lay a snapshot, or the release in the folder RELEASE, out as a filesystem mirror (MIRROR)
+	@.ci/mirror "$(or $(RELEASE),dist)" "$(MIRROR)" $(ADDRESSES)
+
+release: $(call installed,$(GORELEASER)) ## Publish the tag that is checked out (NAMESPACE, GPG_FINGERPRINT, GITHUB_TOKEN)
+	NAMESPACE=$(NAMESPACE) ADDRESS=$(ADDRESS) "$(GORELEASER)" release --clean --timeout 3h
+
+release-check: $(call installed,$(GORELEASER)) $(call installed,$(ACTIONLINT)) ## Check .goreleaser.yml and the workflows
+	"$(GORELEASER)" check
+	"$(ACTIONLINT)"
+
+test-release: terraform ## Sign a snapshot with a throwaway key, and apply the demo from its mirror
+	TERRAFORM="$(TERRAFORM)" VERSION=$(VERSION) .ci/test-release
 
 test: terraform ## Run every test, acceptance tests included (PACKAGES, TESTFLAGS)
 	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -timeout 60m $(TESTFLAGS) $(PACKAGES)
@@ -91,30 +139,49 @@ bench: build terraform ## Measure plans and applies against the simulator (ROWS,
 sim: simulator ## Start a simulated appliance on loopback (SIMFLAGS)
 	@bin/ovsim $(SIMFLAGS)
 
-demo: build terraform ## Apply and destroy an example against the simulator
-	TERRAFORM="$(TERRAFORM)" BIN="$(CURDIR)/bin" examples/demo/run.sh
+demo: build $(call installed,$(DEMO_TERRAFORM)) ## Apply and destroy an example against the simulator
+	TERRAFORM="$(DEMO_TERRAFORM)" BIN="$(CURDIR)/bin" examples/demo/run.sh
 
-tools: linter terraform ## Install golangci-lint, and terraform unless it is on PATH
+tools: linter terraform ## Install golangci-lint, and terraform unless PATH has 1.14 or later
 
 clean: ## Remove builds and installed tools
-	rm -rf bin dist .tools
+	rm -rf bin dist mirror .tools
 
 simulator:
 	go build -o bin/ ./internal/cmd/ovsim
 
-terraform: $(MISSING_TERRAFORM)
+terraform: $(call installed,$(TERRAFORM))
 
 linter: $(LINTER_HOME)/bin/golangci-lint
 	@mkdir -p .tools/bin
 	@ln -sf ../../$< $(LINTER)
 
-$(TERRAFORM_HOME)/bin/terraform:
+.tools/terraform-%/bin/terraform:
 ifdef MICROMAMBA
-	$(FROM_CONDA) "$(CURDIR)/$(TERRAFORM_HOME)" terraform=$(TERRAFORM_VERSION)
+	$(FROM_CONDA) "$(CURDIR)/.tools/terraform-$*" terraform=$*
 else
 	mkdir -p $(@D)
-	go tool hc-install install -version $(TERRAFORM_VERSION) -path "$(CURDIR)/$(@D)" terraform
+	go tool hc-install install -version $* -path "$(CURDIR)/$(@D)" terraform
 endif
+
+# The stem is a package and its version, such as opentofu-1.11.5.
+ifdef MICROMAMBA
+INSTALL_PACKAGE = $(FROM_CONDA) "$(CURDIR)/.tools/$*" $(subst -,=,$*)
+else
+INSTALL_PACKAGE = @echo "$(@F) is not on PATH. Install $(subst -, ,$*) or later, or install micromamba, with which make fetches it from conda-forge." >&2; exit 1
+endif
+
+.tools/%/bin/tofu:
+	$(INSTALL_PACKAGE)
+
+.tools/%/bin/terragrunt:
+	$(INSTALL_PACKAGE)
+
+.tools/%/bin/goreleaser:
+	$(INSTALL_PACKAGE)
+
+.tools/%/bin/actionlint:
+	$(INSTALL_PACKAGE)
 
 $(LINTER_HOME)/bin/golangci-lint:
 ifdef MICROMAMBA

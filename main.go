@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"log"
 	"time"
 
@@ -24,7 +25,12 @@ const logoutPatience = 1500 * time.Millisecond
 
 func main() {
 	debug := flag.Bool("debug", false, "run for a debugger, and print how to attach Terraform")
+	showVersion := flag.Bool("version", false, "print the version")
 	flag.Parse()
+	if *showVersion {
+		fmt.Println(version)
+		return
+	}
 	if err := serve(*debug); err != nil {
 		log.Fatal(err)
 	}
