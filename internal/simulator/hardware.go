@@ -14,6 +14,7 @@ func (s *Simulator) serveHardware() {
 	s.handle(http.MethodPut, HardwarePath+"/{id}/powerState", s.setPower)
 	s.handle(http.MethodGet, HardwarePath+"/{id}/localStorage", s.smartStorageInventory)
 	s.handle(http.MethodGet, HardwarePath+"/{id}/localStorageV2", s.redfishStorageInventory)
+	s.serveHardwareControls()
 }
 
 func isBlade(server object) bool { return server.has("locationUri") }

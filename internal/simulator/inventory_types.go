@@ -65,18 +65,30 @@ var biosSettings = func() []object {
 }()
 
 func (s *Simulator) addHardwareTypes() {
-	blade := func(model, family, formFactor string) object {
-		return object{
-			"model": model, "family": family, "formFactor": formFactor, "platform": "BladeServer",
-			"storageCapabilities": storageCapabilities(bladeDriveBays), "adapters": bladeAdapters(),
-		}
+	s.addHardwareType(BladeTypeName, bladeType("Synergy 480 Gen10", "I42", "HalfHeight"))
+	s.addHardwareType(LargeBladeTypeName, bladeType("Synergy 660 Gen10", "I43", "FullHeight"))
+	s.addHardwareType(RackTypeName, rackType())
+}
+
+func bladeType(model, family, formFactor string) object {
+	return object{
+		"model": model, "family": family, "formFactor": formFactor, "platform": "BladeServer",
+		"storageCapabilities": storageCapabilities(bladeDriveBays), "adapters": bladeAdapters(),
 	}
-	s.addHardwareType(BladeTypeName, blade("Synergy 480 Gen10", "I42", "HalfHeight"))
-	s.addHardwareType(LargeBladeTypeName, blade("Synergy 660 Gen10", "I43", "FullHeight"))
-	s.addHardwareType(RackTypeName, object{
+}
+
+func rackType() object {
+	return object{
 		"model": "ProLiant DL380 Gen10", "family": "U30", "formFactor": "2U", "platform": "RackServer",
 		"storageCapabilities": storageCapabilities(rackDriveBays), "adapters": []any{},
-	})
+	}
+}
+
+// discoverHardwareType adds a type with the first server that has it.
+func (s *Simulator) discoverHardwareType(name string, doc object) {
+	if s.docs[inventoryURI(HardwareTypesPath, name)] == nil {
+		s.addHardwareType(name, doc)
+	}
 }
 
 func (s *Simulator) addHardwareType(name string, doc object) {

@@ -13,7 +13,7 @@ type PowerEvent struct {
 	// Profile is the name of the profile that it had, if any.
 	Profile string
 	On      bool
-	// Control is MomentaryPress, PressAndHold, Reset or ColdBoot.
+	// Control is MomentaryPress, PressAndHold, Reset, ColdBoot or E-Fuse.
 	Control string
 	// Ignored is true for a graceful shutdown that left the server on.
 	Ignored bool
@@ -45,6 +45,10 @@ func (s *Simulator) setPower(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	return s.startPower(c, body)
+}
+
+func (s *Simulator) startPower(c *call, body object) (reply, error) {
 	state, control := body.text("powerState"), cmp.Or(body.text("powerControl"), "MomentaryPress")
 	if !slices.Contains(powerControls[state], control) {
 		return reply{}, invalid("INVALID_POWER_CONTROL_REQUEST", "The powerState %q cannot be reached with the powerControl %q.", state, control)
@@ -95,6 +99,9 @@ func (s *Simulator) applyPower(server object, event PowerEvent) error {
 	if event.Ignored && !s.switches.CompleteIgnoredShutdown {
 		return invalid("POWER_OFF_TIMED_OUT", "%s did not shut down in time.", mention(server)).
 			advise("Shut the operating system down, or press and hold the power button.")
+	}
+	if event.On {
+		s.change(event.ServerURI, object{"oneTimeBoot": "Normal"})
 	}
 	if event.On || event.Ignored {
 		s.change(event.ServerURI, object{"powerState": "On"})

@@ -129,6 +129,7 @@ func (s *Simulator) removeProfile(uri string, server object) {
 func (s *Simulator) releaseServer(server object) {
 	s.abandonArrays(server)
 	s.change(server.uri(), object{"serverProfileUri": nil, "state": "NoProfileApplied", "virtualSerialNumber": nil, "virtualUuid": nil})
+	s.showProfileInBay(server)
 }
 
 // availableTargets reserves nothing, so two clients can be offered the same server.

@@ -60,6 +60,9 @@ func (d *draft) checkServer() error {
 	case holder != nil && holder.uri() != d.doc.uri():
 		return invalid("ProfileAlreadyExistsInServer", "The profile %s is already assigned to %s.", mention(holder), mention(d.server)).
 			advise("Choose other server hardware.")
+	case d.server.text("state") == "Monitored":
+		return invalid("ServerNotManaged", "%s is only monitored, and takes no profile.", mention(d.server)).
+			advise("Remove it, and add it again as managed.")
 	case d.server.text("status") != "OK" && !d.force.has("ignoreServerHealth"):
 		return invalid("ServerHealthNotOK", "The health of %s is %s.", mention(d.server), d.server.text("status")).
 			advise("Resolve its alerts, or send the force flag ignoreServerHealth.")
@@ -155,4 +158,6 @@ func (d *draft) applyPlacement() {
 		"serverProfileUri": d.doc.uri(), "state": "ProfileApplied",
 		"virtualSerialNumber": identity["serialNumber"], "virtualUuid": identity["uuid"],
 	})
+	d.showProfileInBay(d.server)
+	d.renameAfterILO(d.server, d.doc)
 }

@@ -60,7 +60,7 @@ func describeStop(event simulator.PowerEvent, later []simulator.PowerEvent) stri
 		return "restarted by force"
 	}
 	how := "shut down"
-	if event.Control == "PressAndHold" {
+	if event.Control != "MomentaryPress" {
 		how = "forced off"
 	}
 	if slices.ContainsFunc(later, func(e simulator.PowerEvent) bool { return e.On && e.ServerURI == event.ServerURI }) {
