@@ -26,6 +26,9 @@ func (e *Env) Doc(collection, name string) jsondoc.Object {
 // List reads a whole collection over REST.
 func (e *Env) List(collection string) []jsondoc.Object {
 	e.t.Helper()
+	if KindAt(collection).Addressed {
+		return e.listInside(collection)
+	}
 	docs, err := e.rest.Members(context.Background(), KindAt(collection))
 	if err != nil {
 		e.t.Fatalf("listing %s: %v", collection, err)
@@ -177,4 +180,13 @@ func (e *Env) Expect(doc jsondoc.Object, want Want) {
 			e.t.Errorf("%s is %s, want %s", path, got, text)
 		}
 	}
+}
+
+// listInside asks the simulator which members there are, since REST cannot tell.
+func (e *Env) listInside(collection string) (docs []jsondoc.Object) {
+	e.t.Helper()
+	for _, doc := range e.Sim.List(collection) {
+		docs = append(docs, e.Get(jsondoc.Object(doc).String("uri")))
+	}
+	return docs
 }

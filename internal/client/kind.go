@@ -22,6 +22,11 @@ type Kind struct {
 	// Sole makes Collection the URI of the only object, which is named by the last
 	// part of that.
 	Sole bool
+	// Gather, if set, finds the members of a collection that has no list.
+	Gather func(context.Context, *Client) ([]jsondoc.Object, error)
+	// Addressed is for a collection whose members cannot be listed at all. Each is
+	// named by the last part of its URI.
+	Addressed bool
 	// Aliases, if set, gives other names of a member, such as its serial
 	// number. They count only when no name matches.
 	Aliases func(jsondoc.Object) []string
@@ -34,6 +39,9 @@ func (k Kind) Key() string { return cmp.Or(k.NameKey, "name") }
 func (k Kind) Name(member jsondoc.Object) string {
 	if k.Sole {
 		return path.Base(k.Collection)
+	}
+	if k.Addressed {
+		return LastPart(member)
 	}
 	return member.String(k.Key())
 }
@@ -58,7 +66,12 @@ func (k Kind) URI(text string) (uri string, ok bool) {
 
 // Members returns every object of a kind.
 func (c *Client) Members(ctx context.Context, k Kind) ([]jsondoc.Object, error) {
-	if !k.Sole {
+	switch {
+	case k.Gather != nil:
+		return k.Gather(ctx, c)
+	case k.Addressed:
+		return nil, nil
+	case !k.Sole:
 		return c.ListAll(ctx, k.Collection, nil)
 	}
 	only, err := c.Get(ctx, k.Collection)
@@ -71,7 +84,10 @@ func (c *Client) Members(ctx context.Context, k Kind) ([]jsondoc.Object, error) 
 
 // resembling returns the members that may have the name.
 func (c *Client) resembling(ctx context.Context, k Kind, name string) ([]jsondoc.Object, error) {
-	if k.Sole || k.Unfiltered || k.NameKey != "" {
+	if k.Addressed {
+		return c.addressed(ctx, k, name)
+	}
+	if k.Sole || k.Unfiltered || k.NameKey != "" || k.Gather != nil {
 		return c.Members(ctx, k)
 	}
 	return c.narrowed(ctx, k.Collection, resembles("name", name))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -43,6 +44,9 @@ type Definition[M Model] struct {
 	// ID gives the id, where the legacy provider's was not the object's name. It
 	// must not change while the object exists.
 	ID func(jsondoc.Object) string
+	// NameIn returns what names a model's object, where that is not an argument
+	// mapped to the kind's name key.
+	NameIn func(*M) types.String
 	// Twins returns the existing objects that are the one which a create would
 	// make, where the name does not tell. It also finds what a lost POST made.
 	Twins func(context.Context, *Change[M]) ([]jsondoc.Object, error)

@@ -16,13 +16,16 @@ func (d *Definition[M]) Manages() client.Kind { return d.Kind }
 
 // nameIn returns the value that names a model's object. It is null if none does.
 func (e *engine[M]) nameIn(model *M) types.String {
+	if e.NameIn != nil && model != nil {
+		return e.NameIn(model)
+	}
 	_, name := e.mapper.TextAt(model, e.Kind.Key())
 	return name
 }
 
 // blameName points an error at the argument that names the object, if one does.
 func (e *engine[M]) blameName(err error) error {
-	if argument, _ := e.mapper.TextAt(nil, e.Kind.Key()); argument != "" {
+	if argument, _ := e.mapper.TextAt(nil, e.Kind.Key()); argument != "" && e.NameIn == nil {
 		return &ArgumentError{argument, err}
 	}
 	return err
