@@ -63,6 +63,9 @@ func LogicalDriveKey(serverURI, deviceSlot, name string) string {
 // on it, and a SAN volume go by their URI. A logical drive inside a server goes
 // by [LogicalDriveKey], so a rename moves its marker to another key.
 func (s *Simulator) DataMarkers() map[string]string {
+	if backend := s.options.Backend; backend != nil {
+		return backend.DataMarkers()
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	return s.markers()

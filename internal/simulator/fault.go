@@ -64,12 +64,12 @@ type activeFault struct {
 // Inject applies a fault until remove is called. Every rewrite that matches a
 // request is applied; of the other faults, the oldest that hits.
 func (s *Simulator) Inject(fault Fault) (remove func()) {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	active := &activeFault{Fault: fault}
 	s.faults = append(s.faults, active)
 	return func() {
-		s.lock()
+		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.faults = slices.DeleteFunc(s.faults, func(f *activeFault) bool { return f == active })
 	}

@@ -7,20 +7,23 @@ import (
 
 // Requests returns the requests received, in order of arrival.
 func (s *Simulator) Requests() []Request {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.requests)
 }
 
 // Collections lists the collections that the simulator serves, such as ProfilesPath.
 func (s *Simulator) Collections() []string {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Sorted(maps.Keys(s.kinds))
 }
 
 // Get returns a copy of the document at uri, or nil.
 func (s *Simulator) Get(uri string) Document {
+	if backend := s.options.Backend; backend != nil {
+		return backend.Get(uri)
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	return s.snapshot(uri)
@@ -28,6 +31,9 @@ func (s *Simulator) Get(uri string) Document {
 
 // List returns a copy of every document in a collection, such as ProfilesPath, oldest first.
 func (s *Simulator) List(collection string) []Document {
+	if backend := s.options.Backend; backend != nil {
+		return backend.List(collection)
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	docs := make([]Document, len(s.order[collection]))
@@ -39,6 +45,14 @@ func (s *Simulator) List(collection string) []Document {
 
 // URI returns the URI of the member of a collection that has the name, or "".
 func (s *Simulator) URI(collection, name string) string {
+	if backend := s.options.Backend; backend != nil {
+		for _, doc := range backend.List(collection) {
+			if doc["name"] == name {
+				return object(doc).uri()
+			}
+		}
+		return ""
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	return find(s.members(collection), "name", name).uri()
@@ -60,6 +74,9 @@ func (s *Simulator) snapshot(uri string) Document {
 // resource may send it back, and loses it otherwise. Disks, passwords and the
 // other side of an assignment do not follow an edit; template compliance does.
 func (s *Simulator) Edit(uri string, edit func(doc Document)) bool {
+	if backend := s.options.Backend; backend != nil {
+		return backend.Edit(uri, edit)
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	old, ok := s.docs[uri]

@@ -21,7 +21,7 @@ import (
 // Listen serves HTTPS on addr, such as "127.0.0.1:0", until Close. The
 // certificate is self-signed, for 127.0.0.1, ::1 and localhost.
 func (s *Simulator) Listen(addr string) error {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.server != nil {
 		return errors.New("the simulator is already listening")
@@ -52,14 +52,14 @@ func (s *Simulator) Listen(addr string) error {
 
 // URL is the endpoint, such as "https://127.0.0.1:8443". It is empty before Listen.
 func (s *Simulator) URL() string {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.url
 }
 
 // CertificatePEM is the certificate that Listen made.
 func (s *Simulator) CertificatePEM() []byte {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.certificate)
 }
@@ -67,7 +67,7 @@ func (s *Simulator) CertificatePEM() []byte {
 // Close stops listening and drops every connection. The appliance keeps its
 // state and may listen again, with a new certificate.
 func (s *Simulator) Close() {
-	s.lock()
+	s.mu.Lock()
 	server := s.server
 	s.server = nil
 	s.mu.Unlock()

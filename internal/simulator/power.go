@@ -28,6 +28,9 @@ var powerControls = map[string][]string{
 
 // PowerEvents returns what was done to the power of servers, in order.
 func (s *Simulator) PowerEvents() []PowerEvent {
+	if backend := s.options.Backend; backend != nil {
+		return backend.PowerEvents()
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.powerEvents)

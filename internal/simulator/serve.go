@@ -97,7 +97,7 @@ func (s *Simulator) record(request Request) (recordStatus func(int)) {
 	if s.options.DiscardRequests {
 		return func(int) {}
 	}
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	index := len(s.requests)
 	s.requests = append(s.requests, request)
@@ -109,6 +109,9 @@ func (s *Simulator) record(request Request) (recordStatus func(int)) {
 }
 
 func (s *Simulator) answer(c *call) response {
+	if s.options.Backend != nil {
+		return s.relay(c)
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	answer, err := s.dispatch(c)

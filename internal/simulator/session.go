@@ -47,21 +47,21 @@ func (se *session) expired() bool { return time.Since(se.lastUsed) > se.idleTime
 
 // OpenSessions counts the sessions that have neither logged out nor expired.
 func (s *Simulator) OpenSessions() int {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.liveSessions()
 }
 
 // Logins counts the successful logins.
 func (s *Simulator) Logins() int {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.logins
 }
 
 // ExpireSessions ends every session, as a day of idleness or a restart does.
 func (s *Simulator) ExpireSessions() {
-	s.lock()
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	clear(s.sessions)
 }

@@ -40,6 +40,8 @@ type Options struct {
 	// not grow in a long-lived process.
 	DiscardRequests bool
 	Switches        Switches
+	// Backend, if set, makes the simulator the front of a real appliance.
+	Backend Backend
 }
 
 // Simulator is one appliance. It is an [http.Handler].
@@ -131,6 +133,7 @@ func New(options Options) *Simulator {
 // lock takes the lock and ends the tasks that are due. Nothing can observe the
 // appliance without it, so tasks need no timers or goroutines.
 func (s *Simulator) lock() {
+	s.requireOwnState()
 	s.mu.Lock()
 	s.advanceTasks()
 }
