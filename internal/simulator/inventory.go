@@ -106,7 +106,6 @@ func (s *Simulator) addInventory() {
 		"version": FirmwareVersion, "baselineShortName": "SPP " + FirmwareVersion, "bundleType": "ServicePack",
 		"isoFileName": idOf(FirmwareURI) + ".iso", "releaseDate": "2025-05-01T00:00:00.000Z", "state": "Created", "fwComponents": []any{},
 	})
-	s.addSAN()
 }
 
 func (s *Simulator) addFrame(frame int) {
@@ -162,22 +161,4 @@ func (s *Simulator) addServer(name, typeName, iloAddress string, placement objec
 		"mpModel": "iLO5", "mpFirmwareVersion": "3.10", "mpState": "OK",
 		"mpHostInfo": object{"mpHostName": "ILO" + serial, "mpIpAddresses": addresses},
 	}))
-}
-
-func (s *Simulator) addSAN() {
-	system := s.addNamed(StorageSystemsPath, StorageSystemName, object{
-		"type": "StorageSystemV5", "family": "StoreServ", "hostname": "198.51.100.10", "state": "Managed",
-	})
-	pool := s.addNamed(StoragePoolsPath, StoragePoolName, object{
-		"type": "StoragePoolV4", "storageSystemUri": system.uri(), "isManaged": true, "state": "Managed",
-		"totalCapacity": "109951162777600", "freeCapacity": "109951162777600",
-	})
-	root := s.addNamed(VolumeTemplatesPath, RootVolumeTemplateName, object{
-		"type": "StorageVolumeTemplateV6", "isRoot": true, "family": "StoreServ", "storagePoolUri": pool.uri(), "state": "Configured",
-	})
-	for _, name := range []string{SharedVolumeName, SecondSharedVolumeName} {
-		s.addVolume(inventoryURI(VolumesPath, name), object{
-			"templateUri": root.uri(), "properties": object{"name": name, "isShareable": true},
-		})
-	}
 }

@@ -1,7 +1,10 @@
 package simulator
 
 import (
+	"cmp"
 	"crypto/rand"
+	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/google/uuid"
@@ -36,7 +39,7 @@ func (d *draft) prepareAttachment(attachment object) error {
 		"volumeStorageSystemUri":         d.storageSystemOf(attachment),
 		"associatedTemplateAttachmentId": old["associatedTemplateAttachmentId"],
 	})
-	if err := checkAttachment(attachment); err != nil {
+	if err := firstError(func() error { return checkAttachment(attachment) }, func() error { return d.checkVolumeOf(attachment) }); err != nil {
 		return err
 	}
 	if attachment.text("lunType") != "Manual" {
@@ -53,13 +56,33 @@ func (d *draft) prepareAttachment(attachment object) error {
 	return d.preparePaths(attachment)
 }
 
-// storageSystemOf follows the pool of the volume, or that of a new volume's template.
+// storageSystemOf follows the pool of the volume, or the one that a new volume would be in.
 func (s *Simulator) storageSystemOf(attachment object) any {
-	source := s.linked(attachment, "volumeUri")
-	if source == nil {
-		source = s.linked(attachment.child("volume"), "templateUri")
+	pool := s.linked(s.linked(attachment, "volumeUri"), "storagePoolUri")
+	if pool == nil {
+		pool = s.linked(s.requestedProperties(attachment.child("volume")), "storagePool")
 	}
-	return s.linked(source, "storagePoolUri")["storageSystemUri"]
+	return pool["storageSystemUri"]
+}
+
+// checkVolumeOf refuses a new volume that cannot be made, and a private one that another profile has.
+func (d *draft) checkVolumeOf(attachment object) error {
+	volume := d.linked(attachment, "volumeUri")
+	if volume == nil {
+		return d.checkVolumeRequest(attachment.child("volume"))
+	}
+	for _, user := range d.profilesAttaching(volume) {
+		if user.uri() != d.doc.uri() && volume["isShareable"] == false {
+			return invalid("VolumeNotShareable", "The private volume %s is attached to %s.", mention(volume), mention(user))
+		}
+	}
+	return nil
+}
+
+func (s *Simulator) profilesAttaching(volume object) []object {
+	return slices.DeleteFunc(s.members(ProfilesPath), func(profile object) bool {
+		return find(attachmentsOf(profile), "volumeUri", volume.uri()) == nil
+	})
 }
 
 func checkAttachment(attachment object) error {
@@ -98,6 +121,7 @@ func (d *draft) applyVolumes() {
 			continue
 		}
 		uri := newURI(VolumesPath)
+		request.child("properties")["name"] = d.freeVolumeName(request.child("properties").name())
 		d.addVolume(uri, request)
 		attachment.set(object{"volumeUri": uri, "volume": nil})
 		if volume := d.docs[uri]; !volume.flag("isPermanent") && !volume.flag("isShareable") {
@@ -105,10 +129,65 @@ func (d *draft) applyVolumes() {
 		}
 	}
 	d.releaseVolumes(d.doc.uri(), attachmentsOf(d.doc))
+	d.presentVolumes()
 }
 
-// releaseVolumes deletes the non-permanent volumes that a profile no longer attaches.
+// freeVolumeName numbers a name that is taken, as it is for the second profile of a template.
+func (s *Simulator) freeVolumeName(wanted string) string {
+	name := wanted
+	for n := 1; find(s.members(VolumesPath), "name", name) != nil; n++ {
+		name = fmt.Sprintf("%s (%d)", wanted, n)
+	}
+	return name
+}
+
+// presentVolumes gives each volume of a profile that has a server its attachment resource.
+func (d *draft) presentVolumes() {
+	if d.server == nil {
+		d.withdrawVolumes(d.doc.uri(), nil)
+		return
+	}
+	for _, attachment := range attachmentsOf(d.doc) {
+		uri := find(d.presentationsTo(d.doc.uri()), "storageVolumeUri", attachment["volumeUri"]).uri()
+		lun, _ := strconv.Atoi(attachment.text("lun"))
+		d.put(cmp.Or(uri, newURI(VolumeAttachmentsPath)), object{
+			"type": "StorageVolumeAttachmentV2", "name": nil, "description": nil, "state": "Configured", "status": "OK",
+			"ownerUri": d.doc.uri(), "storageVolumeUri": attachment["volumeUri"], "storageSystemUri": attachment["volumeStorageSystemUri"],
+			"host": object{"name": d.doc.name(), "os": d.doc.child("sanStorage")["hostOSType"]}, "lun": lun, "paths": d.presentedPaths(attachment),
+		})
+	}
+}
+
+func (d *draft) presentedPaths(attachment object) []object {
+	paths := []object{}
+	for _, path := range attachment.objects("storagePaths") {
+		connection, transport := find(connectionsOf(d.doc), "id", path["connectionId"]), "iSCSI"
+		if connection.text("functionType") == "FibreChannel" {
+			transport = "FC"
+		}
+		paths = append(paths, object{
+			"status": "OK", "isEnabled": path["isEnabled"], "transport": transport, "connectionName": scalar(path["connectionId"]),
+			"initiator": object{"name": connection["wwpn"]}, "expectedNetworkUri": connection["networkUri"], "targets": path["targets"],
+		})
+	}
+	return paths
+}
+
+func (s *Simulator) presentationsTo(profile string) []object {
+	return s.membersWith(VolumeAttachmentsPath, "ownerUri", profile)
+}
+
+func (s *Simulator) withdrawVolumes(profile string, kept []object) {
+	for _, presentation := range s.presentationsTo(profile) {
+		if find(kept, "volumeUri", presentation["storageVolumeUri"]) == nil {
+			s.drop(presentation.uri())
+		}
+	}
+}
+
+// releaseVolumes detaches the volumes that a profile no longer lists, and deletes those that are not permanent.
 func (s *Simulator) releaseVolumes(profile string, kept []object) {
+	s.withdrawVolumes(profile, kept)
 	for uri, owner := range s.volumeOwners {
 		if owner == profile && find(kept, "volumeUri", uri) == nil && !s.docs[uri].flag("isPermanent") {
 			s.deleteVolume(uri)

@@ -1,37 +1,127 @@
 package simulator
 
-import "net/http"
+import (
+	"net/http"
+	"slices"
+)
 
-const volumePageSize = 10
+// The SAN collections, beside those of systems, pools, volumes and their templates.
+const (
+	ManagedSANsPath       = "/rest/fc-sans/managed-sans"
+	SANManagersPath       = "/rest/fc-sans/device-managers"
+	SANProvidersPath      = "/rest/fc-sans/providers"
+	VolumeAttachmentsPath = "/rest/storage-volume-attachments"
+)
+
+// Names in the SAN inventory.
+const (
+	StorageSystemAddress = "198.51.100.10"
+	// DiscoveredPoolName is a pool of [StorageSystemName] that is not managed.
+	DiscoveredPoolName = "Pool2"
+	VolumeTemplateName = "Thin-10GiB"
+	SANManagerName     = "198.51.100.20"
+	ManagedSANName     = "SAN-A"
+)
 
 var hostOSTypes = []string{
 	"RHE Linux (5.x, 6.x, 7.x)", "SuSE (10.x, 11.x, 12.x)", "VMware (ESXi)", "Windows 2012 / WS2012 R2", "Windows Server 2016",
 }
 
+// ArraySwitches choose where no public source settles what an appliance does.
+type ArraySwitches struct {
+	// PoolsStayDiscovered ignores the managedPools of a storage system, and
+	// reads them back empty. Only a PUT of a pool then manages it.
+	PoolsStayDiscovered bool
+}
+
+// arrayState is what the arrays and SAN switches know, and no reply shows.
+type arrayState struct {
+	// deviceSecrets has the secrets of each storage system and SAN manager, by URI and then by field.
+	deviceSecrets map[string]map[string]string
+	// strayVolumes are those that have left OneView and are still on an array.
+	strayVolumes []strayVolume
+}
+
+type strayVolume struct{ system, name string }
+
+// DeviceSecret returns a secret that a storage system or SAN manager was last
+// given, such as "password" or "SnmpAuthString".
+func (s *Simulator) DeviceSecret(uri, field string) string {
+	s.lock()
+	defer s.mu.Unlock()
+	return s.deviceSecrets[uri][field]
+}
+
+// keepDeviceSecret leaves the old secret in place of an empty one.
+func (s *Simulator) keepDeviceSecret(uri, field, secret string) {
+	if s.deviceSecrets[uri] == nil {
+		s.deviceSecrets[uri] = map[string]string{}
+	}
+	if secret != "" {
+		s.deviceSecrets[uri][field] = secret
+	}
+}
+
 func (s *Simulator) serveSAN() {
-	s.serveReadOnly(StorageSystemsPath, StoragePoolsPath, VolumeTemplatesPath)
-	s.serveReads(&kind{path: VolumesPath, pageSize: volumePageSize})
+	s.deviceSecrets = map[string]map[string]string{}
+	s.serveStorageSystems()
+	s.serveStoragePools()
+	s.serveVolumeTemplates()
+	s.serveVolumes()
+	s.serveSANManagers()
+	s.serveReadOnly(VolumeAttachmentsPath)
 	s.handle(http.MethodGet, StorageSystemsPath+"/host-types", func(*call) (reply, error) { return replyOK(hostOSTypes) })
 }
 
-// addVolume creates a volume from the request that an attachment holds.
-func (s *Simulator) addVolume(uri string, request object) {
-	properties := request.child("properties").clone().fill(object{
-		"description": "", "provisioningType": "Thin", "isShareable": false,
-		"size": gibibyte, "storagePool": s.linked(request, "templateUri")["storagePoolUri"],
+func (s *Simulator) addArrayInventory() {
+	system := newStorageSystem(inventoryURI(StorageSystemsPath, StorageSystemName), object{
+		"hostname": StorageSystemAddress, "family": storeServ, "username": "3paradm",
+	}).set(object{"name": StorageSystemName})
+	pool := discoveredPool(StoragePoolName, noDomain)
+	system.child(deviceAttributes).set(object{
+		"managedDomain": noDomain, "managedPools": []object{pool}, "discoveredPools": []object{discoveredPool(DiscoveredPoolName, noDomain)},
 	})
-	s.putScoped(properties.pick("name", "description", "provisioningType", "isShareable").set(object{
-		"type": "StorageVolumeV8", "uri": uri, "state": "Managed", "status": "OK",
-		"deviceVolumeName": properties["name"], "storagePoolUri": properties["storagePool"],
-		"provisionedCapacity": scalar(properties["size"]), "allocatedCapacity": "0",
-		"isPermanent":       request["isPermanent"] == nil || request.flag("isPermanent"),
-		"volumeTemplateUri": request["templateUri"], "initialScopeUris": request["initialScopeUris"],
+	s.startManaging(system)
+	s.putScoped(system)
+	poolURI := s.poolsOf(system)[0].uri()
+	s.setPoolManaged(s.docs[poolURI], true)
+
+	// This root has a pool, so that a profile can make a volume from it and nothing else.
+	root := s.rootTemplateOf(storeServ).set(object{"storagePoolUri": poolURI})
+	for _, name := range []string{SharedVolumeName, SecondSharedVolumeName} {
+		s.addVolume(inventoryURI(VolumesPath, name), object{
+			"templateUri": root.uri(), "properties": object{"name": name, "isShareable": true},
+		})
+	}
+	properties := root.child("properties").clone()
+	properties.child("size")["default"], properties.child("storagePool")["default"] = 10*gibibyte, poolURI
+	s.putScoped(s.completeVolumeTemplate(object{
+		"uri": inventoryURI(VolumeTemplatesPath, VolumeTemplateName), "name": VolumeTemplateName, "rootTemplateUri": root.uri(), "properties": properties,
 	}))
-	s.volumeMarkers[uri] = newMarker()
+	s.addSANManagerInventory()
 }
 
-func (s *Simulator) deleteVolume(uri string) {
-	s.forget(uri)
-	delete(s.volumeMarkers, uri)
-	delete(s.volumeOwners, uri)
+func (s *Simulator) membersWith(collection, key, value string) []object {
+	return slices.DeleteFunc(s.members(collection), func(doc object) bool { return doc.text(key) != value })
+}
+
+// updateInTask answers a PUT whose document is checked, and then stored, by its task.
+func (s *Simulator) updateInTask(c *call, k *kind, prepare func(old, doc object) error, store func(doc object)) (reply, error) {
+	doc, err := s.decodeResource(c, k)
+	if err != nil {
+		return reply{}, err
+	}
+	return s.start(c, job{name: TaskUpdate, resource: c.doc, check: func() error { return prepare(c.doc, doc) }, apply: func() error {
+		store(doc)
+		return nil
+	}})
+}
+
+// keepReported gives doc the old values of what only the appliance sets.
+func keepReported(old, doc object, keys ...string) {
+	for _, key := range keys {
+		if value, ok := old[key]; ok {
+			doc[key] = plain(value)
+		}
+	}
 }
