@@ -53,6 +53,14 @@ type Definition[M Model] struct {
 	// Lookup finds the data source's object, where no name or URI is given for it.
 	Lookup func(ctx context.Context, c *client.Client, config *M) (jsondoc.Object, error)
 
+	// UsedBy returns a test for the server profiles that depend on an object. While
+	// there is one, a plan that replaces the object fails.
+	UsedBy func(ctx context.Context, c *client.Client, doc jsondoc.Object) (func(profile jsondoc.Object) bool, error)
+	// Unlisted leaves the type without a list resource. Listable picks the members
+	// that a list resource offers, if not all are fit to be imported.
+	Unlisted bool
+	Listable func(jsondoc.Object) bool
+
 	// Adopts returns the URI of the existing object that a create takes over,
 	// or "" while that is unknown. Such an object is shared with others.
 	Adopts func(plan *M) string

@@ -14,6 +14,9 @@ import (
 // private state. A tainted object has none, and is found by its name.
 func (r *managed[M]) reviewReplacement(ctx context.Context, change *Change[M]) error {
 	m, plan := change.memory, baseOf(change.Plan)
+	if err := r.refuseOutage(ctx, m.URI); err != nil {
+		return err
+	}
 	switch {
 	case r.Guard == nil, r.Adopts != nil && !m.Clears:
 		return nil

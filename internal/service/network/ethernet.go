@@ -27,7 +27,7 @@ type ethernetModel struct {
 
 func ethernet() *lifecycle.Definition[ethernetModel] {
 	return &lifecycle.Definition[ethernetModel]{
-		Name: "ethernet_network", Kind: Ethernet, Links: bandwidthLinks,
+		Name: "ethernet_network", Kind: Ethernet, Links: bandwidthLinks, UsedBy: connectedTo,
 		WireType: func(int) string { return "ethernet-networkV4" },
 		Complete: lifecycle.Needs[ethernetModel](jsondoc.Object{"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false}),
 		Schema: schema.Schema{

@@ -24,7 +24,7 @@ func fcoe() *lifecycle.Definition[fcoeModel] {
 	vlanID := attrs.Count("VLAN ID. Changing it replaces the network.")
 	vlanID.Required, vlanID.Optional, vlanID.Computed = true, false, false
 	return &lifecycle.Definition[fcoeModel]{
-		Name: "fcoe_network", Kind: FCoE, Links: bandwidthLinks,
+		Name: "fcoe_network", Kind: FCoE, Links: bandwidthLinks, UsedBy: connectedTo,
 		WireType: func(int) string { return "fcoe-networkV4" },
 		Schema: schema.Schema{
 			MarkdownDescription: "A Fibre Channel over Ethernet network.",

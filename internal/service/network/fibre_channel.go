@@ -19,7 +19,7 @@ type fibreChannelModel struct {
 
 func fibreChannel() *lifecycle.Definition[fibreChannelModel] {
 	return &lifecycle.Definition[fibreChannelModel]{
-		Name: "fc_network", Kind: FibreChannel, Links: bandwidthLinks,
+		Name: "fc_network", Kind: FibreChannel, Links: bandwidthLinks, UsedBy: connectedTo,
 		WireType: func(int) string { return "fc-networkV4" },
 		Complete: lifecycle.Needs[fibreChannelModel](jsondoc.Object{
 			"fabricType": "FabricAttach", "linkStabilityTime": jsondoc.Int(30), "autoLoginRedistribution": true,

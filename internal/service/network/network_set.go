@@ -21,7 +21,7 @@ type networkSetModel struct {
 
 func networkSet() *lifecycle.Definition[networkSetModel] {
 	return &lifecycle.Definition[networkSetModel]{
-		Name: "network_set", Kind: Set, Links: bandwidthLinks, Complete: dropDepartedNative,
+		Name: "network_set", Kind: Set, Links: bandwidthLinks, UsedBy: connectedTo, Complete: dropDepartedNative,
 		WireType: func(apiVersion int) string {
 			if apiVersion < 1200 {
 				return "network-setV4"
