@@ -136,7 +136,10 @@ func settable(attribute datasource.Attribute, description string, ignored bool) 
 		a.Optional, a.MarkdownDescription, a.Validators = true, description, only[validator.Set](ignored, attrs.Ignored{})
 		return a
 	}
-	return datasource.StringAttribute{Optional: true, Computed: true, MarkdownDescription: description, Validators: only[validator.String](ignored, attrs.Ignored{})}
+	return datasource.StringAttribute{
+		Optional: true, Computed: true, Sensitive: attribute.IsSensitive(), MarkdownDescription: description,
+		Validators: only[validator.String](ignored, attrs.Ignored{}),
+	}
 }
 
 func only[V any](wanted bool, v V) []V {

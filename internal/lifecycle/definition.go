@@ -47,6 +47,9 @@ type Definition[M Model] struct {
 	// NameIn returns what names a model's object, where that is not an argument
 	// mapped to the kind's name key.
 	NameIn func(*M) types.String
+	// Address gives the host by which an object is added, if it is. Until the
+	// object has a name, that stands for it.
+	Address func(*M) string
 	// Twins returns the existing objects that are the one which a create would
 	// make, where the name does not tell. It also finds what a lost POST made.
 	Twins func(context.Context, *Change[M]) ([]jsondoc.Object, error)

@@ -57,7 +57,7 @@ func (e *engine[M]) reporter(diags *diag.Diagnostics, models ...*M) Reporter {
 	r := Reporter{noun: e.Kind.Noun, diags: diags, client: e.client}
 	for _, model := range models {
 		base := baseOf(model)
-		for _, name := range []types.String{e.nameIn(model), base.ID, base.URI} {
+		for _, name := range []types.String{e.nameIn(model), base.ID, base.URI, types.StringValue(e.addressIn(model))} {
 			if r.name == "" {
 				r.name = name.ValueString()
 			}

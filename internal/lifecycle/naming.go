@@ -46,7 +46,17 @@ func (e *engine[M]) matchIDToName(model *M) {
 }
 
 func (e *engine[M]) plannedName(change *Change[M]) string {
+	if address := e.addressIn(change.Plan); address != "" {
+		return address
+	}
 	return strings.TrimSpace(e.nameIn(change.Plan).ValueString())
+}
+
+func (e *engine[M]) addressIn(model *M) string {
+	if e.Address == nil || model == nil {
+		return ""
+	}
+	return e.Address(model)
 }
 
 // twins returns the objects that could be taken for the one that a change creates.

@@ -41,6 +41,8 @@ type contract struct {
 	name string
 	// id gives the id that goes with a URI, if that is not the name.
 	id func(uri string) string
+	// lookupIDIsName is true if the legacy data source's id was the name nonetheless.
+	lookupIDIsName bool
 	// lookup gives the data source's arguments, if they are not the name or URI.
 	lookup func(uri string) string
 }
@@ -287,7 +289,11 @@ func TestContractDataSourceAgrees(t *testing.T) {
 		env.ExpectSuccess(it.Refresh())
 		found, diagnostics := env.Lookup(typeName, c.finding(typeName, strings.ToUpper(c.subject()), it.URI()))
 		env.ExpectSuccess(diagnostics)
-		for name, value := range it.State() {
+		state := it.State()
+		if c.lookupIDIsName {
+			state["id"] = c.subject()
+		}
+		for name, value := range state {
 			if text, ok := value.(string); ok && name != "name" && found[name] != nil && !strings.EqualFold(acctest.At(found, name), text) {
 				t.Errorf("the data source has %s = %v, and the resource %q", name, found[name], text)
 			}

@@ -190,10 +190,12 @@ func (p *patient) checkILO(d damage, state jsondoc.Object, warnings string) {
 			continue
 		}
 		server := p.env.Get(d.uri)
-		name := server.String("name")
-		d.inflict(server, "")
+		phrases := []string{server.String("name"), "no iLO address", "Refresh the server"}
+		if d.inflict(server, ""); server.String("locationUri") != "" {
+			phrases = append(phrases, "e-fuse")
+		}
 		p.env.Expect(state, acctest.Want{attribute: usableAddress(server)})
-		if warned := acctest.Words(name, "no iLO address", "Refresh the server", "e-fuse").MatchString(warnings); warned != (state[attribute] == nil) {
+		if warned := acctest.Words(phrases...).MatchString(warnings); warned != (state[attribute] == nil) {
 			p.t.Errorf("%s is %v, and the warnings are:\n%s", attribute, state[attribute], warnings)
 		}
 	}
