@@ -23,6 +23,8 @@ type kind struct {
 	replyOnly       []string
 	notFoundCode    string
 	deleteNeedsETag bool
+	// postedToURI makes a create go to the URI that the new member is to have.
+	postedToURI bool
 
 	newestField int
 }
@@ -56,7 +58,7 @@ func (k *kind) typeAt(version int) string {
 
 // render gives a document as an API version shows it.
 func (k *kind) render(doc object, version int) object {
-	if k.types == nil {
+	if k == nil || k.types == nil {
 		return doc
 	}
 	if version < k.newestField {

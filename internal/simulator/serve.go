@@ -14,6 +14,9 @@ import (
 
 const maxBodyBytes = 16 << 20
 
+// LabelAssignmentsPath, followed by the URI of a resource, lists its labels.
+const LabelAssignmentsPath = "/rest/labels/resources"
+
 // Request is one request that the simulator received.
 type Request struct {
 	Method string
@@ -171,7 +174,7 @@ func (s *Simulator) route(c *call) (handler, error) {
 		return nil, s.noRoute(c, pattern)
 	}
 	c.uri, c.doc = uri, s.docs[uri]
-	if c.doc == nil {
+	if k := s.kinds[collectionOf(c.Path)]; c.doc == nil && (c.Method != http.MethodPost || k == nil || !k.postedToURI) {
 		return nil, s.notFound(uri)
 	}
 	return h, nil
@@ -179,8 +182,11 @@ func (s *Simulator) route(c *call) (handler, error) {
 
 // patternOf splits a path into its route and the URI of the resource in it.
 func (s *Simulator) patternOf(path string) (pattern, uri string) {
-	if resource, ok := strings.CutPrefix(path, scopeAssignments+"/"); ok {
-		return scopeAssignments + "/{id}", "/" + resource
+	for _, assignments := range []string{scopeAssignments, LabelAssignmentsPath} {
+		if resource, ok := strings.CutPrefix(path, assignments+"/"); ok {
+			// oneview-golang doubles the slash in the PUT of labels.
+			return assignments + "/{id}", "/" + strings.TrimPrefix(resource, "/")
+		}
 	}
 	for uri := path; uri != ""; uri = collectionOf(uri) {
 		if collection := collectionOf(uri); s.kinds[collection] != nil {
