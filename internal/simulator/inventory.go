@@ -81,20 +81,13 @@ func (s *Simulator) addNamed(collection, name string, doc object) object {
 
 func (s *Simulator) addInventory() {
 	s.addHardwareTypes()
-	s.addSASGroup()
-	s.addNamed(EnclosureGroupsPath, EnclosureGroupName, object{
-		"type": "EnclosureGroupV8", "state": "Normal", "enclosureCount": 1, "enclosureTypeUri": "/rest/enclosure-types/SY12000",
-		"stackingMode": "Enclosure", "ipAddressingMode": "DHCP", "ipRangeUris": []any{}, "powerMode": "RedundantPowerFeed",
-		"ambientTemperatureMode": "Standard", "portMappingCount": 0, "portMappings": []any{}, "interconnectBayMappingCount": 2,
-		"associatedLogicalInterconnectGroups": []string{sasGroupURI},
-		"interconnectBayMappings": []object{
-			{"enclosureIndex": 1, "interconnectBay": 1, "logicalInterconnectGroupUri": sasGroupURI},
-			{"enclosureIndex": 1, "interconnectBay": 4, "logicalInterconnectGroupUri": sasGroupURI},
-		},
-	})
+	s.addSASType()
 	for frame := 1; frame <= s.options.Frames; frame++ {
 		s.addFrame(frame)
-		s.addDriveEnclosure(frame)
+		s.fillFrame(frame)
+	}
+	if s.options.Frames > 0 {
+		s.addFrame(s.options.Frames + 1)
 	}
 	for n := 1; n <= s.options.RackServers; n++ {
 		s.addServer(RackServerName(n), RackTypeName, RackServerName(n), object{
@@ -108,10 +101,20 @@ func (s *Simulator) addInventory() {
 	})
 }
 
+// addFrame adds one that is empty, and in no logical enclosure.
 func (s *Simulator) addFrame(frame int) {
-	group := inventoryURI(EnclosureGroupsPath, EnclosureGroupName)
 	bays := make([]object, BladesPerFrame)
 	for i := range bays {
+		bays[i] = object{"bayNumber": i + 1, "devicePresence": "Absent", "deviceUri": nil}
+	}
+	s.addNamed(EnclosuresPath, FrameName(frame), object{
+		"type": "EnclosureV8", "uri": frameURI(frame), "serialNumber": idOf(frameURI(frame)), "state": "Monitored", "enclosureType": synergyType,
+		"enclosureGroupUri": nil, "logicalEnclosureUri": nil, "deviceBayCount": BladesPerFrame, "deviceBays": bays,
+	})
+}
+
+func (s *Simulator) fillFrame(frame int) {
+	for i, entry := range s.docs[frameURI(frame)].objects("deviceBays") {
 		bay := i + 1
 		name, typeName, address := BladeName(frame, bay), BladeTypeName, BladeILOAddress(frame, bay)
 		if frame == DefaultFrames && bay > BladesPerFrame-2 {
@@ -121,15 +124,12 @@ func (s *Simulator) addFrame(frame int) {
 			address = ""
 		}
 		blade := s.addServer(name, typeName, address, object{
-			"position": bay, "locationUri": frameURI(frame), "serverGroupUri": group,
+			"position": bay, "locationUri": frameURI(frame), "serverGroupUri": nil,
 			"portMap": bladePortMap, "licensingIntent": "NotApplicable",
 		})
-		bays[i] = object{"bayNumber": bay, "devicePresence": "Present", "deviceUri": blade.uri()}
+		entry.set(object{"devicePresence": "Present", "deviceUri": blade.uri()})
 	}
-	s.addNamed(EnclosuresPath, FrameName(frame), object{
-		"type": "EnclosureV8", "uri": frameURI(frame), "serialNumber": idOf(frameURI(frame)), "state": "Configured",
-		"enclosureType": "SY12000", "enclosureGroupUri": group, "deviceBayCount": BladesPerFrame, "deviceBays": bays,
-	})
+	s.addDriveEnclosure(frame)
 }
 
 var bladePortMap = object{"deviceSlots": []object{

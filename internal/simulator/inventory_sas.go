@@ -30,25 +30,11 @@ func SASLogicalInterconnectName(frame int) string {
 
 const sasInterconnectTypeURI = SASInterconnectTypesPath + "/Synergy12GbSASConnectionModule"
 
-var (
-	sasGroupURI = inventoryURI(SASLogicalInterconnectGroupsPath, SASLogicalInterconnectGroupName)
-	sasBays     = []int{1, 4}
-)
+var sasBays = []int{1, 4}
 
-func (s *Simulator) addSASGroup() {
+func (s *Simulator) addSASType() {
 	s.addNamed(SASInterconnectTypesPath, SASInterconnectTypeName, object{
 		"type": "sas-interconnect-type", "uri": sasInterconnectTypeURI, "partNumber": "755985-B21",
-	})
-	entries := make([]object, len(sasBays))
-	for i, bay := range sasBays {
-		entries[i] = object{
-			"enclosureIndex": 1, "permittedInterconnectTypeUri": sasInterconnectTypeURI,
-			"logicalLocation": object{"locationEntries": []object{{"type": "Enclosure", "relativeValue": 1}, {"type": "Bay", "relativeValue": bay}}},
-		}
-	}
-	s.addNamed(SASLogicalInterconnectGroupsPath, SASLogicalInterconnectGroupName, object{
-		"state": "Active", "enclosureType": "SY12000", "enclosureIndexes": []any{1}, "interconnectBaySet": 1,
-		"interconnectMapTemplate": object{"interconnectMapEntryTemplates": entries},
 	})
 }
 
@@ -58,21 +44,17 @@ func (s *Simulator) addDriveEnclosure(frame int) {
 	modules := make([]string, len(sasBays))
 	for i, bay := range sasBays {
 		modules[i] = s.addNamed(SASInterconnectsPath, fmt.Sprintf("%s, interconnect %d", FrameName(frame), bay), object{
-			"type": "sas-interconnect", "model": SASInterconnectTypeName, "interconnectTypeUri": sasInterconnectTypeURI,
+			"type": "sas-interconnect", "uri": moduleURI(SASInterconnectsPath, frameURI(frame), bay),
+			"model": SASInterconnectTypeName, "interconnectTypeUri": sasInterconnectTypeURI,
 			"enclosureUri": frameURI(frame), "powerState": "On", "state": "Configured",
 		}).uri()
 	}
-	interconnect := s.addNamed(SASLogicalInterconnectsPath, SASLogicalInterconnectName(frame), object{
-		"type": "sas-logical-interconnectV2", "state": "Active", "consistencyStatus": "CONSISTENT",
-		"sasLogicalInterconnectGroupUri": sasGroupURI, "sasInterconnectUris": modules,
-		"driveEnclosureUris": []string{uri}, "enclosureUris": []string{frameURI(frame)},
-	})
 	s.addNamed(DriveEnclosuresPath, DriveEnclosureName(frame), object{
 		"type": "DriveEnclosureV2", "uri": uri, "serialNumber": serial, "model": "Synergy D3940 Storage Module",
 		"manufacturer": "HPE", "partNumber": "755984-B21", "firmwareVersion": "5.04", "state": "Configured",
 		"powerState": "On", "uidState": "Off", "refreshState": "NotRefreshing", "bay": 1, "interconnectBaySet": 1,
 		"enclosureUri": frameURI(frame), "enclosureName": FrameName(frame), "interconnectUri": modules, "driveBayCount": DriveBays,
-		"driveBays": s.fillBays(drive{enclosure: uri, frame: frameURI(frame), interconnect: interconnect.uri()}),
+		"driveBays": s.fillBays(drive{enclosure: uri, frame: frameURI(frame)}),
 	})
 }
 
@@ -93,7 +75,7 @@ func (s *Simulator) fillBays(location drive) []object {
 			d.bay, d.bayURI, d.id = filled, bay.uri(), inventoryID(bay.uri())
 			d.technology, d.capacityGB = stock.Technology, stock.CapacityGB
 			bay["drive"] = d.document()
-			s.drives = append(s.drives, &d)
+			s.unreachable[d.frame] = append(s.unreachable[d.frame], &d)
 		}
 	}
 	return bays

@@ -40,7 +40,7 @@ func (s *Simulator) serveNetworks() {
 	})
 	s.serveNetwork(&crud{
 		kind:    kind{path: NetworkSetsPath, shape: networkSetShape, types: map[int]string{0: "network-setV4", 1200: "network-setV5"}},
-		prepare: prepareNetworkSet,
+		prepare: s.prepareNetworkSet,
 	})
 
 	templates := &crud{
@@ -94,12 +94,12 @@ func checkVLAN(doc object, lowest int) error {
 	return nil
 }
 
-func prepareNetworkSet(_, doc object) error {
+func (s *Simulator) prepareNetworkSet(old, doc object) error {
 	doc.fill(object{"networkUris": []any{}, "nativeNetworkUri": nil, "networkSetType": "Regular"})
 	if native := doc.text("nativeNetworkUri"); native != "" && !slices.Contains(doc.texts("networkUris"), native) {
 		return invalid("CRM_NATIVE_NETWORK_NOT_IN_SET", "The nativeNetworkUri must be one of the networkUris.")
 	}
-	return nil
+	return s.checkSetCarried(old, doc)
 }
 
 func prepareConnectionTemplate(old, doc object) error {
@@ -136,6 +136,7 @@ func (s *Simulator) checkNetworkUnused(doc object) error {
 
 func (s *Simulator) cleanUpNetwork(doc object) {
 	s.drop(doc.text("connectionTemplateUri"))
+	s.unplugNetwork(doc.uri())
 	for _, set := range s.members(NetworkSetsPath) {
 		if !slices.Contains(set.texts("networkUris"), doc.uri()) {
 			continue

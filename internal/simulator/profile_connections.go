@@ -90,6 +90,11 @@ func (d *draft) prepareConnection(old, connection object) error {
 	if err := d.checkConnection(connection); err != nil || d.isTemplate() {
 		return err
 	}
+	if d.moves() || old.text("networkUri") != connection.text("networkUri") {
+		if err := d.checkCarried(d.server, d.linked(connection, "networkUri")); err != nil {
+			return err
+		}
+	}
 	d.deploy(connection)
 	return d.assignAddresses(old, connection)
 }
@@ -242,7 +247,7 @@ func (d *draft) connectInterconnects(connections []object) {
 			connection.set(old.pick("interconnectUri", "interconnectPort"))
 		} else if port, _, onPort := strings.Cut(connection.text("portId"), "-"); onPort && d.server != nil {
 			connection.set(object{
-				"interconnectUri":  inventoryURI("/rest/interconnects", d.server.text("locationUri")+port),
+				"interconnectUri":  moduleURI(InterconnectsPath, d.server.text("locationUri"), ethernetBays[max(slices.Index(bladePorts, port), 0)]),
 				"interconnectPort": d.server["position"],
 			})
 		}

@@ -65,7 +65,7 @@ func TestWhatIsReadCanBeSentBackAtEveryVersion(t *testing.T) {
 			r.must(r.power(blade1, "On"))
 			r.header.Set("X-API-Version", version)
 			bandwidth := r.read("<fc-networks:san>").text("connectionTemplateUri")
-			for _, resource := range []string{uri, template, "<ethernet-networks:lan>", "<fc-networks:san>", "<network-sets:set>", bandwidth, sasGroupURI} {
+			for _, resource := range []string{uri, template, "<ethernet-networks:lan>", "<fc-networks:san>", "<network-sets:set>", bandwidth, sasGroup} {
 				r.must(r.update(resource, func(object) {}))
 			}
 			equal(t, "type", r.read(uri).text("type"), wantType)

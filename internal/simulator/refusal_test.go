@@ -124,7 +124,7 @@ func TestWhatIsInUseStays(t *testing.T) {
 
 	r.expect(r.send("DELETE", template, ""), "RESOURCE_IN_USE")
 	r.expect(r.send("DELETE", "<ethernet-networks:lan>", ""), "RESOURCE_IN_USE")
-	r.expect(r.send("DELETE", sasGroupURI, ""), "RESOURCE_IN_USE")
+	r.expect(r.send("DELETE", sasGroup, ""), "RESOURCE_IN_USE")
 	r.expect(r.send("DELETE", "<sas-logical-jbods:data>", ""), "DFRM_SAS_LOGICAL_JBOD_IN_USE")
 	r.expect(r.fromTemplate(template, `"name":"q","serverHardwareUri":"`+blade1+`"`), "ProfileAlreadyExistsInServer")
 }

@@ -69,7 +69,7 @@ func TestSASGroupIgnoresAnEmptyBay(t *testing.T) {
 	env.Change(it.URI(), func(doc jsondoc.Object) {
 		layout := doc.Object("interconnectMapTemplate")
 		layout.SetObjects("interconnectMapEntryTemplates", append(layout.Objects("interconnectMapEntryTemplates"),
-			env.JSON(`{"permittedInterconnectTypeUri": null, "logicalLocation": {"locationEntries": [{"type": "Bay", "relativeValue": 4}]}}`)))
+			env.JSON(`{"permittedInterconnectTypeUri": null, "logicalLocation": {"locationEntries": [{"type": "Enclosure", "relativeValue": 1}, {"type": "Bay", "relativeValue": 4}]}}`)))
 	})
 	it.ExpectNoChanges(group(1, sasModule, 1))
 	it.Converge(group(1, sasModule, 1, 4))
