@@ -30,6 +30,9 @@ func (k Kind) MemberURI(id string) string {
 
 // addressed returns the member of an [Kind.Addressed] kind that has the name, if any.
 func (c *Client) addressed(ctx context.Context, k Kind, name string) ([]jsondoc.Object, error) {
+	if _, ok := k.URI(name); k.Annex && !ok {
+		return nil, nil
+	}
 	member, err := c.Get(ctx, k.MemberURI(name))
 	switch {
 	case errors.Is(err, ErrNotFound):

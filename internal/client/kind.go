@@ -27,6 +27,9 @@ type Kind struct {
 	// Addressed is for a collection whose members cannot be listed at all. Each is
 	// named by the last part of its URI.
 	Addressed bool
+	// Annex is for an Addressed kind that holds something about other objects. The
+	// URI of such an object names the member, and follows Collection in its URI.
+	Annex bool
 	// Aliases, if set, gives other names of a member, such as its serial
 	// number. They count only when no name matches.
 	Aliases func(jsondoc.Object) []string
@@ -40,6 +43,9 @@ func (k Kind) Name(member jsondoc.Object) string {
 	if k.Sole {
 		return path.Base(k.Collection)
 	}
+	if k.Annex {
+		return strings.TrimPrefix(member.String("uri"), k.Collection)
+	}
 	if k.Addressed {
 		return LastPart(member)
 	}
@@ -50,6 +56,9 @@ func (k Kind) Name(member jsondoc.Object) string {
 // Outer spaces, a trailing slash and the collection's letter case do not count.
 func (k Kind) URI(text string) (uri string, ok bool) {
 	text = strings.TrimRight(strings.TrimSpace(text), "/")
+	if k.Annex {
+		return k.annexURI(text)
+	}
 	if k.Sole && strings.EqualFold(text, k.Collection) {
 		return k.Collection, true
 	}
@@ -62,6 +71,19 @@ func (k Kind) URI(text string) (uri string, ok bool) {
 		return "", false
 	}
 	return prefix + id, true
+}
+
+// annexURI takes the URI of a member, or of the object that the member is about.
+func (k Kind) annexURI(text string) (uri string, ok bool) {
+	if len(text) > len(k.Collection) && strings.EqualFold(text[:len(k.Collection)], k.Collection) {
+		text = text[len(k.Collection):]
+	}
+	collection := strings.ToLower(text[:max(strings.LastIndex(text, "/"), 0)])
+	about, ok := Kind{Collection: collection}.URI(text)
+	if !ok || !strings.HasPrefix(collection, restRoot) || strings.Contains(about, "?") || strings.HasPrefix(about, k.Collection) {
+		return "", false
+	}
+	return k.Collection + about, true
 }
 
 // Members returns every object of a kind.

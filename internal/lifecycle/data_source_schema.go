@@ -110,6 +110,8 @@ func result(attribute schema.Attribute) datasource.Attribute {
 		return datasource.SetAttribute{Computed: true, MarkdownDescription: description, ElementType: attribute.ElementType}
 	case schema.ListNestedAttribute:
 		return datasource.ListNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: results(schema.NestedBlockObject{Attributes: attribute.NestedObject.Attributes})}
+	case schema.SetNestedAttribute:
+		return datasource.SetNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: results(schema.NestedBlockObject{Attributes: attribute.NestedObject.Attributes})}
 	case schema.MapAttribute:
 		return datasource.MapAttribute{Computed: true, MarkdownDescription: description, ElementType: attribute.ElementType}
 	}

@@ -94,6 +94,8 @@ type Definition[M Model] struct {
 	// Apply surrounds a create or update. It may call write again, after a failure
 	// or after changing the object in some other way.
 	Apply func(ctx context.Context, change *Change[M], write Step) error
+	// CheckDestroy may refuse a destroy or a replacement, in the plan and again in the apply.
+	CheckDestroy func(context.Context, *Change[M]) error
 	// Destroy surrounds a delete, likewise.
 	Destroy func(ctx context.Context, change *Change[M], remove Step) error
 }

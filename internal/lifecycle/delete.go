@@ -34,6 +34,9 @@ func (r *managed[M]) destroy(ctx context.Context, change *Change[M]) error {
 	case baseOf(change.Prior).DeletionProtection.ValueBool():
 		return errProtected
 	}
+	if err := r.checkDestroy(ctx, change); err != nil {
+		return err
+	}
 	if err := r.checkReplacement(ctx, change); err != nil {
 		return err
 	}
@@ -42,6 +45,13 @@ func (r *managed[M]) destroy(ctx context.Context, change *Change[M]) error {
 		return remove(ctx)
 	}
 	return r.Destroy(ctx, change, remove)
+}
+
+func (r *managed[M]) checkDestroy(ctx context.Context, change *Change[M]) error {
+	if r.CheckDestroy == nil || r.client == nil {
+		return nil
+	}
+	return r.CheckDestroy(ctx, change)
 }
 
 func (r *managed[M]) remove(ctx context.Context, change *Change[M]) error {

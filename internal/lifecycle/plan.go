@@ -30,7 +30,7 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 		m.store(ctx, resp.Private, diags)
 	}
 	if config == nil {
-		if err := r.reviewDestroy(ctx, change); err != nil {
+		if err := errors.Join(r.checkDestroy(ctx, change), r.reviewDestroy(ctx, change)); err != nil {
 			change.fail("destroy", err)
 		}
 		return
@@ -50,7 +50,7 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 		m.URI, m.Protected = change.URI, baseOf(prior).DeletionProtection.ValueBool()
 		m.store(ctx, resp.Private, diags)
 		// The create half is checked too, but Terraform drops its warnings.
-		if err := r.reviewReplacement(ctx, change); err != nil {
+		if err := errors.Join(r.checkDestroy(ctx, change), r.reviewReplacement(ctx, change)); err != nil {
 			change.fail("replace", err)
 		}
 		return

@@ -45,7 +45,7 @@ type field struct {
 type options struct {
 	readonly, createOnly, fixed, volatile bool
 	key, qualifier, renamable, layout     bool
-	assigned, consumed, precious          bool
+	assigned, consumed, precious, echoed  bool
 	jsonNumber, jsonBool, nonzero         bool
 	follows, unlessWords, defaults        []string
 }
@@ -66,7 +66,7 @@ func (f *field) parseTag(tag string) error {
 	flags := map[string]*bool{
 		"readonly": &f.readonly, "createonly": &f.createOnly, "fixed": &f.fixed, "volatile": &f.volatile,
 		"key": &f.key, "qualifier": &f.qualifier, "renamable": &f.renamable, "layout": &f.layout,
-		"assigned": &f.assigned, "consumed": &f.consumed, "precious": &f.precious,
+		"assigned": &f.assigned, "consumed": &f.consumed, "precious": &f.precious, "echoed": &f.echoed,
 		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero,
 	}
 	lists := map[string]*[]string{"follows": &f.follows, "unless": &f.unlessWords, "default": &f.defaults}

@@ -67,7 +67,7 @@ func (f *field) planLeaf(configured attr.Value, prior item, aligned bool) attr.V
 	before := prior.get(f)
 	switch {
 	case !configured.IsNull():
-		ignored := f.settable && (f.readonly || f.createOnly) && Known(configured) && !before.IsNull()
+		ignored := f.settable && (f.readonly && !f.required || f.createOnly) && Known(configured) && !before.IsNull()
 		if aligned && (ignored || f.same(configured, before)) {
 			return before
 		}

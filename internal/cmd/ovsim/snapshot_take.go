@@ -151,7 +151,7 @@ func (c *collector) skipIfWithheld(uri string, err error) error {
 }
 
 func (c *collector) keep(uri string, doc jsondoc.Object) {
-	removeSecrets(doc, false)
+	jsondoc.RemoveSecrets(doc)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.documents[uri] = doc

@@ -1,14 +1,12 @@
-package main
+package jsondoc
 
 import (
 	"regexp"
 	"slices"
-
-	"terraform-provider-oneview/internal/jsondoc"
 )
 
-// These are wider than what the client masks, because a snapshot gets passed
-// around, and a newer release may have secrets under any name.
+// These are wider than what the client masks, because snapshots and state get
+// passed around, and a newer release may have secrets under any name.
 var (
 	secretName = regexp.MustCompile(`(?i)passw(or)?d|passphrase|pwd|secret|keytab|token|community|session_?(id|key)|` +
 		`(private|license|api|auth|priv|encryption|shared|access)_?key|(sso|console)_?(url|uri|link)`)
@@ -18,19 +16,21 @@ var (
 // harmless keys only look like secrets.
 var harmless = []string{"secretsGenerated"}
 
-// removeSecrets makes null, at any depth, each text that is a secret or lies
+// RemoveSecrets makes null, at any depth, each text that is a secret or lies
 // within one. Null is how an appliance itself hides a password.
-func removeSecrets(value jsondoc.Value, withinSecret bool) jsondoc.Value {
+func RemoveSecrets(value Value) Value { return removeSecrets(value, false) }
+
+func removeSecrets(value Value, withinSecret bool) Value {
 	switch value := value.(type) {
 	case string:
 		if value != "" && (withinSecret || secretText.MatchString(value)) {
 			return nil
 		}
-	case jsondoc.Array:
+	case Array:
 		for i, element := range value {
 			value[i] = removeSecrets(element, withinSecret)
 		}
-	case jsondoc.Object:
+	case Object:
 		// A name-value pair, such as a BIOS setting, says elsewhere what it holds.
 		secretPair := secretName.MatchString(value.String("name") + " " + value.String("id") + " " + value.String("type"))
 		for key, field := range value {
