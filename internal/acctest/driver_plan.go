@@ -76,7 +76,9 @@ func (p *Plan) Changes() string { return gocmp.Diff(p.refreshed.State(), p.Plann
 func (r *Resource) newPlan(config *tfprotov6.DynamicValue, replace bool) *Plan {
 	p := &Plan{resource: r, refreshed: *r, config: config}
 	p.Diagnostics = r.env.run(func(c *command) {
-		valid := config == nil || c.ok(must(c.ValidateResourceConfig(c.ctx, &tfprotov6.ValidateResourceConfigRequest{TypeName: r.typeName, Config: config})).Diagnostics)
+		valid := config == nil || c.ok(must(c.ValidateResourceConfig(c.ctx, &tfprotov6.ValidateResourceConfigRequest{
+			TypeName: r.typeName, Config: config, ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
+		})).Diagnostics)
 		if !valid || !p.refreshed.refresh(c) {
 			return
 		}

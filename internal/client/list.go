@@ -52,10 +52,9 @@ func collect[T any](ctx context.Context, c *Client, collection string, query url
 	}
 	// A deletion between two pages moves a member onto the page already read.
 	for relistings := 0; ; relistings++ {
-		l := &listing{first: first, seen: map[string]bool{}, visited: map[target]bool{}}
 		var kept []T
-		l.keep = func(member jsondoc.Object) { kept = append(kept, keep(member)) }
-		if err := c.readPages(ctx, l); err != nil {
+		l := newListing(first, func(member jsondoc.Object) { kept = append(kept, keep(member)) })
+		if err := c.readPages(ctx, l, func() bool { return true }); err != nil {
 			return nil, err
 		}
 		if !l.shrank || relistings == maxRelistings {
@@ -64,7 +63,8 @@ func collect[T any](ctx context.Context, c *Client, collection string, query url
 	}
 }
 
-func (c *Client) readPages(ctx context.Context, l *listing) error {
+// readPages asks after each page whether to go on.
+func (c *Client) readPages(ctx context.Context, l *listing, more func() bool) error {
 	for at := l.first; at != (target{}); {
 		page, err := c.readPage(ctx, at)
 		if err != nil && at != l.first {
@@ -72,7 +72,9 @@ func (c *Client) readPages(ctx context.Context, l *listing) error {
 		} else if err != nil {
 			return err
 		}
-		l.add(at, page)
+		if l.add(at, page); !more() {
+			return nil
+		}
 		if at, err = l.after(at, page); err != nil {
 			return c.errorf("cannot list %s: %v", l.first.path, err)
 		}
@@ -141,6 +143,10 @@ type listing struct {
 	size      int
 	fruitless int // pages in a row that brought no new member
 	shrank    bool
+}
+
+func newListing(first target, keep func(jsondoc.Object)) *listing {
+	return &listing{first: first, keep: keep, seen: map[string]bool{}, visited: map[target]bool{}}
 }
 
 func (l *listing) add(at target, p page) {

@@ -127,7 +127,11 @@ func (c *Client) token(ctx context.Context) (string, error) {
 		if token, err := c.session.current(); token != "" || err != nil {
 			return token, err
 		}
-		return c.logIn(ctx)
+		token, err := c.logIn(ctx)
+		if err == nil {
+			c.session.open(token)
+		}
+		return token, err
 	})
 }
 
@@ -152,7 +156,6 @@ func (c *Client) logIn(ctx context.Context) (string, error) {
 	if token == "" || !httpguts.ValidHeaderFieldValue(token) {
 		return "", fmt.Errorf("the reply to %s has no usable sessionID", call)
 	}
-	c.session.open(token)
 	return token, nil
 }
 

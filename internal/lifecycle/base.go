@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/mapper"
 )
 
 const (
@@ -91,8 +92,10 @@ func (d *Definition[M]) identified() schema.Schema {
 	return s
 }
 
-func (d *Definition[M]) resourceSchema(hasElements bool) schema.Schema {
-	s := d.identified()
+func (d *Definition[M]) resourceSchema() schema.Schema {
+	own, err := mapper.Bind[M](d.Schema)
+	s, hasElements := d.identified(), err == nil && own.HasElements()
+	s.Attributes, s.Blocks = attrs.WithTwins(s.Attributes, s.Blocks)
 	s.Attributes = attrs.Join(s.Attributes, d.guardSwitches(), attrs.If(hasElements, attrs.Map{
 		"managed_blocks": attrs.SetOf(attrs.ReadOnlyString(
 			"The blocks that this resource owns: those declared at the last apply, or filled by an import. Only these can be deleted.")),

@@ -20,12 +20,11 @@ const typeOptionalFrom = 1600
 
 func (r *managed[M]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	diags := &resp.Diagnostics
-	plan, config := r.load(ctx, req.Plan.Raw, diags), r.load(ctx, req.Config.Raw, diags)
-	if diags.HasError() {
+	plan := r.load(ctx, req.Plan.Raw, diags)
+	change := r.startChange(ctx, req.Config.Raw, plan, nil, newMemory(), diags)
+	if change == nil {
 		return
 	}
-	change := r.newChange(r.reporter(diags, plan), nil, newMemory())
-	change.Plan, change.Declared = plan, r.mapper.Declared(plan, config)
 	if r.client == nil {
 		change.fail("create", errUnconfigured)
 		return
@@ -50,7 +49,7 @@ func (r *managed[M]) Create(ctx context.Context, req resource.CreateRequest, res
 			// Else nothing could replace the tainted object.
 			baseOf(state).DeletionProtection = types.BoolNull()
 		}
-		r.save(ctx, state, change.memory, &resp.State, resp.Private, diags)
+		r.save(ctx, change.secrets.Conceal(state), change.memory, record{&resp.State, resp.Identity, resp.Private}, diags)
 	}()
 
 	write := r.create

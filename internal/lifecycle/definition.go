@@ -129,6 +129,8 @@ type Change[M Model] struct {
 
 	mapper    *mapper.Mapper[M]
 	memory    *memory
+	config    *M
+	secrets   *mapper.WriteOnly[M]
 	leaving   bool // the last update of an adopted object
 	planning  bool
 	written   bool // the object's own document is as planned

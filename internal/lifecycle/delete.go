@@ -18,7 +18,7 @@ func (r *managed[M]) Delete(ctx context.Context, req resource.DeleteRequest, res
 	if diags.HasError() {
 		return
 	}
-	change := r.newChange(r.reporter(diags, prior), prior, m)
+	change := r.newChange(r.reporter(diags, prior), r.mapper.WithoutStandIns(prior), m)
 	ctx, cancel := limit(ctx, baseOf(prior).Timeouts.Delete, r.timeout(), diags)
 	defer cancel()
 

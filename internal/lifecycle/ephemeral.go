@@ -20,34 +20,34 @@ type Ephemeral[M any] struct {
 	Close func(ctx context.Context, call *Call, handle string) error
 }
 
-type passing[M any] struct {
+type fleeting[M any] struct {
 	caller
 	spec Ephemeral[M]
 }
 
 // NewEphemeral returns the factory of an ephemeral resource.
 func NewEphemeral[M any](spec Ephemeral[M]) func() ephemeral.EphemeralResource {
-	return func() ephemeral.EphemeralResource { return &passing[M]{spec: spec} }
+	return func() ephemeral.EphemeralResource { return &fleeting[M]{spec: spec} }
 }
 
 var _ interface {
 	ephemeral.EphemeralResourceWithConfigure
 	ephemeral.EphemeralResourceWithClose
-} = (*passing[Base])(nil)
+} = (*fleeting[Base])(nil)
 
-func (p *passing[M]) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+func (p *fleeting[M]) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
 	resp.TypeName = "oneview_" + p.spec.Name
 }
 
-func (p *passing[M]) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
+func (p *fleeting[M]) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = p.spec.Schema
 }
 
-func (p *passing[M]) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
+func (p *fleeting[M]) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
 	p.configure(req.ProviderData)
 }
 
-func (p *passing[M]) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
+func (p *fleeting[M]) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var model M
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
 		return
@@ -65,7 +65,7 @@ func (p *passing[M]) Open(ctx context.Context, req ephemeral.OpenRequest, resp *
 	})
 }
 
-func (p *passing[M]) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
+func (p *fleeting[M]) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
 	encoded, problems := req.Private.GetKey(ctx, privateKey)
 	if resp.Diagnostics.Append(problems...); p.spec.Close == nil || len(encoded) == 0 {
 		return

@@ -46,7 +46,7 @@ type plural[M Model] struct {
 
 // NewPlural returns the factory of a data source that lists a definition's objects.
 func NewPlural[M Model](d *Definition[M], spec Plural) func() datasource.DataSource {
-	spec.Filters = append(slices.Clone(spec.Filters), byName(), byScope()) // last, as it costs requests
+	spec.Filters = append(slices.Clone(spec.Filters), byName(d.Kind), byScope()) // last, as it costs requests
 	all, summary := d.identified().Attributes, attrs.Map{}
 	for _, name := range append([]string{"uri"}, spec.Summary...) {
 		summary[name] = all[name]
@@ -133,15 +133,8 @@ func (p *plural[M]) list(ctx context.Context, arguments map[string]tftypes.Value
 	if err != nil {
 		return nil, fmt.Errorf("listing every %s: %w", p.Kind.Noun, err)
 	}
-	for _, doc := range docs {
-		if doc.String("uri") == "" {
-			return nil, blameMember(p.Kind, doc, &jsondoc.TypeError{Path: "uri", Want: "a URI", Got: doc["uri"]})
-		}
-	}
-	for _, filter := range p.spec.Filters {
-		if docs, err = filter.apply(ctx, p.client, p.Kind, docs, arguments[filter.argument]); err != nil {
-			return nil, err
-		}
+	if docs, err = passing(ctx, p.client, p.Kind, docs, p.spec.Filters, arguments); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(docs, func(a, b jsondoc.Object) int {
 		return cmp.Or(cmp.Compare(a.String("name"), b.String("name")), cmp.Compare(a.String("uri"), b.String("uri")))

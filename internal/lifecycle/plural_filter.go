@@ -25,8 +25,10 @@ import (
 )
 
 const (
-	scopesArgument   = "scope_uris"
-	scopesCollection = "/rest/scopes"
+	nameArgument      = "name_regex"
+	scopesDescription = "Keeps those that are in any of these scopes, given by URI. It costs a request for each."
+	scopesArgument    = "scope_uris"
+	scopesCollection  = "/rest/scopes"
 	// parallelTests bounds the requests of a filter that needs one for each member.
 	parallelTests = 8
 )
@@ -41,6 +43,21 @@ type Filter struct {
 
 // A test reports whether a member passes a filter.
 type test func(doc jsondoc.Object) (bool, error)
+
+// passing returns the members that pass every filter that is set.
+func passing(ctx context.Context, c *client.Client, k client.Kind, docs []jsondoc.Object, filters []Filter, arguments map[string]tftypes.Value) (_ []jsondoc.Object, err error) {
+	for _, doc := range docs {
+		if doc.String("uri") == "" {
+			return nil, blameMember(k, doc, &jsondoc.TypeError{Path: "uri", Want: "a URI", Got: doc["uri"]})
+		}
+	}
+	for _, filter := range filters {
+		if docs, err = filter.apply(ctx, c, k, docs, arguments[filter.argument]); err != nil {
+			return nil, err
+		}
+	}
+	return docs, nil
+}
 
 func (f Filter) apply(ctx context.Context, c *client.Client, k client.Kind, docs []jsondoc.Object, given tftypes.Value) (passed []jsondoc.Object, _ error) {
 	if given.IsNull() {
@@ -141,20 +158,20 @@ func ByNumber(argument, key, description string) Filter {
 	})
 }
 
-func byName() Filter {
+func byName(k client.Kind) Filter {
 	attribute := schema.StringAttribute{Optional: true, MarkdownDescription: "Keeps those whose name this [regular expression](https://github.com/google/re2/wiki/Syntax) " +
 		"matches anywhere. Use `^` and `$` for the whole name, and `(?i)` to ignore case."}
-	return filterOf("name_regex", attribute, func(_ context.Context, _ *client.Client, pattern *string) (test, error) {
+	return filterOf(nameArgument, attribute, func(_ context.Context, _ *client.Client, pattern *string) (test, error) {
 		expression, err := regexp.Compile(*pattern)
 		if err != nil {
 			return nil, fmt.Errorf("name_regex is not valid: %w", err)
 		}
-		return testText("name", expression.MatchString), nil
+		return testText(k.Key(), expression.MatchString), nil
 	})
 }
 
 func byScope() Filter {
-	uris := attrs.SetOf(attrs.URI("Keeps those that are in any of these scopes, given by URI. It costs a request for each.", scopesCollection))
+	uris := attrs.SetOf(attrs.URI(scopesDescription, scopesCollection))
 	attribute := schema.SetAttribute{
 		Optional: true, ElementType: types.StringType, MarkdownDescription: uris.MarkdownDescription,
 		Validators: append(uris.Validators, setvalidator.SizeAtLeast(1)),
@@ -166,6 +183,9 @@ func byScope() Filter {
 }
 
 func scopesIn(given tftypes.Value) (uris []string) {
+	if given.IsNull() {
+		return nil
+	}
 	var elements []tftypes.Value
 	_ = given.As(&elements) // The schema makes it a set of strings.
 	for _, element := range elements {
@@ -189,10 +209,17 @@ func inAnyScope(ctx context.Context, c *client.Client, uri string, wanted []stri
 	return slices.ContainsFunc(assignments.Strings("scopeUris"), func(scope string) bool { return slices.Contains(wanted, scope) }), nil
 }
 
-// listInScopes passes the scopes on only so that fewer members need checking.
-func listInScopes(ctx context.Context, c *client.Client, k client.Kind, scopes tftypes.Value) ([]jsondoc.Object, error) {
+// scopeQuery passes the scopes on only so that fewer members need checking.
+func scopeQuery(scopes tftypes.Value) url.Values {
 	if uris := scopesIn(scopes); len(uris) > 0 {
-		docs, err := c.ListAll(ctx, k.Collection, url.Values{"scopeUris": {strings.Join(uris, " OR ")}})
+		return url.Values{"scopeUris": {strings.Join(uris, " OR ")}}
+	}
+	return nil
+}
+
+func listInScopes(ctx context.Context, c *client.Client, k client.Kind, scopes tftypes.Value) ([]jsondoc.Object, error) {
+	if query := scopeQuery(scopes); query != nil {
+		docs, err := c.ListAll(ctx, k.Collection, query)
 		if refusal, ok := errors.AsType[*client.APIError](err); !ok || refusal.Status != http.StatusBadRequest {
 			return docs, err
 		}

@@ -19,6 +19,7 @@ var errGone = errors.New("it is no longer on the appliance. Plan again to create
 
 func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior, m := r.load(ctx, req.State.Raw, &resp.Diagnostics), recall(ctx, req.Private, &resp.Diagnostics)
+	r.setIdentity(ctx, resp.Identity, baseOf(prior).URI.ValueString(), &resp.Diagnostics)
 	if resp.Diagnostics.HasError() || r.client == nil {
 		return
 	}
@@ -47,7 +48,7 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 		report.fail("read", fmt.Errorf("%w\n\nIts state is unchanged", err))
 		return
 	}
-	r.save(ctx, state, m, &resp.State, resp.Private, &resp.Diagnostics)
+	r.save(ctx, state, m, record{&resp.State, resp.Identity, resp.Private}, &resp.Diagnostics)
 }
 
 // fetch reads the object in state. Only errGone says that it does not exist.
@@ -125,18 +126,20 @@ func vanishedDetail(lists []mapper.Precious) string {
 }
 
 func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	report := Reporter{noun: r.Kind.Noun, name: req.ID, diags: &resp.Diagnostics, client: r.client}
+	id := importID(ctx, req, &resp.Diagnostics)
+	report := Reporter{noun: r.Kind.Noun, name: id, diags: &resp.Diagnostics, client: r.client}
 	if r.client == nil {
 		report.fail("import", errUnconfigured)
 		return
 	}
-	doc, err := r.client.FindShared(ctx, r.Kind, req.ID)
+	doc, err := r.client.FindShared(ctx, r.Kind, id)
 	if err != nil {
 		report.fail("import", err)
 		return
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("uri"), doc.String("uri"))...)
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), r.idOf(doc))...)
+	r.setIdentity(ctx, resp.Identity, doc.String("uri"), &resp.Diagnostics)
 	(&memory{Importing: true}).store(ctx, resp.Private, &resp.Diagnostics)
 }
 

@@ -8,8 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"terraform-provider-oneview/internal/mapper"
 )
 
 // managed is a definition as a Framework resource.
@@ -17,8 +15,7 @@ type managed[M Model] struct{ engine[M] }
 
 // NewResource returns the factory of a definition's resource.
 func NewResource[M Model](d *Definition[M]) func() resource.Resource {
-	own, err := mapper.Bind[M](d.Schema)
-	bound := newEngine(d, d.resourceSchema(err == nil && own.HasElements()))
+	bound := newEngine(d, d.resourceSchema())
 	return func() resource.Resource { return &managed[M]{bound} }
 }
 
@@ -27,10 +24,13 @@ var _ interface {
 	resource.ResourceWithValidateConfig
 	resource.ResourceWithModifyPlan
 	resource.ResourceWithImportState
+	resource.ResourceWithIdentity
 } = (*managed[Base])(nil)
 
 func (r *managed[M]) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = r.TypeName()
+	// Legacy state may learn its URI only at a later read.
+	resp.ResourceBehavior.MutableIdentity = true
 }
 
 func (r *managed[M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -74,13 +74,20 @@ func (e *engine[M]) encode(ctx context.Context, model *M, target *tftypes.Value,
 	*target = raw
 }
 
-// save writes the state and the private state that goes with it.
-func (r *managed[M]) save(ctx context.Context, model *M, m *memory, state *tfsdk.State, private privateState, diags *diag.Diagnostics) {
+// record is where an operation leaves what it knows of its object.
+type record struct {
+	state    *tfsdk.State
+	identity *tfsdk.ResourceIdentity
+	private  privateState
+}
+
+func (r *managed[M]) save(ctx context.Context, model *M, m *memory, to record, diags *diag.Diagnostics) {
 	base := baseOf(model)
 	m.Endpoint, m.URI, m.Protected = r.client.Endpoint(), base.URI.ValueString(), base.DeletionProtection.ValueBool()
 	m.Clears, m.Consent = r.clears(model), nil
-	r.encode(ctx, model, &state.Raw, diags)
-	m.store(ctx, private, diags)
+	r.encode(ctx, model, &to.state.Raw, diags)
+	r.setIdentity(ctx, to.identity, m.URI, diags)
+	m.store(ctx, to.private, diags)
 }
 
 type timeoutGetter func(context.Context, time.Duration) (time.Duration, diag.Diagnostics)

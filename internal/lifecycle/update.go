@@ -15,13 +15,11 @@ import (
 
 func (r *managed[M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	diags := &resp.Diagnostics
-	plan, config, prior := r.load(ctx, req.Plan.Raw, diags), r.load(ctx, req.Config.Raw, diags), r.load(ctx, req.State.Raw, diags)
-	m := recall(ctx, req.Private, diags)
-	if diags.HasError() {
+	plan, prior, m := r.load(ctx, req.Plan.Raw, diags), r.load(ctx, req.State.Raw, diags), recall(ctx, req.Private, diags)
+	change := r.startChange(ctx, req.Config.Raw, plan, prior, m, diags)
+	if change == nil {
 		return
 	}
-	change := r.newChange(r.reporter(diags, prior, plan), prior, m)
-	change.Plan, change.Declared = plan, r.mapper.Declared(plan, config)
 	if r.client == nil {
 		change.fail("update", errUnconfigured)
 		return
@@ -38,7 +36,7 @@ func (r *managed[M]) Update(ctx context.Context, req resource.UpdateRequest, res
 	}
 	switch {
 	case state != nil:
-		r.save(ctx, state, m, &resp.State, resp.Private, diags)
+		r.save(ctx, change.secrets.Conceal(state), m, record{&resp.State, resp.Identity, resp.Private}, diags)
 	case change.inDoubt:
 		// State still says that the order was not given, so the next apply would repeat it.
 		m = recall(ctx, req.Private, diags)
@@ -123,7 +121,7 @@ func (c *Change[M]) Patch(ctx context.Context, operations ...jsondoc.Value) erro
 // the state to record, if there is one, even with an error.
 func (r *managed[M]) apply(ctx context.Context, change *Change[M], writeDocument func(context.Context, *Change[M]) error) (*M, error) {
 	write := func(ctx context.Context) error {
-		if err := writeDocument(ctx, change); err != nil {
+		if err := r.withSecretsIfNeeded(ctx, change, writeDocument); err != nil {
 			return err
 		}
 		change.written = true

@@ -51,6 +51,7 @@ func bindObject(model reflect.Type, attributes map[string]schema.Attribute, bloc
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		f.twinned = f.secret && attributes[name+VersionSuffix] != nil
 		o.add(f)
 	}
 	return o, errors.Join(unbound(o, attributes), unbound(o, blocks), o.linkSiblings())
@@ -63,6 +64,9 @@ func (o *object) add(f *field) {
 		return
 	}
 	o.leaves = append(o.leaves, f)
+	if f.twinned {
+		o.rawType.AttributeTypes[f.name+WriteOnlySuffix], o.rawType.AttributeTypes[f.name+VersionSuffix] = tftypes.String, tftypes.Number
+	}
 	if f.key {
 		o.keys = append(o.keys, f)
 	}

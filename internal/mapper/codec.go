@@ -17,7 +17,7 @@ func (m *Mapper[M]) FromTerraform(ctx context.Context, raw tftypes.Value) (*M, e
 	if raw.IsNull() {
 		return nil, nil
 	}
-	it, err := m.root.fromTerraform(ctx, raw)
+	it, err := m.root.fromTerraform(ctx, raw, false)
 	return modelOf[M](it), err
 }
 
@@ -26,7 +26,8 @@ func (m *Mapper[M]) ToTerraform(ctx context.Context, model *M) (tftypes.Value, e
 	return m.root.toTerraform(ctx, itemOf(model))
 }
 
-func (o *object) fromTerraform(ctx context.Context, raw tftypes.Value) (item, error) {
+// fromTerraform gives a write-only secret its stand-in, unless it is to reveal it.
+func (o *object) fromTerraform(ctx context.Context, raw tftypes.Value, reveal bool) (item, error) {
 	it := o.newItem()
 	var members map[string]tftypes.Value
 	if err := raw.As(&members); err != nil {
@@ -34,13 +35,18 @@ func (o *object) fromTerraform(ctx context.Context, raw tftypes.Value) (item, er
 	}
 	for _, f := range o.leaves {
 		value, err := f.leafFromTerraform(ctx, members[f.name])
+		if f.twinned && !members[f.name+VersionSuffix].IsNull() {
+			if value = standInFor(members[f.name+VersionSuffix]); reveal {
+				value, err = f.leafFromTerraform(ctx, members[f.name+WriteOnlySuffix])
+			}
+		}
 		if err != nil {
 			return it, fmt.Errorf("%s: %w", f.name, err)
 		}
 		it.set(f, value)
 	}
 	for _, f := range o.blocks {
-		if err := f.blockFromTerraform(ctx, members[f.name], it); err != nil {
+		if err := f.blockFromTerraform(ctx, members[f.name], it, reveal); err != nil {
 			return it, fmt.Errorf("%s: %w", f.name, err)
 		}
 	}
@@ -66,7 +72,7 @@ func (f *field) leafFromTerraform(ctx context.Context, raw tftypes.Value) (attr.
 	}
 }
 
-func (f *field) blockFromTerraform(ctx context.Context, raw tftypes.Value, parent item) (err error) {
+func (f *field) blockFromTerraform(ctx context.Context, raw tftypes.Value, parent item, reveal bool) (err error) {
 	var elements []tftypes.Value
 	if raw.IsKnown() {
 		if err := raw.As(&elements); err != nil {
@@ -76,7 +82,7 @@ func (f *field) blockFromTerraform(ctx context.Context, raw tftypes.Value, paren
 	items, known := make([]item, len(elements)), raw.IsKnown()
 	for i := 0; i < len(elements) && known; i++ {
 		if known = elements[i].IsKnown(); known {
-			if items[i], err = f.element.fromTerraform(ctx, elements[i]); err != nil {
+			if items[i], err = f.element.fromTerraform(ctx, elements[i], reveal); err != nil {
 				return err
 			}
 		}
@@ -92,6 +98,9 @@ func (o *object) toTerraform(ctx context.Context, it item) (_ tftypes.Value, err
 	for _, f := range o.leaves {
 		if members[f.name], err = f.leafToTerraform(ctx, it.get(f)); err != nil {
 			return tftypes.Value{}, fmt.Errorf("%s: %w", f.name, err)
+		}
+		if f.twinned {
+			f.twinsToTerraform(it.get(f), members)
 		}
 	}
 	for _, f := range o.blocks {

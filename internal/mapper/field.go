@@ -29,7 +29,7 @@ type field struct {
 	attrType                     attr.Type
 	null, unknown                attr.Value
 	required, settable, computed bool
-	secret, trigger              bool
+	secret, twinned, trigger     bool
 	converted                    bool // a string in the model, but not in the schema
 	meaning                      Meaning
 	unless                       []condition

@@ -89,7 +89,9 @@ func (p *planner) checkFixed(f *field, value, before attr.Value, where place) {
 	switch {
 	case !f.fixed || !f.isSet(before) || f.isZero(value):
 	case where.String() == "":
-		p.replace = append(p.replace, f.name)
+		if p.replace = append(p.replace, f.name); f.twinned {
+			p.replace = append(p.replace, f.name+VersionSuffix)
+		}
 	case Known(value):
 		p.fixed = append(p.fixed, where.child(f.name).String())
 	}

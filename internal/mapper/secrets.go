@@ -31,12 +31,30 @@ func (o *object) stripSecrets(node jsondoc.Object) {
 }
 
 // Secrets returns the secrets that a model holds.
-func (m *Mapper[M]) Secrets(model *M) (secrets []string) {
-	m.root.anyLeaf(itemOf(model), func(f *field, value attr.Value) bool {
-		if f.secret && f.isSet(value) {
+func (m *Mapper[M]) Secrets(model *M) []string { return m.root.secrets(itemOf(model)) }
+
+func (o *object) secrets(it item) (secrets []string) {
+	o.anyLeaf(it, func(f *field, value attr.Value) bool {
+		if f.secret && f.isSet(value) && !isStandIn(value) {
 			secrets = append(secrets, text(value))
 		}
 		return false
 	})
 	return secrets
+}
+
+// CopySecrets gives a model the secrets of another that has the same elements.
+func (m *Mapper[M]) CopySecrets(to, from *M) { m.root.copySecrets(itemOf(to), itemOf(from)) }
+
+func (o *object) copySecrets(to, from item) {
+	for _, f := range o.leaves {
+		if f.secret && to.exists() {
+			to.set(f, from.get(f))
+		}
+	}
+	for _, f := range o.blocks {
+		for i, it := range to.items(f) {
+			f.element.copySecrets(it, at(from.items(f), i))
+		}
+	}
 }

@@ -63,7 +63,7 @@ func (g guarded) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 
 func (g guarded) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	return guard(ctx, req, g.Server.ReadResource, func(d diagnostics) *tfprotov6.ReadResourceResponse {
-		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private, Diagnostics: d}
+		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity, Private: req.Private, Diagnostics: d}
 	})
 }
 
@@ -75,7 +75,7 @@ func (g guarded) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 
 func (g guarded) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	return guard(ctx, req, g.Server.ApplyResourceChange, func(d diagnostics) *tfprotov6.ApplyResourceChangeResponse {
-		return &tfprotov6.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: d}
+		return &tfprotov6.ApplyResourceChangeResponse{NewState: req.PriorState, NewIdentity: req.PlannedIdentity, Private: req.PlannedPrivate, Diagnostics: d}
 	})
 }
 
@@ -100,5 +100,17 @@ func (g guarded) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.
 func (g guarded) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
 	return guard(ctx, req, g.Server.ReadDataSource, func(d diagnostics) *tfprotov6.ReadDataSourceResponse {
 		return &tfprotov6.ReadDataSourceResponse{Diagnostics: d}
+	})
+}
+
+func (g guarded) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenEphemeralResourceRequest) (*tfprotov6.OpenEphemeralResourceResponse, error) {
+	return guard(ctx, req, g.Server.OpenEphemeralResource, func(d diagnostics) *tfprotov6.OpenEphemeralResourceResponse {
+		return &tfprotov6.OpenEphemeralResourceResponse{Diagnostics: d}
+	})
+}
+
+func (g guarded) CloseEphemeralResource(ctx context.Context, req *tfprotov6.CloseEphemeralResourceRequest) (*tfprotov6.CloseEphemeralResourceResponse, error) {
+	return guard(ctx, req, g.Server.CloseEphemeralResource, func(d diagnostics) *tfprotov6.CloseEphemeralResourceResponse {
+		return &tfprotov6.CloseEphemeralResourceResponse{Diagnostics: d}
 	})
 }

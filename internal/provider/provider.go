@@ -12,10 +12,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/service/addresspool"
 	"terraform-provider-oneview/internal/service/appliance"
 	"terraform-provider-oneview/internal/service/enclosure"
@@ -71,6 +74,7 @@ var Actions = sync.OnceValue(func() []func() action.Action {
 	return slices.Concat(
 		hardware.Actions(),
 		interconnect.Actions(),
+		profile.Actions(),
 	)
 })
 
@@ -87,6 +91,8 @@ type Provider struct {
 var _ interface {
 	provider.ProviderWithActions
 	provider.ProviderWithEphemeralResources
+	provider.ProviderWithFunctions
+	provider.ProviderWithListResources
 } = (*Provider)(nil)
 
 func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -100,7 +106,15 @@ func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
 func (p *Provider) Actions(context.Context) []func() action.Action { return Actions() }
 
 func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	return hardware.EphemeralResources()
+	return append(hardware.EphemeralResources(), newSession)
+}
+
+func (p *Provider) ListResources(context.Context) []func() list.ListResource {
+	return lifecycle.ListResources(Resources())
+}
+
+func (p *Provider) Functions(context.Context) []func() function.Function {
+	return slices.Concat(hardware.Functions(), localstorage.Functions())
 }
 
 // Close logs out of every session that the provider opened.

@@ -39,11 +39,13 @@ func (d Declared) jbodPath(index int, attribute string) path.Path {
 }
 
 // raidRule allows the least count, and more in steps. A step of 0 allows no more.
-type raidRule struct{ least, step int64 }
+// Parity is how many drives that takes, and copies how often the data is held.
+type raidRule struct{ least, step, parity, copies int64 }
 
 // raidRules has the levels whose counts HPE documents.
 var raidRules = map[string]raidRule{
-	"RAID0": {1, 1}, "RAID1": {2, 0}, "RAID1ADM": {3, 0}, "RAID5": {3, 1}, "RAID6": {4, 1}, "RAID10": {4, 2}, "RAID10ADM": {6, 3},
+	"RAID0": {1, 1, 0, 1}, "RAID5": {3, 1, 1, 1}, "RAID6": {4, 1, 2, 1},
+	"RAID1": {2, 0, 0, 2}, "RAID1ADM": {3, 0, 0, 3}, "RAID10": {4, 2, 0, 2}, "RAID10ADM": {6, 3, 0, 3},
 }
 
 func (r raidRule) allows(count int64) bool {

@@ -41,7 +41,7 @@ func (m *profileStorageModel) declared() Declared {
 func profileStorage() *lifecycle.Definition[profileStorageModel] {
 	type change = lifecycle.Change[profileStorageModel]
 	return &lifecycle.Definition[profileStorageModel]{
-		Name: "server_profile_local_storage", Kind: Profiles, Schema: profileStorageSchema(),
+		Name: "server_profile_local_storage", Unlisted: true, Kind: Profiles, Schema: profileStorageSchema(),
 		Timeout: ProfileTimeout, TemplateKey: "serverProfileTemplateUri",
 		Precious: []mapper.Precious{{Block: "the profile's volume_attachments", JSONPath: "sanStorage.volumeAttachments"}},
 		Adopts: func(plan *profileStorageModel) string {

@@ -1,0 +1,57 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"regexp"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/client"
+)
+
+var aboutSecrets = regexp.MustCompile(`(?i)password|secret|passphrase|credential|keytab|community`)
+
+// startChange makes the change of an apply, in which write-only secrets look
+// like any other. It returns nil after an error.
+func (r *managed[M]) startChange(ctx context.Context, rawConfig tftypes.Value, plan, prior *M, m *memory, diags *diag.Diagnostics) *Change[M] {
+	config := r.load(ctx, rawConfig, diags)
+	if diags.HasError() {
+		return nil
+	}
+	change := r.newChange(r.reporter(diags, prior, plan), prior, m)
+	change.config = config
+	change.secrets, _ = r.mapper.WriteOnly(ctx, rawConfig, plan, prior) // The configuration has just been read.
+	if r.client != nil {
+		r.client.KeepSecret(change.secrets.Values()...)
+	}
+	change.Plan, change.Prior = change.secrets.Reveal(false)
+	change.Declared = r.mapper.Declared(change.Plan, config)
+	return change
+}
+
+// withSecretsIfNeeded repeats a write that was refused for want of a secret
+// whose version has not changed. Some releases want each one with every update.
+func (r *managed[M]) withSecretsIfNeeded(ctx context.Context, change *Change[M], write func(context.Context, *Change[M]) error) error {
+	err := write(ctx, change)
+	if err == nil || change.secrets == nil || !change.secrets.Withheld() || !wantsSecret(err) {
+		return err
+	}
+	plan, prior := change.secrets.Reveal(true)
+	r.mapper.CopySecrets(change.Plan, plan)
+	r.mapper.CopySecrets(change.Prior, prior)
+	change.Declared = r.mapper.Declared(change.Plan, change.config)
+	if err = write(ctx, change); err == nil {
+		change.Warn("its write-only secrets were sent again", "OneView refused the update without them, so it got the values that the configuration has now.")
+	}
+	return err
+}
+
+func wantsSecret(err error) bool {
+	if refusal, refused := errors.AsType[*client.APIError](err); refused {
+		return aboutSecrets.MatchString(refusal.Error())
+	}
+	blamed, ok := errors.AsType[*ArgumentError](err)
+	return ok && aboutSecrets.MatchString(blamed.Argument+blamed.Error())
+}
