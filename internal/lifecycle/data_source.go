@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -49,7 +50,7 @@ func (l *lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	report := l.reporter(&resp.Diagnostics, config)
-	live, err := l.find(ctx, report, config)
+	live, err := l.find(ctx, &report, config)
 	if err != nil {
 		report.fail("read", err)
 		return
@@ -57,7 +58,7 @@ func (l *lookup[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *
 	l.encode(ctx, live, &resp.State.Raw, &resp.Diagnostics)
 }
 
-func (l *lookup[M]) find(ctx context.Context, report Reporter, config *M) (*M, error) {
+func (l *lookup[M]) find(ctx context.Context, report *Reporter, config *M) (*M, error) {
 	if l.client == nil {
 		return nil, errUnconfigured
 	}
@@ -65,7 +66,10 @@ func (l *lookup[M]) find(ctx context.Context, report Reporter, config *M) (*M, e
 	if err != nil {
 		return nil, err
 	}
-	live, err := l.observe(ctx, report, doc.String("uri"), doc, config, l.links(), newMemory())
+	if l.Lookup != nil {
+		report.name = cmp.Or(l.Kind.Name(doc), doc.String("uri"))
+	}
+	live, err := l.observe(ctx, *report, doc.String("uri"), doc, config, l.links(), newMemory())
 	if err != nil {
 		return nil, err
 	}
