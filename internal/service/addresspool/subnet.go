@@ -1,0 +1,83 @@
+package addresspool
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+// A subnet's name is optional, so its network address stands for it.
+var subnets = client.Kind{
+	Noun: "IPv4 subnet", Collection: "/rest/id-pools/ipv4/subnets", NameKey: "networkId",
+	Aliases: func(doc jsondoc.Object) []string { return []string{client.LastPart(doc), doc.String("name")} },
+}
+
+type subnetModel struct {
+	pool
+	SubnetID   types.String `tfsdk:"subnet_id"   ov:"-"`
+	NetworkID  types.String `tfsdk:"network_id"  ov:"networkId"`
+	Mask       types.String `tfsdk:"subnet_mask" ov:"subnetmask"`
+	Gateway    types.String `tfsdk:"gateway"     ov:"gateway"`
+	Domain     types.String `tfsdk:"domain"      ov:"domain"`
+	DNSServers types.Set    `tfsdk:"dns_servers" ov:"dnsServers"`
+	RangeURIs  types.Set    `tfsdk:"range_uris"  ov:"rangeUris,readonly"`
+}
+
+func subnet() *lifecycle.Definition[subnetModel] {
+	rangeURIs := attrs.SetOf(attrs.String("URIs of the subnet's ranges." + attrs.IgnoredNote))
+	rangeURIs.Validators = []validator.Set{attrs.Ignored{}}
+	return &lifecycle.Definition[subnetModel]{
+		Name: "id_pools_ipv4_subnets", Kind: subnets, ID: client.LastPart, Lookup: findSubnet,
+		WireType: func(int) string { return "Subnet" },
+		Derive: func(_ context.Context, reading *lifecycle.Reading[subnetModel]) error {
+			reading.Live.SubnetID = reading.Live.ID
+			return nil
+		},
+		Apply: func(ctx context.Context, change *lifecycle.Change[subnetModel], write lifecycle.Step) error {
+			return giveOrders(ctx, change, func(m *subnetModel) *pool { return &m.pool }, write)
+		},
+		Schema: schema.Schema{
+			MarkdownDescription: "An IPv4 subnet, whose ranges supply addresses to frames and networks. Destroying it also deletes its ranges.",
+			Attributes: attrs.Join(poolAttributes(attrs.IgnoredString), attrs.Map{
+				"name":        attrs.Trimmed("Name of the subnet."),
+				"network_id":  attrs.Trimmed("Network address, such as `192.0.2.0`. A new subnet needs it."),
+				"subnet_mask": attrs.Trimmed("Subnet mask, such as `255.255.255.0`. A new subnet needs it."),
+				"gateway":     attrs.Trimmed("Address of the gateway."),
+				"domain":      attrs.Caseless("DNS domain of the hosts in the subnet."),
+				"dns_servers": attrs.SetOf(attrs.Trimmed("Addresses of the DNS servers.")),
+				"range_uris":  rangeURIs,
+			}),
+			Blocks: usersBlock(),
+		},
+	}
+}
+
+func subnetDataSource() lifecycle.Differences {
+	return lifecycle.Differences{
+		Description: "Looks up an IPv4 subnet by `network_id` or `subnet_id`.",
+		Drop:        orderArguments,
+		Arguments:   []string{"network_id", "subnet_id"},
+		Attributes: attrs.Map{
+			"network_id": attrs.String("Network address of the subnet, such as `192.0.2.0`."),
+			"subnet_id":  attrs.String("Last part of the subnet's URI, or all of it. It wins over `network_id`."),
+		},
+	}
+}
+
+func findSubnet(ctx context.Context, c *client.Client, config *subnetModel) (jsondoc.Object, error) {
+	switch id, network := config.SubnetID.ValueString(), config.NetworkID.ValueString(); {
+	case id != "":
+		return c.FindShared(ctx, subnets, subnets.MemberURI(id))
+	case network != "":
+		return c.FindShared(ctx, subnets, network)
+	}
+	return nil, errors.New("set network_id or subnet_id")
+}
