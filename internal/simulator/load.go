@@ -84,6 +84,7 @@ func (s *Simulator) unpack(docs map[string]Document) (map[string]object, error) 
 func (s *Simulator) loadOne(uri string, doc object) (isResource bool) {
 	pattern, parent := s.patternOf(uri)
 	switch {
+	case s.loadApplianceDocument(uri, doc):
 	case pattern == scopeAssignments+"/{id}":
 		s.assignScopes(parent, doc.texts("scopeUris"))
 	case s.routes[http.MethodGet+" "+uri] != nil, pattern == JBODsPath+"/{id}/drives":

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// The accounts. All of them have the same password.
+// The built-in accounts. All of them start with the same password.
 const (
 	Username = "administrator"
 	Password = "simulator-secret"
@@ -26,11 +26,6 @@ const (
 	maxIdleTime     = 24 * time.Hour
 )
 
-var accountsByDomain = map[string]map[string]bool{
-	localDomain:     {Username: true, ReadOnlyUsername: true},
-	DirectoryDomain: {DirectoryUsername: true},
-}
-
 var (
 	loginShape       = record(texts("userName password authLoginDomain"), flags("loginMsgAck"))
 	idleTimeoutShape = record(integers("idleTimeout"))
@@ -38,12 +33,17 @@ var (
 
 type session struct {
 	id       string
-	user     string
+	user     string // in lower case
+	domain   string
 	lastUsed time.Time
 	idleTime time.Duration
 }
 
 func (se *session) expired() bool { return time.Since(se.lastUsed) > se.idleTime }
+
+func (se *session) isUser(user object) bool {
+	return se.domain == localDomain && strings.EqualFold(se.user, user.text("userName"))
+}
 
 // OpenSessions counts the sessions that have neither logged out nor expired.
 func (s *Simulator) OpenSessions() int {
@@ -94,7 +94,7 @@ func (s *Simulator) authorize(c *call) error {
 	case c.session == nil:
 		return refusal(http.StatusUnauthorized, "AUTHORIZATION", "The session is missing, invalid or expired.").
 			advise("Log in and try again.")
-	case c.session.user == ReadOnlyUsername && c.Method != http.MethodGet && c.Path != loginPath && c.Path != idleTimeoutPath:
+	case c.Method != http.MethodGet && c.Path != loginPath && c.Path != idleTimeoutPath && !s.mayWrite(c):
 		return refusal(http.StatusUnauthorized, "INSUFFICIENT_PRIVILEGES", "The user lacks the privileges for this request.").
 			detail("User %s is not authorized to %s %s.", c.session.user, c.Method, c.Path).
 			advise("Ask an administrator for a role that allows it.")
@@ -115,26 +115,24 @@ func (s *Simulator) login(c *call) (reply, error) {
 		return reply{}, invalid("AUTHN_SESSION_CLIENT_LIMIT_CROSSED", "The limit of %d sessions has been reached.", maxSessions).
 			advise("Log out of unused sessions.")
 	}
-	se := &session{id: rand.Text(), user: user, lastUsed: time.Now(), idleTime: maxIdleTime}
+	se := &session{id: rand.Text(), user: user, domain: s.loginDomain(credentials), lastUsed: time.Now(), idleTime: maxIdleTime}
 	s.sessions[se.id] = se
 	s.logins++
 	return replyOK(object{"sessionID": se.id, "partnerData": object{}})
 }
 
 func (s *Simulator) authenticate(user string, credentials object) error {
-	domain := s.loginDomain(credentials)
-	accounts, ok := accountsByDomain[domain]
-	if !ok {
-		return invalid("AUTHN_AUTH_FAIL_LOGINDOMAINNOTFOUND", "The directory %q was not found.", domain)
-	}
-	if !accounts[user] || credentials.text("password") != Password {
-		code := "AUTHN_AUTH_FAIL"
-		if domain != localDomain {
-			code = "AUTHN_AUTH_DIR_FAIL"
-		}
+	refuse := func(code string) error {
 		return invalid(code, "Invalid user name, password or directory.").advise("Enter correct credentials and try again.")
 	}
-	if s.switches.LoginBanner && !credentials.flag("loginMsgAck") {
+	switch domain, password := s.loginDomain(credentials), credentials.text("password"); {
+	case domain != localDomain && domain != DirectoryDomain:
+		return invalid("AUTHN_AUTH_FAIL_LOGINDOMAINNOTFOUND", "The directory %q was not found.", domain)
+	case domain == localDomain && !s.mayLogIn(user, password):
+		return refuse("AUTHN_AUTH_FAIL")
+	case domain == DirectoryDomain && (user != DirectoryUsername || password != Password):
+		return refuse("AUTHN_AUTH_DIR_FAIL")
+	case s.switches.LoginBanner && !credentials.flag("loginMsgAck"):
 		return invalid("AUTHN_LOGIN_MESSAGE_ACKNOWLEDGMENT_REQUIRED", "The login message must be acknowledged.")
 	}
 	return nil

@@ -42,9 +42,14 @@ type task struct {
 	started time.Time
 	refused error
 	fault   *activeTaskFault
+
+	cancelled bool
 }
 
-func (s *Simulator) serveTasks() { s.serveReadOnly(TasksPath) }
+func (s *Simulator) serveTasks() {
+	s.serveReadOnly(TasksPath)
+	s.handle(http.MethodPatch, TasksPath+"/{id}", s.cancelTask)
+}
 
 // start begins a task, and answers with the 202 that names it.
 func (s *Simulator) start(c *call, work job) (reply, error) {
@@ -71,7 +76,7 @@ func (s *Simulator) newTaskDocument(t *task, owner string) object {
 	return object{
 		"type": "TaskResourceV3", "name": t.name, "owner": owner, "taskType": "User", "userInitiated": true,
 		"taskState": cmp.Or(t.fault.HeldState, "Running"), "stateReason": nil, "taskStatus": nil,
-		"taskErrors": []any{}, "taskOutput": []any{}, "data": nil, "hidden": false, "isCancellable": false,
+		"taskErrors": []any{}, "taskOutput": []any{}, "data": nil, "hidden": false, "isCancellable": t.isCancellable(),
 		"percentComplete": 0, "computedPercentComplete": 0, "completedSteps": 0, "totalSteps": 1,
 		"expectedDuration": int(s.options.TaskTime.Seconds()), "parentTaskUri": nil, "associatedTaskUri": nil,
 		"progressUpdates": []object{{"id": 1, "timestamp": timestamp(), "statusUpdate": t.summary()}},
@@ -122,6 +127,9 @@ func (s *Simulator) advanceTasks() {
 		switch {
 		case t.refused != nil:
 			s.endTask(t, "Error", asAPIError(t.refused))
+		case t.cancelled:
+			runIfSet(t.undo)
+			s.endTask(t, "Cancelled", nil)
 		case t.fault.holds():
 			unfinished = append(unfinished, t)
 		case elapsed < s.options.TaskTime:
@@ -164,7 +172,7 @@ func (s *Simulator) endTask(t *task, state string, problem *apiError) {
 		taskErrors = append(taskErrors, problem.body())
 	}
 	s.change(t.uri, object{
-		"taskState": state, "stateReason": state, "taskErrors": taskErrors,
+		"taskState": state, "stateReason": state, "taskErrors": taskErrors, "isCancellable": false,
 		"taskStatus":      cmp.Or(t.fault.Message, state+": "+t.summary()),
 		"percentComplete": 100, "computedPercentComplete": 100, "completedSteps": 1,
 	})
