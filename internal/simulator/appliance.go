@@ -16,7 +16,8 @@ const (
 type applianceState struct {
 	passwords map[string]string // by user name, in lower case
 	// passphrases are those of the SNMPv3 users, by URI and then JSON key.
-	passphrases map[string]object
+	passphrases      map[string]object
+	repositoryLogins map[string]object // by URI
 }
 
 // ApplianceSwitches choose where no public source settles what an appliance does.
@@ -42,13 +43,14 @@ var (
 func (s *Simulator) serveAppliance() {
 	s.applianceState = applianceState{
 		passwords:   map[string]string{Username: Password, ReadOnlyUsername: Password},
-		passphrases: map[string]object{},
+		passphrases: map[string]object{}, repositoryLogins: map[string]object{},
 	}
 	s.serveSettings(http.MethodPut, SSHAccessPath, sshAccessShape, prepareSSHAccess)
 	s.serveSettings(http.MethodPost, TimeAndLocalePath, timeShape, prepareTimeAndLocale)
 	s.serveSNMP()
 	s.serveUsers()
 	s.serveLabels()
+	s.serveFirmware()
 	s.serveReadOnly(AlertsPath)
 }
 
@@ -58,6 +60,7 @@ func (s *Simulator) addApplianceInventory() {
 	}
 	s.addBuiltInUsers()
 	s.addAlerts()
+	s.addFirmwareInventory()
 }
 
 // loadApplianceDocument takes those documents that are members of no collection.

@@ -3,7 +3,6 @@ package simulator
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -61,7 +60,7 @@ type handler func(*call) (reply, error)
 
 // ServeHTTP answers one request of the OneView REST API.
 func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	body, err := s.readBody(w, r)
 	if err != nil {
 		errorResponse(invalid("INVALID_REQUEST", "The request body cannot be read: %v.", err)).write(w)
 		return

@@ -30,5 +30,5 @@ func (s *Simulator) scopesWritten(c *call) []string {
 		return s.scopesOf[uri]
 	}
 	body, _ := s.decodeObject(c, shape{})
-	return slices.Concat(body.texts("initialScopeUris"), s.scopesOf[body.text("resourceUri")])
+	return slices.Concat(body.texts("initialScopeUris"), scopesInHeader(c), s.scopesOf[body.text("resourceUri")])
 }
