@@ -54,6 +54,7 @@ type call struct {
 	method  string
 	target  target
 	body    []byte
+	upload  *Upload
 	eTag    string
 	token   string
 	version int
@@ -67,10 +68,13 @@ func (call call) String() string { return call.method + " " + call.target.String
 // send returns the appliance's reply, whatever its status. It fails only if
 // there is none.
 func (c *Client) send(ctx context.Context, call call) (*reply, error) {
-	limited, cancel := context.WithTimeout(ctx, c.timeout)
+	limited, moved, cancel := c.limit(ctx, call)
 	defer cancel()
 	attempts := &attempts{client: c, call: call}
 	request, err := c.newRequest(attempts.watch(limited), call)
+	if err == nil && call.upload != nil {
+		err = call.upload.attach(request, moved)
+	}
 	if err != nil {
 		return nil, c.errorf("cannot build the request %s: %v", call, err)
 	}
@@ -80,6 +84,8 @@ func (c *Client) send(ctx context.Context, call call) (*reply, error) {
 		err = mark(c.errorf("%s was interrupted: %v", call, ctx.Err()), ctx.Err())
 	case attempts.reply != nil:
 		return attempts.reply, nil
+	case errors.Is(context.Cause(limited), errStalled):
+		err = c.errorf("OneView at %s took no more of %s for %s", c.Endpoint(), call.upload.Name, c.timeout)
 	case limited.Err() != nil:
 		err = c.errorf("OneView at %s did not answer %s within %s", c.Endpoint(), call, c.timeout)
 	default:

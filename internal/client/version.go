@@ -25,7 +25,7 @@ func (c *Client) negotiate(ctx context.Context) (int, error) {
 	if version := c.version.Load(); version != 0 {
 		return int(version), nil
 	}
-	accepted, err := c.acceptedVersions(ctx)
+	accepted, err := c.AcceptedVersions(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -38,7 +38,8 @@ func (c *Client) negotiate(ctx context.Context) (int, error) {
 	return version, nil
 }
 
-func (c *Client) acceptedVersions(ctx context.Context) (ov.APIVersion, error) {
+// AcceptedVersions asks which API versions the appliance accepts. It needs no session.
+func (c *Client) AcceptedVersions(ctx context.Context) (ov.APIVersion, error) {
 	call := call{method: http.MethodGet, target: target{path: "/rest/version"}}
 	reply, err := c.send(ctx, call)
 	if err != nil {

@@ -23,6 +23,8 @@ type Request struct {
 	ETag   string // sent as If-Match
 	// ToCollection allows a PUT to a whole collection, whose body names the object.
 	ToCollection bool
+	// Upload is sent in place of Body.
+	Upload *Upload
 }
 
 // Result is what is known of a write.
@@ -66,7 +68,7 @@ func (c *Client) writeCall(request Request) (call, error) {
 	if err != nil {
 		return call{}, err
 	}
-	write := call{method: strings.ToUpper(request.Method), target: target, body: body, eTag: request.ETag, changes: true}
+	write := call{method: strings.ToUpper(request.Method), target: target, body: body, upload: request.Upload, eTag: request.ETag, changes: true}
 	if c.config.ReadOnly {
 		return call{}, c.errorf("%s was not sent, because ov_read_only is true. To allow changes, set it to false, or unset it and ONEVIEW_OV_READ_ONLY", write)
 	}
@@ -83,7 +85,7 @@ func (c *Client) writeCall(request Request) (call, error) {
 	if !httpguts.ValidHeaderFieldValue(write.eTag) {
 		return call{}, c.errorf("%s was not sent, because the object's eTag holds a control character", write)
 	}
-	return write, nil
+	return write, write.upload.check()
 }
 
 // encode also learns the body's secrets, before the appliance can echo them.

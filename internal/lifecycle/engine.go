@@ -55,6 +55,9 @@ func (e *engine[M]) reportBindError(diags *diag.Diagnostics) {
 // reporter names the object by the first of the models that has a name.
 func (e *engine[M]) reporter(diags *diag.Diagnostics, models ...*M) Reporter {
 	r := Reporter{noun: e.Kind.Noun, diags: diags, client: e.client}
+	if e.Kind.Sole {
+		r.name = e.Kind.Name(nil)
+	}
 	for _, model := range models {
 		base := baseOf(model)
 		for _, name := range []types.String{e.nameIn(model), base.ID, base.URI, types.StringValue(e.addressIn(model))} {
