@@ -52,7 +52,7 @@ func (r *refresher) object(o *object, prior, live item, where place) item {
 func (f *field) keepsPrior(prior, reply item) bool {
 	before, live := prior.get(f), reply.get(f)
 	switch {
-	case f.echoed && f.isSet(before) && f.isSet(live):
+	case f.echoed && f.isSet(before) && !isStandIn(before) && f.isSet(live):
 		return f.same(before, live)
 	case f.secret, f.trigger, f.suppressed(prior) && f.suppressed(reply), f.assigned && !f.readonly && f.isZero(before):
 		return true
