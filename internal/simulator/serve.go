@@ -157,7 +157,8 @@ func (s *Simulator) readVersion(c *call) error {
 	return nil
 }
 
-// handle serves a path, in which {id} stands for a member of the collection before it.
+// handle serves a path, in which {id} stands for a member of the collection before it,
+// and a closing {any} for any last part.
 func (s *Simulator) handle(method, pattern string, h handler) { s.routes[method+" "+pattern] = h }
 
 func (s *Simulator) route(c *call) (handler, error) {
@@ -165,6 +166,9 @@ func (s *Simulator) route(c *call) (handler, error) {
 		c.Path = collection // oneview-golang spells several collections with a trailing slash.
 	}
 	if h, ok := s.routes[c.Method+" "+c.Path]; ok && !strings.Contains(c.Path, "{") {
+		return h, nil
+	}
+	if h, ok := s.routes[c.Method+" "+collectionOf(c.Path)+"/{any}"]; ok {
 		return h, nil
 	}
 	pattern, uri := s.patternOf(c.Path)
