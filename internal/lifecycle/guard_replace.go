@@ -59,9 +59,15 @@ func (r *managed[M]) contentsAtStake(ctx context.Context, doc jsondoc.Object, m 
 
 // checkReplacement is the last look before the delete half of a replacement,
 // which gets the create half's private state. It catches what the plan could not
-// see: a tainted object that is also renamed, and data added since.
+// see: a tainted object that is also renamed or in use, and data added since.
 func (r *managed[M]) checkReplacement(ctx context.Context, change *Change[M]) error {
-	if r.Guard == nil || change.memory.Consent == nil || r.Adopts != nil && !r.clears(change.Prior) {
+	if change.memory.Consent == nil {
+		return nil
+	}
+	if err := r.refuseOutage(ctx, change.URI); err != nil {
+		return fmt.Errorf("%w. If it is tainted, keep it with \"terraform untaint\"", err)
+	}
+	if r.Guard == nil || r.Adopts != nil && !r.clears(change.Prior) {
 		return nil
 	}
 	doc, err := r.current(ctx, change)

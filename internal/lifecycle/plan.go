@@ -23,7 +23,7 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	}
 	change := r.newChange(r.reporter(diags, config, prior), prior, m)
 	change.planning = true
-	if r.Guard != nil && (prior == nil || m.Consent != nil) {
+	if (r.Guard != nil || r.UsedBy != nil) && (prior == nil || m.Consent != nil) {
 		if m.Consent = nil; prior == nil {
 			m.Consent = new(baseOf(config).AllowDataLoss.ValueBool())
 		}

@@ -26,6 +26,9 @@ func TestNetworkInUseIsNotReplaced(t *testing.T) {
 	profileOn("elsewhere", env.Ethernet("back", 20))
 
 	writes := env.Writes()
+	tainted := *network
+	tainted.Tainted = true
+	env.ExpectError(tainted.Apply(before), "cut off", `"direct"`, "terraform untaint")
 	for _, refusal := range []acctest.Diagnostics{network.Apply(after), network.PlanReplace(before).Apply()} {
 		env.ExpectError(refusal, "Cannot replace", "front", "cut off", `"direct"`, `"through-set"`)
 		if strings.Contains(refusal.Errors(), "elsewhere") {
