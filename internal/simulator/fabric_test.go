@@ -44,6 +44,7 @@ func TestGroupRefusesBadUplinks(t *testing.T) {
 		r.expect(r.setUplinks(sets...), code)
 	}
 	r.expect(r.update(ethernetGroup, r.sets(`"ethernetSettings":{"macRefreshInterval":6}`)), "CRM_DEPENDENT_RESOURCE_URI_MISSING")
+	r.expect(r.update(ethernetGroup, r.sets(`"snmpConfiguration":{"trapDestinations":[{"port":162}]}`)), "CRM_INVALID_SNMP_CONFIGURATION")
 	r.expect(r.update(ethernetGroup, r.sets(`"enclosureIndexes":[1,2]`)), "FIELD_NOT_MODIFIABLE")
 	r.header.Set("X-API-Version", "2800")
 	r.expect(r.setUplinks(`{"name":"a","dcbxOverride":null}`), "UNRECOGNIZED_JSON_FIELD")

@@ -95,6 +95,18 @@ func completeSection(owner object, key string) {
 	}
 }
 
+// checkSNMP refuses a receiver of traps with no address, and a user with no name.
+func checkSNMP(owner object) error {
+	for list, key := range map[string]string{"trapDestinations": "trapDestination", "snmpUsers": "snmpV3UserName"} {
+		for _, entry := range owner.child("snmpConfiguration").objects(list) {
+			if entry.text(key) == "" {
+				return invalid("CRM_INVALID_SNMP_CONFIGURATION", "Each of the %s needs a %s.", list, key)
+			}
+		}
+	}
+	return nil
+}
+
 // sameSettings compares two sections without their bookkeeping.
 func sameSettings(a, b object) bool {
 	essence := func(settings object) string {

@@ -33,6 +33,9 @@ func (s *Simulator) putSection(c *call, key string) (reply, error) {
 		return reply{}, err
 	}
 	changed := object{"uri": c.uri, key: settings}
+	if err := checkSNMP(changed); err != nil {
+		return reply{}, err
+	}
 	completeSection(changed, key)
 	return s.startOn(c, c.uri, TaskUpdate, c.doc, func() { s.change(c.uri, changed) })
 }
