@@ -64,6 +64,10 @@ func (Ignored) ValidateSet(_ context.Context, req validator.SetRequest, resp *va
 	warnIgnored(req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
+func (Ignored) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	warnIgnored(req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
 func warnIgnored(where path.Path, value attr.Value, diags *diag.Diagnostics) {
 	if !value.IsNull() && !value.IsUnknown() {
 		diags.AddAttributeWarning(where, "Deprecated argument with no effect", "Setting "+lastName(where)+" here has no effect. Remove it from the configuration.")

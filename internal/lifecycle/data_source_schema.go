@@ -134,6 +134,9 @@ func settable(attribute datasource.Attribute, description string, ignored bool) 
 	case datasource.BoolAttribute:
 		a.Optional, a.MarkdownDescription, a.Validators = true, description, only[validator.Bool](ignored, attrs.Ignored{})
 		return a
+	case datasource.ListAttribute:
+		a.Optional, a.MarkdownDescription, a.Validators = true, description, only[validator.List](ignored, attrs.Ignored{})
+		return a
 	case datasource.SetAttribute:
 		a.Optional, a.MarkdownDescription, a.Validators = true, description, only[validator.Set](ignored, attrs.Ignored{})
 		return a

@@ -2,6 +2,7 @@ package enclosure_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
@@ -21,4 +22,25 @@ func TestGroupLookup(t *testing.T) {
 
 	_, diagnostics = env.Lookup("oneview_enclosure_group", `name = "EG"`)
 	env.ExpectError(diagnostics, `named "EG"`)
+}
+
+func TestGroupTakesNamesAsTyped(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	it, scope := env.Resource("oneview_enclosure_group"), env.Scope("team")
+	ethernet := env.URI(simulator.InterconnectGroupsPath, simulator.InterconnectGroupName)
+	config := func(group, scope string) string {
+		return fmt.Sprintf("name = \"eg\"\ninitial_scope_uris = [%q]", scope) + acctest.BayMapping(3, group)
+	}
+	it.Converge(config("lig-ethernet ", "Team"))
+	env.Expect(env.LastBody(http.MethodPost, simulator.EnclosureGroupsPath), acctest.Want{
+		"interconnectBayMappings.0.logicalInterconnectGroupUri": ethernet, "initialScopeUris.0": scope,
+	})
+
+	writes := env.Writes()
+	it.Converge(config(ethernet+"/", scope))
+	it.Converge(config(simulator.InterconnectGroupName, "team"))
+	env.ExpectError(it.Apply(config("LIG", "team")), `logical interconnect group is named "LIG"`)
+	env.ExpectError(it.Apply(config(ethernet, "absent")), `scope is named "absent"`)
+	expectWrites(t, writes)
 }

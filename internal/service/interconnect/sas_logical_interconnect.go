@@ -5,7 +5,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
 )
 
@@ -21,7 +20,7 @@ type sasLogicalInterconnectModel struct {
 func sasLogicalInterconnect() *lifecycle.Definition[sasLogicalInterconnectModel] {
 	return &lifecycle.Definition[sasLogicalInterconnectModel]{
 		Name: "sas_logical_interconnect",
-		Kind: client.Kind{Noun: "SAS logical interconnect", Collection: "/rest/sas-logical-interconnects"},
+		Kind: sasLogicalInterconnects,
 		Schema: schema.Schema{Attributes: attrs.Join(lifecycle.Metadata("state", "status"), attrs.Map{
 			"name":                               attrs.Name("Name of the SAS logical interconnect."),
 			"consistency_status":                 attrs.ReadOnlyString("Whether it matches its group, such as `CONSISTENT`."),

@@ -41,7 +41,7 @@ func TestSASGroupTakesATypeByNameOrURI(t *testing.T) {
 	if got := writes(); len(got) > 0 {
 		t.Errorf("another spelling wrote %q", got)
 	}
-	env.ExpectError(it.Apply(group(1, "Synergy 12Gb SAS Module", 4)), "no SAS interconnect type is named", sasModule)
+	env.ExpectError(it.Apply(group(1, "Synergy 12Gb SAS Module", 4)), "No SAS interconnect type is named", sasModule)
 }
 
 func TestSASGroupChangesItsBays(t *testing.T) {

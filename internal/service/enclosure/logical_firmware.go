@@ -1,0 +1,127 @@
+package enclosure
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/interconnect"
+)
+
+const (
+	baselineKey, forceKey = "firmwareBaselineUri", "forceInstallFirmware"
+	modeKey, unmanagedKey = "logicalInterconnectUpdateMode", "updateFirmwareOnUnmanagedInterconnect"
+	validateKey           = "validateIfLIFirmwareUpdateIsNonDisruptive"
+	firmwareCollection    = "/rest/firmware-drivers"
+)
+
+var (
+	firmwareTargets = []string{"EnclosureOnly", "SharedInfrastructureOnly", "SharedInfrastructureAndServerProfiles"}
+	updateModes     = []string{"Orchestrated", "Parallel"}
+)
+
+// firmware is a baseline, and the options of the order that installs it.
+type firmware struct {
+	Baseline  types.String `tfsdk:"firmware_baseline_uri"                            ov:"firmwareBaselineUri,assigned"`
+	Force     types.Bool   `tfsdk:"force_install_firmware"                           ov:"-"`
+	Target    types.String `tfsdk:"firmware_update_on"                               ov:"-"`
+	Mode      types.String `tfsdk:"logical_interconnect_update_mode"                 ov:"-"`
+	Unmanaged types.Bool   `tfsdk:"update_firmware_on_unmanaged_interconnect"        ov:"-"`
+	Validate  types.Bool   `tfsdk:"validate_if_li_firmware_update_is_non_disruptive" ov:"-"`
+}
+
+func firmwareBlock() schema.Block {
+	const notInCreate = " A create does not use it."
+	return attrs.Single("The firmware of its frames. It is installed when `firmware_baseline_uri` or `firmware_update_on` changes, "+
+		"or `force_install_firmware` is turned on. The other arguments only say how.", attrs.Map{
+		"firmware_baseline_uri":  attrs.URI("URI of the service pack.", firmwareCollection),
+		"force_install_firmware": attrs.Switch("Whether a version is installed over the same or a newer one."),
+		"firmware_update_on":     attrs.Uncomputed(attrs.Enum("What is updated."+notInCreate, firmwareTargets...)),
+		"logical_interconnect_update_mode": attrs.Uncomputed(attrs.Enum(
+			"Whether the interconnects restart one side at a time, or all at once, which interrupts traffic."+notInCreate, updateModes...)),
+		"update_firmware_on_unmanaged_interconnect":        attrs.Switch("Whether unmanaged interconnects are updated too." + notInCreate),
+		"validate_if_li_firmware_update_is_non_disruptive": attrs.Switch("Whether an update that would interrupt traffic is refused." + notInCreate),
+	}, nil)
+}
+
+// readOptions is for the data source, which shows how the last order was given.
+func (f *firmware) readOptions(doc jsondoc.Object) {
+	flag := func(key string) types.Bool {
+		if value, ok := doc[key].(bool); ok {
+			return types.BoolValue(value)
+		}
+		return types.BoolNull()
+	}
+	f.Force, f.Unmanaged, f.Validate, f.Mode = flag(forceKey), flag(unmanagedKey), flag(validateKey), mapper.StringOrNull(doc.String(modeKey))
+}
+
+func (f firmware) baseline() string {
+	uri, _ := attrs.CleanURI(f.Baseline.ValueString(), firmwareCollection)
+	return uri
+}
+
+func (f firmware) addToCreate(doc jsondoc.Object) {
+	if f.baseline() != "" {
+		doc[baselineKey], doc[forceKey] = f.baseline(), f.Force.ValueBool()
+	}
+}
+
+func (f firmware) order() jsondoc.Object {
+	order := jsondoc.Object{baselineKey: f.baseline()}
+	for key, flag := range map[string]types.Bool{forceKey: f.Force, unmanagedKey: f.Unmanaged, validateKey: f.Validate} {
+		if !flag.IsNull() {
+			order[key] = flag.ValueBool()
+		}
+	}
+	if target := attrs.Canonical(f.Target.ValueString(), firmwareTargets...); target != "" {
+		order["firmwareUpdateOn"] = target
+	}
+	if mode := attrs.Canonical(f.Mode.ValueString(), updateModes...); mode != "" {
+		order[modeKey] = mode
+	}
+	return order
+}
+
+// firmwareDue goes by what the plan shows, so that a gap in a reply starts no installation.
+func firmwareDue(change *logicalChange, live jsondoc.Object) bool {
+	planned, prior := change.Plan.Firmware.Get(), change.Prior.Firmware.Get()
+	if planned.baseline() == "" {
+		return false
+	}
+	target := strings.TrimSpace(planned.Target.ValueString())
+	widened := target != "" && !strings.EqualFold(target, strings.TrimSpace(prior.Target.ValueString())) || planned.Force.ValueBool() && !prior.Force.ValueBool()
+	// Options that are declared for the first time, as after an import, may have been used already.
+	return widened && len(change.Prior.Firmware.Items) > 0 ||
+		planned.baseline() != prior.baseline() && planned.baseline() != live.Object("firmware").String(baselineKey)
+}
+
+func warnOfFirmware(change *logicalChange) {
+	if firmwareDue(change, change.Before) {
+		change.Warn("firmware will be installed", "The apply installs "+change.Plan.Firmware.Get().baseline()+
+			`. That can restart interconnects and servers, as firmware_update_on and logical_interconnect_update_mode say.`)
+	}
+}
+
+func installFirmware(ctx context.Context, change *logicalChange) error {
+	if !firmwareDue(change, nil) {
+		return nil
+	}
+	live, err := change.Client.Get(ctx, change.URI)
+	if err != nil || !firmwareDue(change, live) {
+		return err
+	}
+	err = interconnect.WhenIdle(ctx, func(ctx context.Context) error {
+		return change.PatchAfresh(ctx, client.Replace("/firmware", change.Plan.Firmware.Get().order()))
+	})
+	if err != nil {
+		return fmt.Errorf("installing its firmware: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package interconnect
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/mapper"
+)
+
+const (
+	entryBlock = "interconnect_map_entry_template"
+	typeKey    = "permittedInterconnectTypeUri"
+	// A frame has three bay sets. Set n is the bays n and n+3.
+	baySets      = 3
+	synergyFrame = "SY12000"
+	replaces     = " Changing it replaces the group."
+)
+
+// bayMap is what every interconnect group has: which module belongs in which bay.
+type bayMap struct {
+	Description      types.String `tfsdk:"description"          ov:"description"`
+	EnclosureType    types.String `tfsdk:"enclosure_type"       ov:"enclosureType,fixed"`
+	EnclosureIndexes types.Set    `tfsdk:"enclosure_indexes"    ov:"enclosureIndexes,fixed"`
+	BaySet           types.Int64  `tfsdk:"interconnect_bay_set" ov:"interconnectBaySet,fixed,nonzero"`
+
+	Entries mapper.Blocks[mapEntry] `tfsdk:"interconnect_map_entry_template" ov:"interconnectMapTemplate.interconnectMapEntryTemplates"`
+}
+
+type mapEntry struct {
+	EnclosureIndex types.Int64  `tfsdk:"enclosure_index"        ov:"enclosureIndex,qualifier,default=1"`
+	Bay            types.Int64  `tfsdk:"bay_number"             ov:"logicalLocation.locationEntries[type=Bay].relativeValue,key,nonzero"`
+	TypeName       types.String `tfsdk:"interconnect_type_name" ov:"-"`
+	TypeURI        types.String `tfsdk:"interconnect_type_uri"  ov:"permittedInterconnectTypeUri,readonly,follows=interconnect_type_name"`
+	DownlinkURI    types.String `tfsdk:"logical_downlink_uri"   ov:"logicalDownlinkUri,readonly,follows=interconnect_type_name"`
+}
+
+// place is a bay, or a port in it, counted within a group.
+type place struct{ frame, bay, port int64 }
+
+func bayAt(frame, bay types.Int64) place {
+	return place{frame: cmp.Or(frame.ValueInt64(), 1), bay: bay.ValueInt64()}
+}
+
+func relativeValuePath(kind string) jsondoc.Path {
+	return jsondoc.NewPath("locationEntries[type=" + kind + "].relativeValue")
+}
+
+// placeOf reads a location whose types the mapper has checked.
+func placeOf(location jsondoc.Object) place {
+	value := func(kind string) int64 {
+		raw, _ := relativeValuePath(kind).Get(location, "")
+		number, _ := raw.(json.Number)
+		n, _ := number.Int64()
+		return n
+	}
+	return place{value("Enclosure"), value("Bay"), value("Port")}
+}
+
+func bayMapAttributes() attrs.Map {
+	return attrs.Join(lifecycle.Metadata("category", "created", "modified", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
+		"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
+		"description": attrs.String("Description of the group."),
+		"enclosure_indexes": attrs.IntSet("Numbers of the frames within the group, such as `[1, 2, 3]`. A new group gets those that its map entries have."+replaces,
+			setvalidator.SizeAtLeast(1)),
+	})
+}
+
+func baySetAttribute() schema.Int64Attribute {
+	return attrs.Int("The pair of a Synergy frame's interconnect bays that it covers: `1` for the bays 1 and 4, and so on."+replaces, int64validator.Between(1, baySets))
+}
+
+func mapEntryBlock(exampleType string, more attrs.Map) schema.Block {
+	return attrs.Set("The module that belongs in an interconnect bay. It is known by `enclosure_index` and `bay_number`.", attrs.Join(more, attrs.Map{
+		"bay_number":             attrs.MandatoryInt(attrs.Int("Number of the interconnect bay.", int64validator.AtLeast(1))),
+		"enclosure_index":        attrs.Int("Number of the frame within the group. Default: `1`."),
+		"interconnect_type_name": attrs.Name("Name of the module's type, such as `" + exampleType + "`. Its URI is taken too."),
+		"interconnect_type_uri":  attrs.ReadOnlyString("URI of that type."),
+	}), nil)
+}
+
+func (m *bayMap) validate(diags *diag.Diagnostics) {
+	set := m.BaySet.ValueInt64()
+	for _, entry := range m.Entries.Items {
+		if bay := entry.Bay.ValueInt64(); mapper.Known(m.BaySet) && mapper.Known(entry.Bay) && bay != set && bay != set+baySets {
+			diags.AddAttributeError(path.Root(entryBlock), fmt.Sprintf("Bay %d is not in interconnect_bay_set %d", bay, set),
+				fmt.Sprintf("That set has the bays %d and %d.", set, set+baySets))
+		}
+	}
+}
+
+// typedAt returns the type of a bay's module as it was typed, or "".
+func (m *bayMap) typedAt(bay place) string {
+	i := slices.IndexFunc(m.Entries.Items, func(entry mapEntry) bool { return bayAt(entry.EnclosureIndex, entry.Bay) == bay })
+	if i < 0 {
+		return ""
+	}
+	return m.Entries.Items[i].TypeName.ValueString()
+}
+
+// nameTypes fills the names of the modules' types in.
+func (m *bayMap) nameTypes(ctx context.Context, c *client.Client, known *bayMap, isResource bool) (err error) {
+	// A bay that is to stay empty may have an entry with no type, which no block can declare.
+	m.Entries.Items = slices.DeleteFunc(m.Entries.Items, func(entry mapEntry) bool {
+		return isResource && entry.TypeURI.ValueString() == "" && known.typedAt(bayAt(entry.EnclosureIndex, entry.Bay)) == ""
+	})
+	for i, entry := range m.Entries.Items {
+		typed := known.typedAt(bayAt(entry.EnclosureIndex, entry.Bay))
+		if m.Entries.Items[i].TypeName, err = lifecycle.NameAsTyped(ctx, c, entry.TypeURI.ValueString(), typed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func entriesOf(group jsondoc.Object) []jsondoc.Object {
+	return group.Object("interconnectMapTemplate").Objects("interconnectMapEntryTemplates")
+}
+
+// complete gives the declared entries their frame and type. No apply can create
+// a type, so a name that fits none is an error in the plan too.
+func (m *bayMap) complete(ctx context.Context, c *client.Client, kind client.Kind, base, doc jsondoc.Object) error {
+	var frames []int64
+	for _, entry := range entriesOf(doc) {
+		location := jsondoc.NewPath("logicalLocation").Make(entry)
+		if !slices.ContainsFunc(entriesOf(base), entry.Equal) {
+			// The appliance wants the frame twice.
+			entry["enclosureIndex"] = jsondoc.Int(cmp.Or(entry.Int("enclosureIndex"), 1))
+			relativeValuePath("Enclosure").Set(location, entry["enclosureIndex"])
+		}
+		frames = append(frames, entry.Int("enclosureIndex"))
+		typed := m.typedAt(place{frame: cmp.Or(entry.Int("enclosureIndex"), 1), bay: placeOf(location).bay})
+		if typed == "" {
+			continue
+		}
+		found, err := lifecycle.FindAmong(ctx, c, entryBlock, typed, kind)
+		if err != nil {
+			return err
+		}
+		if entry[typeKey] != found["uri"] {
+			entry[typeKey] = found["uri"]
+			delete(entry, "logicalDownlinkUri") // It goes with the type.
+		}
+	}
+	if creating := len(base) == 0; creating && doc["enclosureIndexes"] == nil && len(frames) > 0 {
+		indexes := jsondoc.Array{}
+		for _, frame := range mapper.Ints(mapper.IntSet(frames)) {
+			indexes = append(indexes, jsondoc.Int(frame))
+		}
+		doc["enclosureIndexes"] = indexes
+	}
+	return nil
+}

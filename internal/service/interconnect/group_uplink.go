@@ -1,0 +1,238 @@
+package interconnect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/mapper"
+)
+
+const (
+	uplinkBlock, uplinksKey = "uplink_set", "uplinkSets"
+	portBlock, portsKey     = "logical_port_config", "logicalPortConfigInfos"
+	// uplinksNote has the names of a group's uplink sets, as last reported.
+	uplinksNote = "uplink_sets"
+)
+
+type uplinkSettings struct {
+	Name        types.String `tfsdk:"name"                 ov:"name,key"`
+	NetworkType types.String `tfsdk:"network_type"         ov:"networkType"`
+	Mode        types.String `tfsdk:"mode"                 ov:"mode"`
+	LACPTimer   types.String `tfsdk:"lacp_timer"           ov:"lacpTimer"`
+	Balancing   types.String `tfsdk:"load_balancing_mode"  ov:"loadBalancingMode"`
+	Consistency types.String `tfsdk:"consistency_checking" ov:"consistencyChecking"`
+	uplinkTraffic
+
+	DCBX mapper.Block[dcbxOverride] `tfsdk:"dcbx_override" ov:"dcbxOverride"`
+}
+
+type groupUplink struct {
+	uplinkSettings
+	Ports mapper.Blocks[groupPort] `tfsdk:"logical_port_config" ov:"logicalPortConfigInfos"`
+}
+
+type dcbxOverride struct {
+	Enabled types.Bool `tfsdk:"enabled" ov:"enabled"`
+	RoCEv1  types.Bool `tfsdk:"rocev1"  ov:"rocev1"`
+	RoCEv2  types.Bool `tfsdk:"rocev2"  ov:"rocev2"`
+}
+
+type groupPort struct {
+	Frame   types.Int64  `tfsdk:"enclosure_num" ov:"logicalLocation.locationEntries[type=Enclosure].relativeValue,qualifier,default=1"`
+	Bay     types.Int64  `tfsdk:"bay_num"       ov:"logicalLocation.locationEntries[type=Bay].relativeValue,qualifier"`
+	Number  types.Int64  `tfsdk:"port_num"      ov:"logicalLocation.locationEntries[type=Port].relativeValue,key,nonzero"`
+	Name    types.String `tfsdk:"port_name"     ov:"-,key"`
+	Primary types.Bool   `tfsdk:"primary_port"  ov:"-"`
+	portLink
+}
+
+func (p groupPort) place() place {
+	at := bayAt(p.Frame, p.Bay)
+	at.port = p.Number.ValueInt64()
+	return at
+}
+
+func groupUplinkBlock() schema.ListNestedBlock {
+	return attrs.List("The networks that leave the frames through some ports. It is known by `name`.", attrs.Join(uplinkAttributes("mode", "lacp_timer"), attrs.Map{
+		"name":                 attrs.Trimmed("Name of the uplink set. Under another name it is another uplink set, so the update from the group takes its links down."),
+		"network_uris":         attrs.SetOf(attrs.URI("URIs of the networks that it carries.", ethernetNetworks, fcNetworks, fcoeNetworks)),
+		"load_balancing_mode":  suchAs("How traffic is spread over its ports", "SourceAndDestinationMac", "SourceMac"),
+		"consistency_checking": consistencyChecking("this uplink set"),
+	}), attrs.Blocks{
+		portBlock: groupPortBlock(),
+		"dcbx_override": attrs.Single("What DCBX announces on its ports, in place of the defaults. API 2800 and older do not have it.", attrs.Map{
+			"enabled": attrs.Bool("Whether the override is in force."),
+			"rocev1":  attrs.Bool("Whether RoCE v1 is announced."),
+			"rocev2":  attrs.Bool("Whether RoCE v2 is announced."),
+		}, nil),
+	})
+}
+
+func groupPortBlock() schema.SetNestedBlock {
+	return attrs.Set("A port of the uplink set. It is known by its frame, its bay, and `port_name` or `port_num`.", attrs.Join(portLinkAttributes(), attrs.Map{
+		"enclosure_num": attrs.Int("Number of the frame within the group. Default: `1`."),
+		"bay_num":       attrs.MandatoryInt(attrs.Int("Number of the interconnect bay.", int64validator.AtLeast(1))),
+		"port_name":     portName("Name of the port, such as `Q1` or `Q2:1`. Give this or `port_num`."),
+		"port_num":      attrs.Int("Number of the port within its type of module, such as `61` for `Q1`.", int64validator.AtLeast(1)),
+		"primary_port":  attrs.Bool("Whether it is the port that `Failover` mode prefers."),
+	}), nil)
+}
+
+func (u groupUplink) validate(index int, diags *diag.Diagnostics) {
+	where, primaries := path.Root(uplinkBlock).AtListIndex(index), 0
+	validateLACP(where.AtName("lacp_timer"), u.NetworkType, u.LACPTimer, diags)
+	for _, port := range u.Ports.Items {
+		if port.Number.IsNull() && !port.Name.IsUnknown() && spellPort(port.Name.ValueString()) == "" {
+			diags.AddAttributeError(where, "A "+portBlock+" names no port", `Give it a port_name, such as "Q1", or a port_num.`)
+		}
+		if port.Primary.ValueBool() {
+			primaries++
+		}
+	}
+	if primaries > 1 {
+		diags.AddAttributeError(where, "An uplink set has more than one primary port", "Set primary_port = true in one "+portBlock+" at most.")
+	}
+}
+
+// describePorts adds what the ports' own entries do not say: their names, and which is the primary one.
+func (m *bayMap) describePorts(ctx context.Context, c *client.Client, set jsondoc.Object, ports []groupPort) error {
+	for i, port := range ports {
+		ports[i].Primary = types.BoolValue(set["primaryPort"] != nil && placeOf(set.Object("primaryPort")) == port.place())
+		for _, entry := range m.Entries.Items {
+			if bayAt(entry.EnclosureIndex, entry.Bay) != bayAt(port.Frame, port.Bay) {
+				continue
+			}
+			name, err := nameOfPort(ctx, c, entry.TypeURI.ValueString(), port.Number.ValueInt64())
+			if err != nil {
+				return err
+			}
+			ports[i].Name = mapper.StringOrNull(name)
+		}
+	}
+	return nil
+}
+
+// numberPorts gives the declared ports that have a name their number, which is all that the document knows.
+func numberPorts(ctx context.Context, change *groupChange) error {
+	for _, uplink := range change.Declared.Uplinks.Items {
+		for i, port := range uplink.Ports.Items {
+			if port.Name.ValueString() == "" || port.Frame.IsUnknown() || port.Bay.IsUnknown() || change.Declared.mapUndecided() {
+				continue
+			}
+			number, err := numberOf(ctx, change, port)
+			if err != nil {
+				at := port.place()
+				return &lifecycle.ArgumentError{Argument: uplinkBlock, Err: fmt.Errorf("uplink set %s, frame %d, bay %d: %w", uplink.Name, at.frame, at.bay, err)}
+			}
+			uplink.Ports.Items[i].Number = types.Int64Value(number)
+		}
+	}
+	return nil
+}
+
+func (m *bayMap) mapUndecided() bool {
+	return m.Entries.Unknown || slices.ContainsFunc(m.Entries.Items, func(entry mapEntry) bool {
+		return entry.EnclosureIndex.IsUnknown() || entry.Bay.IsUnknown() || entry.TypeName.IsUnknown()
+	})
+}
+
+func numberOf(ctx context.Context, change *groupChange, port groupPort) (int64, error) {
+	bay := bayAt(port.Frame, port.Bay)
+	typed := change.Declared.typedAt(bay)
+	for _, entry := range entriesOf(change.Doc) {
+		if typed == "" && placeOf(entry.Object("logicalLocation")) == bay {
+			typed = entry.String(typeKey)
+		}
+	}
+	if typed == "" {
+		return 0, errors.New("no " + entryBlock + " puts a module there")
+	}
+	moduleType, err := lifecycle.FindAmong(ctx, change.Client, entryBlock, typed, moduleTypes)
+	if err != nil {
+		return 0, err
+	}
+	number, err := portNumber(moduleType, port.Name.ValueString())
+	if err == nil && mapper.Known(port.Number) && port.Number.ValueInt64() != number {
+		err = fmt.Errorf("port_name %s is the port %d, and port_num is %s. Give only one of them", port.Name, number, port.Number)
+	}
+	return number, err
+}
+
+func uplinkNamed(group jsondoc.Object, name string) jsondoc.Object {
+	for _, set := range group.Objects(uplinksKey) {
+		if strings.TrimSpace(set.String("name")) == strings.TrimSpace(name) {
+			return set
+		}
+	}
+	return nil
+}
+
+// complete finishes the document of a declared uplink set. Base is nil for a new one.
+func (u groupUplink) complete(base, set jsondoc.Object) {
+	if set == nil {
+		return // Its name is not known yet.
+	}
+	if base == nil {
+		fill(set, jsondoc.Object{"networkType": "Ethernet", "mode": "Auto", "networkUris": jsondoc.Array{}, portsKey: jsondoc.Array{}})
+	}
+	u.dropStrayNative(set)
+	for _, port := range portsAdded(base, set, portsKey) {
+		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
+		if location := jsondoc.NewPath("logicalLocation").Make(port); placeOf(location).frame == 0 {
+			relativeValuePath("Enclosure").Set(location, jsondoc.Int(1))
+		}
+	}
+	u.choosePrimary(set)
+}
+
+// choosePrimary keeps the primary port, unless it has gone or the declared ports say otherwise.
+func (u groupUplink) choosePrimary(set jsondoc.Object) {
+	current := placeOf(set.Object("primaryPort"))
+	wanted := current
+	for _, port := range u.Ports.Items {
+		if port.Primary.ValueBool() {
+			wanted = port.place()
+		} else if mapper.Known(port.Primary) && port.place() == wanted {
+			wanted = place{}
+		}
+	}
+	ports := set.Objects(portsKey)
+	switch i := slices.IndexFunc(ports, func(port jsondoc.Object) bool { return placeOf(port.Object("logicalLocation")) == wanted }); {
+	case i >= 0 && wanted != current:
+		set["primaryPort"] = ports[i].Object("logicalLocation").Clone()
+	case i < 0 && current != place{}:
+		set["primaryPort"] = nil
+	}
+}
+
+func noteUplinks(notes lifecycle.Notes, group jsondoc.Object) {
+	if group[uplinksKey] == nil {
+		return
+	}
+	delete(notes, uplinksNote)
+	for _, set := range group.Objects(uplinksKey) {
+		notes[uplinksNote] = append(notes[uplinksNote], set.String("name"))
+	}
+}
+
+// checkUplinksReported keeps a gap in a reply from being sent back: the appliance deletes the uplink sets that a PUT omits.
+func checkUplinksReported(change *groupChange) error {
+	if had := change.Notes[uplinksNote]; len(had) > 0 && !change.Creating() && !change.Planning() && change.Before[uplinksKey] == nil {
+		return fmt.Errorf("the appliance's reply lacks %s, and sending it back would delete these uplink sets:\n\n%s\n\nNothing was changed. Apply again later",
+			uplinksKey, lifecycle.Bullets(had))
+	}
+	return nil
+}
