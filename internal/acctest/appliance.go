@@ -20,6 +20,7 @@ func (e *Env) Doc(collection, name string) jsondoc.Object {
 			return doc
 		}
 	}
+	e.excuse(strconv.Quote(name))
 	return nil
 }
 

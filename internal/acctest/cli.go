@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +18,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/simulator"
 )
 
 // providerDirectory builds the provider, once for each package's tests.
@@ -61,6 +64,25 @@ func (c *CLI) UseProvider(directory string) {
 	c.Write("terraformrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    \"hewlettpackard/oneview\" = %q\n  }\n}\n", directory))
 }
 
+// UseMirror offers the provider to "terraform init", in place of the development
+// override. The mirror is the only source, so no registry is asked.
+func (c *CLI) UseMirror() {
+	c.env.t.Helper()
+	built, _ := providerDirectory() // Env.CLI has checked it.
+	mirror, host := filepath.Join(c.Directory, ".mirror"), cmp.Or(os.Getenv("TF_ACC_PROVIDER_HOST"), "registry.terraform.io")
+	release := filepath.Join(mirror, host, "hewlettpackard", "oneview", "12.0.0", runtime.GOOS+"_"+runtime.GOARCH)
+	if err := os.CopyFS(release, os.DirFS(built)); err != nil {
+		c.env.t.Fatalf("%v", err)
+	}
+	c.Write("terraformrc", Block("provider_installation", Block("filesystem_mirror", fmt.Sprintf("path = %q", mirror))))
+}
+
+// UseVariables gives the commands the appliance in ONEVIEW_OV_*.
+func (c *CLI) UseVariables() {
+	c.Environment = append(c.Environment, "ONEVIEW_OV_ENDPOINT="+c.env.Sim.URL(), "ONEVIEW_OV_USER="+simulator.Username,
+		"ONEVIEW_OV_PASSWORD="+simulator.Password, "ONEVIEW_OV_CA_CERTIFICATE="+string(c.env.Sim.CertificatePEM()))
+}
+
 // Configure replaces the configuration, and adds a provider block if it has none.
 func (c *CLI) Configure(config string) {
 	c.Write("main.tf", c.env.withProvider(config))
@@ -85,11 +107,19 @@ func (c *CLI) Read(name string) string {
 	return string(content)
 }
 
-// Command returns a command that has not been started. It sees none of the
-// caller's settings for Terraform or for an appliance.
-func (c *CLI) Command(args ...string) *exec.Cmd {
-	command := exec.Command(cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform"), args...)
-	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TF_") || strings.HasPrefix(v, "ONEVIEW_") })
+// TerraformPath names the CLI that the tests run.
+func TerraformPath() string { return cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform") }
+
+// Command returns a command of Terraform's that has not been started.
+func (c *CLI) Command(args ...string) *exec.Cmd { return c.Program(TerraformPath(), args...) }
+
+var callersSetting = regexp.MustCompile(`^(TF|TG|TERRAGRUNT|ONEVIEW)_`)
+
+// Program is [CLI.Command] for any program. It sees none of the caller's
+// settings for Terraform, for Terragrunt or for an appliance.
+func (c *CLI) Program(name string, args ...string) *exec.Cmd {
+	command := exec.Command(name, args...)
+	inherited := slices.DeleteFunc(os.Environ(), callersSetting.MatchString)
 	command.Dir = c.Directory
 	command.Env = slices.Concat(inherited, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE=" + filepath.Join(c.Directory, "terraformrc")}, c.Environment)
 	return command
@@ -128,6 +158,7 @@ func (c *CLI) Run(subcommand string, args ...string) Result {
 			result.add(tfprotov6.DiagnosticSeverityWarning, d.Summary, d.Detail)
 		}
 	}
+	c.env.excuse(result.Errors())
 	if err != nil && result.Errors() == "" || strings.Contains(result.Output, lifecycle.PanicSummary) {
 		c.env.t.Fatalf("terraform %s: %v\n%s", subcommand, err, output)
 	}
@@ -161,6 +192,7 @@ func (c *CLI) ExpectNoChanges(args ...string) {
 // Text runs any command, and returns what it printed.
 func (c *CLI) Text(args ...string) string {
 	output, _ := c.Command(args...).CombinedOutput()
+	c.env.excuse("")
 	return string(output)
 }
 

@@ -1,9 +1,7 @@
 package acctest
 
 import (
-	"cmp"
 	"encoding/json"
-	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -13,7 +11,7 @@ import (
 )
 
 var cliVersion = sync.OnceValues(func() (*version.Version, error) {
-	output, err := exec.Command(cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform"), "version", "-json").Output()
+	output, err := exec.Command(TerraformPath(), "version", "-json").Output()
 	if err != nil {
 		return nil, err
 	}

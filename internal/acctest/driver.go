@@ -75,6 +75,7 @@ func (e *Env) run(work func(*command)) Diagnostics {
 	if c.ok(resp.Diagnostics) {
 		work(c)
 	}
+	e.excuse(c.Errors())
 	return c.Diagnostics
 }
 

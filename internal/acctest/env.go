@@ -1,4 +1,5 @@
-// Package acctest runs tests of the provider, each against a simulator of its own.
+// Package acctest runs tests of the provider, each against a simulator of its own
+// or, under "make testacc", its share of a real appliance.
 //
 // [Env.Run] uses the real Terraform CLI. [Env.Resource] drives the provider's
 // server in process, for tests that need thousands of runs. Either way, a test
@@ -17,6 +18,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
+	"terraform-provider-oneview/internal/acctest/tenant"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/provider"
 	"terraform-provider-oneview/internal/simulator"
@@ -34,6 +36,7 @@ type T interface {
 	Cleanup(func())
 	Errorf(format string, args ...any)
 	Fatalf(format string, args ...any)
+	Skip(args ...any)
 }
 
 // Env is one appliance, and the providers that talk to it.
@@ -48,6 +51,9 @@ type Env struct {
 	rest *client.Client
 	// shared is the one provider of [Env.Together].
 	shared provider.Server
+	// tenant is nil unless the appliance is real.
+	tenant   *tenant.Tenant
+	finished bool
 
 	mu          sync.Mutex
 	providers   []*provider.Provider
@@ -57,7 +63,16 @@ type Env struct {
 // New starts a simulator, with the options if any are given.
 func New(t T, options ...simulator.Options) *Env {
 	t.Helper()
-	sim := simulator.New(append(options, simulator.Options{})[0])
+	chosen := append(options, simulator.Options{})[0]
+	if realAppliance != nil {
+		return newOnRealAppliance(t, chosen)
+	}
+	return start(t, chosen)
+}
+
+func start(t T, options simulator.Options) *Env {
+	t.Helper()
+	sim := simulator.New(options)
 	if err := sim.Listen("127.0.0.1:0"); err != nil {
 		t.Fatalf("starting the simulator: %v", err)
 	}
@@ -126,7 +141,7 @@ func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 			steps[i].Config = e.withProvider(step.Config)
 		}
 	}
-	resource.UnitTest(t, resource.TestCase{
+	resource.UnitTest(excusableSteps{t, e}, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
 			"oneview": func() (tfprotov6.ProviderServer, error) { return e.newServer(), nil }, //nolint:unparam // The library's signature.
 		},

@@ -1,0 +1,128 @@
+package acctest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"terraform-provider-oneview/internal/acctest/tenant"
+	"terraform-provider-oneview/internal/provider"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// envOnAppliance is set by "make testacc". TF_ACC would not do: many people leave it set.
+const envOnAppliance = "ONEVIEW_TEST_ON_APPLIANCE"
+
+// realAppliance is nil unless the tests are to run on the one in ONEVIEW_OV_*.
+var realAppliance = func() func() (*tenant.Appliance, error) {
+	if os.Getenv(envOnAppliance) != "true" {
+		return nil
+	}
+	config, configErr := provider.ConfigFromEnvironment()
+	settings, settingsErr := tenant.SettingsFromEnvironment()
+	// A provider that found these would reach the appliance past the tenant's guard.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "ONEVIEW_") {
+			_ = os.Unsetenv(name)
+		}
+	}
+	return sync.OnceValues(func() (*tenant.Appliance, error) {
+		if err := errors.Join(configErr, settingsErr); err != nil {
+			return nil, err
+		}
+		appliance, err := tenant.Connect(context.Background(), config, settings)
+		if err != nil {
+			return nil, err
+		}
+		return appliance, appliance.CheckSpares(context.Background())
+	})
+}()
+
+// oneAtATime keeps two tests from using one spare.
+var oneAtATime sync.Mutex
+
+func newOnRealAppliance(t T, options simulator.Options) *Env {
+	t.Helper()
+	appliance, err := realAppliance()
+	if err != nil {
+		t.Fatalf("cannot test on the appliance: %v", err)
+	}
+	if reason := appliance.LackingBlades(options.Frames); reason != "" {
+		t.Skip(reason)
+	}
+	options.Frames, options.RackServers, options.Latency, options.TaskTime = 0, 0, 0, 0
+	switch {
+	case options.Empty:
+		t.Skip("loads recorded documents into a simulator")
+	case !reflect.ValueOf(options).IsZero():
+		t.Skip("makes the simulator act as another release")
+	}
+	if !oneAtATime.TryLock() {
+		t.Skip("needs a second appliance: another Env is open")
+	}
+	t.Cleanup(oneAtATime.Unlock)
+	return NewOn(t, appliance)
+}
+
+// NewOn is [New] for a share of a real appliance. The test is skipped when it
+// turns out to need what the appliance's owner has not lent.
+func NewOn(t T, appliance *tenant.Appliance) *Env {
+	t.Helper()
+	share := appliance.Lease(func(reason string) { t.Skip(reason) })
+	t.Cleanup(func() {
+		if err := share.Release(context.Background()); err != nil {
+			t.Errorf("cannot clean up; try make sweep: %v", err)
+		}
+	})
+	env := start(t, simulator.Options{Empty: true, Backend: share})
+	env.tenant, env.t = share, excusable{t, env}
+	return env
+}
+
+// excuse skips a test that the tenant has stopped, or whose error comes of a
+// spare that is lacking. It must be called in the test's own goroutine.
+func (e *Env) excuse(problem string) {
+	if e.tenant == nil || e.finished {
+		return
+	}
+	reason := e.tenant.Refusal()
+	if reason == "" && problem != "" {
+		reason = e.tenant.Lacking(problem)
+	}
+	if reason != "" {
+		e.finished = true
+		e.t.Skip(reason)
+	}
+}
+
+// excusable looks for an excuse before a failure.
+type excusable struct {
+	T
+	env *Env
+}
+
+func (t excusable) Fatalf(format string, args ...any) {
+	t.Helper()
+	t.env.excuse(fmt.Sprintf(format, args...))
+	t.T.Fatalf(format, args...)
+}
+
+// excusableSteps does so for Terraform's test library, which wants a whole T.
+type excusableSteps struct {
+	*testing.T
+	env *Env
+}
+
+func (t excusableSteps) Fatalf(format string, args ...any) {
+	t.Helper()
+	t.env.excuse(fmt.Sprintf(format, args...))
+	if t.env.finished {
+		t.SkipNow() // The library goes on to destroy what a skipped test made.
+	}
+	t.T.Fatalf(format, args...)
+}

@@ -1,0 +1,162 @@
+package tenant
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"reflect"
+	"slices"
+	"strconv"
+	"time"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+const taskPollInterval = 200 * time.Millisecond
+
+// history is what the test's writes have done that no read shows.
+type history struct {
+	power       []simulator.PowerEvent
+	initialized map[string]int // how often, by server and slot
+}
+
+func (t *Tenant) noteWrite(ctx context.Context, r request, answer reply) {
+	// What has no name is known only from the reply to its create.
+	if uri := answer.object().String("uri"); r.creates() && (uri == r.path || path.Dir(uri) == r.path) {
+		t.claim(uri)
+	}
+	var event simulator.PowerEvent
+	if server := path.Dir(r.path); path.Base(r.path) == "powerState" {
+		event = simulator.PowerEvent{
+			Server: t.lent[server].shownAs, ServerURI: server, On: r.object().String("powerState") == "On", Control: r.object().String("powerControl"),
+			Profile: jsondoc.Object(t.get(ctx, jsondoc.Object(t.get(ctx, server)).String("serverProfileUri"))).String("name"),
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if event.ServerURI != "" {
+		t.power, t.powered[event.ServerURI] = append(t.power, event), true
+	}
+	for _, controller := range r.object().Object("localStorage").Objects("controllers") {
+		if controller.Bool("initialize") {
+			t.initialized[r.object().String("serverHardwareUri")+controller.String("deviceSlot")]++
+		}
+	}
+}
+
+// PowerEvents returns the requests that the appliance accepted.
+func (t *Tenant) PowerEvents() []simulator.PowerEvent {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.power)
+}
+
+// DataMarkers cannot read a disk. It takes data to last for as long as its JBOD
+// or volume does, or its logical drive with no order to initialize.
+func (t *Tenant) DataMarkers() map[string]string {
+	markers := map[string]string{}
+	for _, doc := range slices.Concat(t.List(simulator.JBODsPath), t.List(simulator.VolumesPath)) {
+		uri := jsondoc.Object(doc).String("uri")
+		markers[uri] = uri
+	}
+	profiles, _ := jsondoc.Parse(encode(t.List(simulator.ProfilesPath)))
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, profile := range objectsAt(profiles) {
+		server := profile.String("serverHardwareUri")
+		for _, controller := range objectsAt(profile, "localStorage", "controllers") {
+			slot := controller.String("deviceSlot")
+			for _, drive := range controller.Objects("logicalDrives") {
+				if server != "" && drive["sasLogicalJBODId"] == nil {
+					markers[simulator.LogicalDriveKey(server, slot, drive.String("name"))] = fmt.Sprintln(
+						profile["uri"], server, slot, drive["raidLevel"], drive["numPhysicalDrives"], t.initialized[server+slot])
+				}
+			}
+		}
+	}
+	return markers
+}
+
+// ask sends a request as the test would, and waits for any task.
+func (t *Tenant) ask(ctx context.Context, method, uri string, body jsondoc.Value) (doc simulator.Document, ok bool) {
+	version, _ := t.client.APIVersion(ctx) // Connect has learnt it.
+	asked := simulator.Request{Method: method, Path: uri, Header: http.Header{"X-Api-Version": {strconv.Itoa(version)}}}
+	if body != nil {
+		asked.Body = encode(body)
+		maps.Copy(asked.Header, http.Header{"Content-Type": {"application/json"}, "If-Match": {"*"}})
+	}
+	status, header, answer := t.Answer(asked)
+	if status != http.StatusAccepted {
+		return doc, status < http.StatusMultipleChoices && json.Unmarshal(answer, &doc) == nil
+	}
+	_ = json.Unmarshal(answer, &doc) // A header may name the task instead.
+	task := simulator.TasksPath + "/" + path.Base(cmp.Or(header.Get("X-Task-Uri"), header.Get("Location"), jsondoc.Object(doc).String("uri")))
+	for ; ; time.Sleep(taskPollInterval) {
+		switch jsondoc.Object(t.get(ctx, task)).String("taskState") {
+		case "Completed", "Warning":
+			return nil, true
+		case "", "Error", "Terminated", "Killed", "Cancelled", "Expired":
+			return nil, false
+		}
+	}
+}
+
+func (t *Tenant) get(ctx context.Context, uri string) simulator.Document {
+	if doc, ok := t.ask(ctx, http.MethodGet, uri, nil); ok {
+		return doc
+	}
+	return nil
+}
+
+// Get reads over REST.
+func (t *Tenant) Get(uri string) simulator.Document { return t.get(context.Background(), uri) }
+
+// List reads over REST.
+func (t *Tenant) List(collection string) (docs []simulator.Document) {
+	members, _ := t.Get(collection)["members"].([]any)
+	for _, member := range members {
+		doc, _ := member.(simulator.Document)
+		docs = append(docs, doc)
+	}
+	return docs
+}
+
+// Edit skips the test unless a PUT or a PATCH makes the change.
+func (t *Tenant) Edit(uri string, edit func(simulator.Document)) bool {
+	ctx := context.Background()
+	before, edited := t.Get(uri), t.Get(uri)
+	if before == nil {
+		return false
+	}
+	edit(edited)
+	var changed []string
+	var patch jsondoc.Array
+	for key := range edited {
+		if !reflect.DeepEqual(before[key], edited[key]) {
+			changed, patch = append(changed, key), append(patch, client.Replace("/"+key, edited[key]))
+		}
+	}
+	// The simulator's hardware is edited to break it, which no request can do.
+	made := t.lent[t.actualURI(uri)].loan == 0
+	if made {
+		if _, made = t.ask(ctx, cmp.Or(settingsWrittenBy[uri], http.MethodPut), uri, edited); !made {
+			_, made = t.ask(ctx, http.MethodPatch, uri, patch)
+		}
+	}
+	after := t.Get(uri)
+	if !made || slices.ContainsFunc(changed, func(key string) bool { return reflect.DeepEqual(before[key], after[key]) }) {
+		t.skip(fmt.Sprintf("injects a fault that no request can cause: an edit of %q in %s", changed, path.Dir(uri)))
+	}
+	return true
+}
+
+// Lacks skips the test.
+func (t *Tenant) Lacks(method string) {
+	t.skip("injects a fault, or looks inside the simulator: " + method)
+}

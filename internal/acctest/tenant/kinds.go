@@ -1,0 +1,100 @@
+package tenant
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"terraform-provider-oneview/internal/simulator"
+)
+
+const (
+	subnetsPath   = "/rest/id-pools/ipv4/subnets"
+	rangesPath    = "/rest/id-pools/ipv4/ranges"
+	usersPath     = "/rest/users"
+	labelsPath    = "/rest/labels/resources"
+	scopesOfPath  = simulator.ScopesPath + "/resources"
+	snmpUsersPath = "/rest/appliance/snmpv3-trap-forwarding/users"
+	v3TrapsPath   = "/rest/appliance/snmpv3-trap-forwarding/destinations"
+	v1TrapsPath   = "/rest/appliance/trap-destinations"
+)
+
+// A kind is a collection in which a test may create objects.
+type kind struct {
+	path string
+	// names has the dotted paths in a request that name something new. Arrays on
+	// the way are entered. The first is the object's own name.
+	names []string
+	// applianceWide needs [Settings.ApplianceSettings].
+	applianceWide bool
+	// reconfigures is the collection of the hardware that such an object changes.
+	reconfigures string
+}
+
+var (
+	byName       = []string{"name"}
+	profileNames = []string{"name", "localStorage.sasLogicalJBODs.name", "sanStorage.volumeAttachments.volume.properties.name"}
+)
+
+// kinds is in the order of deletion. What is not here cannot be made: hardware,
+// arrays, managers and repositories have no name of ours, and are found by address.
+var kinds = []kind{
+	{path: simulator.ProfilesPath, names: profileNames},
+	{path: simulator.TemplatesPath, names: profileNames},
+	{path: simulator.JBODsPath, names: byName},
+	{path: simulator.VolumesPath, names: []string{"properties.name", "name"}},
+	{path: simulator.VolumeTemplatesPath, names: byName},
+	{path: "/rest/uplink-sets", names: byName, reconfigures: "/rest/logical-interconnects"},
+	{path: "/rest/logical-enclosures", names: byName, reconfigures: simulator.EnclosuresPath},
+	{path: simulator.EnclosureGroupsPath, names: byName},
+	{path: "/rest/logical-interconnect-groups", names: byName},
+	{path: simulator.SASLogicalInterconnectGroupsPath, names: byName},
+	{path: "/rest/logical-switch-groups", names: byName},
+	{path: simulator.NetworkSetsPath, names: byName},
+	{path: simulator.EthernetNetworksPath, names: byName},
+	{path: simulator.FCNetworksPath, names: byName},
+	{path: simulator.FCoENetworksPath, names: byName},
+	{path: simulator.FirmwarePath, names: []string{"customBaselineName"}},
+	{path: rangesPath, names: byName, applianceWide: true},
+	{path: subnetsPath, names: byName, applianceWide: true},
+	{path: v1TrapsPath, names: []string{"communityString"}, applianceWide: true},
+	{path: v3TrapsPath, applianceWide: true},
+	{path: snmpUsersPath, names: []string{"userName"}, applianceWide: true},
+	{path: usersPath, names: []string{"userName"}, applianceWide: true},
+	{path: simulator.ScopesPath, names: byName},
+}
+
+// nameKeys are where a reply has an object's own name.
+var nameKeys = []string{"name", "userName", "communityString"}
+
+// settingsWrittenBy has the method that writes each of the appliance's single settings.
+var settingsWrittenBy = map[string]string{
+	"/rest/appliance/ssh-access":                "PUT",
+	"/rest/appliance/configuration/time-locale": "POST",
+}
+
+// kindOf also returns the object that a path names or is below, if any.
+func kindOf(uri string) (_ kind, object string) {
+	for _, k := range kinds {
+		if uri == k.path {
+			return k, ""
+		}
+		if rest, ok := strings.CutPrefix(uri, k.path+"/"); ok {
+			id, _, _ := strings.Cut(rest, "/")
+			return k, k.path + "/" + id
+		}
+	}
+	const objectDepth = 4 // "", "rest", the collection and the id
+	if parts := strings.Split(uri, "/"); len(parts) >= objectDepth {
+		object = strings.Join(parts[:objectDepth], "/")
+	}
+	return kind{}, object
+}
+
+// isCatalogue is true of what comes with an appliance, and belongs to nobody.
+// Server hardware types do not: an owner names them.
+func isCatalogue(uri string) bool {
+	collection := path.Dir(uri)
+	return strings.HasSuffix(collection, "-types") && collection != simulator.HardwareTypesPath ||
+		slices.Contains([]string{"/rest/roles", "/rest/drives", "/rest/labels", "/rest/fc-sans/providers", simulator.TasksPath}, collection)
+}

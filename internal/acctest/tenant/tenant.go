@@ -1,0 +1,239 @@
+package tenant
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+const tenantIDBytes = 3
+
+// Tenant is one test's view of the appliance.
+type Tenant struct {
+	*Appliance
+	prefix string
+	skip   func(reason string)
+
+	mu      sync.Mutex
+	own     map[string]bool   // by URI
+	aliases map[string]string // the URIs that hold the prefix, by how they are shown
+	refusal string
+	wrote   bool
+	powered map[string]bool           // spare servers, by URI
+	before  map[string]jsondoc.Object // the appliance's settings, by URI
+	history
+}
+
+// Lease starts a test. Skip must end it, and is called only by the methods of
+// [simulator.Backend] that a test calls itself.
+func (a *Appliance) Lease(skip func(reason string)) *Tenant {
+	id := make([]byte, tenantIDBytes)
+	_, _ = rand.Read(id) // It cannot fail.
+	return &Tenant{
+		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip,
+		own: map[string]bool{}, aliases: map[string]string{}, powered: map[string]bool{}, before: map[string]jsondoc.Object{},
+		history: history{initialized: map[string]int{}},
+	}
+}
+
+// Refusal returns the reason for the first write that was kept from the appliance.
+func (t *Tenant) Refusal() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.refusal
+}
+
+// Release removes what the test left, and puts the spares and settings back.
+func (t *Tenant) Release(ctx context.Context) error {
+	defer t.logOut(ctx)
+	if !t.wrote {
+		return nil
+	}
+	errs := []error{t.remove(ctx, t.isOwn, func(string) {})}
+	for uri := range t.powered {
+		if errs = append(errs, t.checkFree(ctx, uri)); errs[len(errs)-1] == nil {
+			errs = append(errs, t.cutPower(ctx, uri))
+		}
+	}
+	for uri, settings := range t.before {
+		delete(settings, "eTag")
+		_, err := t.client.Write(ctx, client.Request{Method: settingsWrittenBy[uri], URI: uri, Body: settings, ETag: "*"})
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// A request is on its way to the appliance, with the appliance's names.
+type request struct {
+	method, path string
+	query        url.Values
+	header       http.Header
+	body         jsondoc.Value
+}
+
+type reply struct {
+	status int
+	header http.Header
+	raw    []byte
+	body   jsondoc.Value // nil unless raw is JSON
+}
+
+func (r reply) object() jsondoc.Object {
+	object, _ := r.body.(jsondoc.Object)
+	return object
+}
+
+// Answer serves one request of the test, or of its provider.
+func (t *Tenant) Answer(asked simulator.Request) (int, http.Header, []byte) {
+	answer, err := t.answer(context.Background(), asked)
+	if reason, ok := errors.AsType[refusal](err); ok {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.refusal == "" {
+			t.refusal = string(reason)
+		}
+		return failure(http.StatusForbidden, "KEPT_FROM_APPLIANCE", "The test "+string(reason))
+	} else if err != nil {
+		return failure(http.StatusBadGateway, "APPLIANCE_UNREACHABLE", err.Error())
+	}
+	return t.show(answer)
+}
+
+func failure(status int, code, message string) (int, http.Header, []byte) {
+	return status, http.Header{"Content-Type": {"application/json"}}, encode(jsondoc.Object{"errorCode": code, "message": message})
+}
+
+func (t *Tenant) answer(ctx context.Context, asked simulator.Request) (reply, error) {
+	r, err := t.translate(asked)
+	if err != nil {
+		return reply{}, err
+	}
+	if r.method == http.MethodGet {
+		return t.read(ctx, r)
+	}
+	if err := t.admit(ctx, r); err != nil {
+		return reply{}, err
+	}
+	t.mu.Lock()
+	t.wrote = true
+	t.mu.Unlock()
+	answer, err := t.send(ctx, r)
+	if err == nil && answer.status < http.StatusMultipleChoices {
+		t.noteWrite(ctx, r, answer)
+	}
+	return answer, err
+}
+
+func (t *Tenant) send(ctx context.Context, r request) (reply, error) {
+	var body io.Reader
+	if r.body != nil {
+		body = bytes.NewReader(encode(r.body))
+	}
+	address := url.URL{Path: r.path, RawQuery: strings.ReplaceAll(r.query.Encode(), "+", "%20")}
+	outgoing, err := http.NewRequestWithContext(ctx, r.method, address.String(), body)
+	if err != nil {
+		return reply{}, err
+	}
+	outgoing.Header = only(r.header, "Accept", "Accept-Language", "Content-Type", "If-Match", "User-Agent", "X-Api-Version")
+	response, err := t.client.Forward(outgoing)
+	if err != nil {
+		return reply{}, err
+	}
+	defer response.Body.Close()
+	answer := reply{status: response.StatusCode, header: only(response.Header, "Content-Type", "Etag", "Location", "Retry-After", "X-Task-Uri")}
+	answer.raw, err = io.ReadAll(response.Body)
+	answer.body, _ = jsondoc.Parse(answer.raw)
+	return answer, err
+}
+
+func only(header http.Header, names ...string) http.Header {
+	kept := http.Header{}
+	maps.Copy(kept, header)
+	maps.DeleteFunc(kept, func(name string, _ []string) bool { return !slices.Contains(names, name) })
+	return kept
+}
+
+func encode(value jsondoc.Value) []byte {
+	encoded, _ := json.Marshal(value) // It holds only JSON values.
+	return encoded
+}
+
+// read gives a listing as one page, since pages with members hidden would seem to end early.
+func (t *Tenant) read(ctx context.Context, r request) (reply, error) {
+	answer, err := t.send(ctx, r)
+	if err != nil || answer.status != http.StatusOK {
+		return answer, err
+	}
+	page := answer.object()
+	if r.path == "/rest/version" && page != nil {
+		version, err := t.client.APIVersion(ctx)
+		page["currentVersion"] = version
+		return answer, err
+	}
+	if page["members"] == nil || r.path == simulator.TasksPath {
+		t.isOwn(page)
+		return answer, nil
+	}
+	members := page.Objects("members")
+	if page.String("nextPageUri") != "" || page.Int("total") > int64(len(members)) {
+		if members, err = t.client.List(ctx, r.path, r.query); err != nil {
+			return answer, err
+		}
+	}
+	members = slices.DeleteFunc(members, func(member jsondoc.Object) bool {
+		uri := member.String("uri")
+		return (path.Dir(uri) == r.path || strings.HasPrefix(r.path, "/rest/index/")) && !t.isVisible(member)
+	})
+	page.SetObjects("members", members)
+	page["count"], page["total"], page["nextPageUri"] = len(members), len(members), nil
+	return answer, nil
+}
+
+// isVisible includes what only refers to an object of the test's, as an attachment does.
+func (t *Tenant) isVisible(doc jsondoc.Object) bool {
+	uri := doc.String("uri")
+	return t.isOwn(doc) || t.lent[uri].loan != 0 || isCatalogue(uri) || slices.ContainsFunc(linksIn(doc), t.knowsAsOwn)
+}
+
+// isOwn also remembers the answer, for when the object has gone or is only referred to.
+func (t *Tenant) isOwn(doc jsondoc.Object) bool {
+	if !t.knowsAsOwn(doc.String("uri")) && !isNamed(doc, func(name string) bool { return strings.HasPrefix(name, t.prefix) }) {
+		return false
+	}
+	// A network's connection template comes and goes with it.
+	t.claim(doc.String("uri"), doc.String("connectionTemplateUri"))
+	return true
+}
+
+func isNamed(doc jsondoc.Object, matches func(name string) bool) bool {
+	return slices.ContainsFunc(nameKeys, func(key string) bool { return matches(doc.String(key)) })
+}
+
+func (t *Tenant) claim(uris ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, uri := range uris {
+		t.own[uri] = uri != ""
+	}
+}
+
+func (t *Tenant) knowsAsOwn(uri string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.own[uri]
+}

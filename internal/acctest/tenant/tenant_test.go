@@ -1,0 +1,210 @@
+package tenant_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/acctest/tenant"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+const (
+	takenServer = "Frame1, bay 1"
+	freeServer  = "Frame1, bay 2"
+	spareServer = "Frame2, bay 5"
+)
+
+// A site is an appliance on which other people work, under the names that tests like.
+type site struct {
+	*acctest.Env
+	network, profile string
+}
+
+func newSite(t *testing.T) site {
+	t.Parallel()
+	s := site{Env: acctest.New(t)}
+	s.network = s.Ethernet("front", 10)
+	s.Ethernet("tfacc-lab", 11)
+	s.Ethernet("other-0a1b2c-front", 12)
+	s.profile = s.Create(simulator.ProfilesPath, `{"name": "web", "serverHardwareUri": %q}`, s.URI(simulator.HardwarePath, takenServer))
+	s.PowerOn(takenServer)
+	return s
+}
+
+func (s site) connect(t *testing.T, settings tenant.Settings) (*tenant.Appliance, error) {
+	if settings.Prefix == "" {
+		settings.Prefix = "tfacc"
+	}
+	return tenant.Connect(t.Context(), client.Config{
+		Endpoint: s.Sim.URL(), Username: simulator.Username, Password: simulator.Password, CACertificate: string(s.Sim.CertificatePEM()),
+	}, settings)
+}
+
+func (s site) lend(t *testing.T, servers ...string) *tenant.Appliance {
+	appliance, err := s.connect(t, tenant.Settings{SpareServers: servers})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return appliance
+}
+
+// expectUnchanged compares all but the tasks and the spare with what there is now.
+func (s site) expectUnchanged(t *testing.T) func() {
+	read := func() (docs []simulator.Document) {
+		for _, collection := range s.Sim.Collections() {
+			if collection != simulator.TasksPath {
+				docs = append(docs, s.Sim.List(collection)...)
+			}
+		}
+		for _, doc := range docs {
+			// The spare's frame has noted a profile in its bay.
+			if doc["name"] == "Frame2" {
+				doc["eTag"], doc["modified"] = nil, nil
+			}
+		}
+		return slices.DeleteFunc(docs, func(doc simulator.Document) bool { return doc["name"] == spareServer })
+	}
+	before := read()
+	return func() {
+		if diff := cmp.Diff(before, read()); diff != "" {
+			t.Errorf("the appliance has changed:\n%s", diff)
+		}
+		s.Expect(s.Doc(simulator.HardwarePath, spareServer), acctest.Want{"powerState": "Off", "serverProfileUri": "null"})
+	}
+}
+
+func TestATestSeesOnlyItsShareAndLeavesNothing(t *testing.T) {
+	s := newSite(t)
+	defer s.expectUnchanged(t)()
+	t.Run("share", func(t *testing.T) {
+		env := acctest.NewOn(t, s.lend(t, spareServer))
+		env.ExpectNames(simulator.EthernetNetworksPath)
+		env.ExpectNames(simulator.HardwarePath, takenServer)
+		env.Ethernet("front", 10)
+		env.Resource("oneview_server_profile").Converge(fmt.Sprintf("name = \"web\"\nhardware_name = %q\npower_state = \"on\"", takenServer))
+		env.ExpectNames(simulator.ProfilesPath, "web")
+
+		spare := s.Doc(simulator.HardwarePath, spareServer)
+		if name := s.Get(spare.String("serverProfileUri")).String("name"); !strings.HasPrefix(name, "tfacc-") || spare.String("powerState") != "On" {
+			t.Errorf("the spare has the profile %q, and is %s", name, spare.String("powerState"))
+		}
+	})
+}
+
+func TestATestThatLacksASpareIsSkipped(t *testing.T) {
+	s := newSite(t)
+	defer s.expectUnchanged(t)()
+	var inner *testing.T
+	t.Run("share", func(t *testing.T) {
+		inner = t
+		acctest.NewOn(t, s.lend(t)).Resource("oneview_server_profile").Converge(fmt.Sprintf("name = \"web\"\nhardware_name = %q", freeServer))
+	})
+	if !inner.Skipped() {
+		t.Error("it was not skipped")
+	}
+}
+
+func TestWritesBeyondTheShareAreRefused(t *testing.T) {
+	s := newSite(t)
+	appliance, writes := s.lend(t, spareServer), s.Writes()
+	taken, free, spare := s.URI(simulator.HardwarePath, takenServer), s.URI(simulator.HardwarePath, freeServer), s.URI(simulator.HardwarePath, spareServer)
+	frame := s.Get(spare).String("locationUri")
+	const notOurs, notLent = "neither its own nor spare", "neither its own nor lent"
+	for _, c := range []struct{ method, uri, body, reason string }{
+		{"DELETE", s.network, "", notOurs},
+		{"DELETE", simulator.ProfilesPath + "?filter=name%3D'web'", "", notOurs},
+		{"DELETE", spare, "", notOurs},
+		{"PUT", s.profile, `{"name": "web"}`, notOurs},
+		{"PUT", taken + "/powerState", `{"powerState": "Off"}`, notOurs},
+		{"PUT", spare + "/../" + strings.TrimPrefix(taken, simulator.HardwarePath+"/") + "/powerState", `{"powerState": "Off"}`, notOurs},
+		{"PUT", simulator.ScopesPath + "/resources" + s.network, `{"scopeUris": []}`, notOurs},
+		{"PATCH", frame, `[{"op": "replace", "path": "/deviceBays/1/bayPowerState", "value": "E-Fuse"}]`, notOurs},
+		{"POST", simulator.ProfilesPath, fmt.Sprintf(`{"name": "p", "serverHardwareUri": %q}`, free), tenant.EnvSpareServers},
+		{"POST", simulator.ProfilesPath, fmt.Sprintf(`{"name": "p", "enclosureUri": %q, "enclosureBay": 5}`, frame), tenant.EnvSpareServers},
+		{"POST", simulator.ProfilesPath, fmt.Sprintf(`{"name": "p", "serverHardwareUri": %q, "localStorage": {"sasLogicalJBODs": [{"name": "j"}]}}`, spare), tenant.EnvSpareDriveEnclosures},
+		{"POST", simulator.JBODsPath, `{"name": "j", "numPhysicalDrives": 1}`, tenant.EnvSpareDriveEnclosures},
+		{"POST", simulator.NetworkSetsPath, fmt.Sprintf(`{"name": "s", "networkUris": [%q]}`, s.network), notLent},
+		{"POST", simulator.HardwarePath, `{"hostname": "192.0.2.99"}`, "cannot carry the prefix"},
+		{"POST", "/rest/unheard-of", `{"name": "x"}`, "cannot carry the prefix"},
+		{"PUT", "/rest/appliance/ssh-access", `{"allowSshAccess": false}`, tenant.EnvApplianceSettings},
+		{"POST", "/rest/users", `{"userName": "u"}`, tenant.EnvApplianceSettings},
+	} {
+		share := appliance.Lease(nil)
+		address, _ := url.Parse(c.uri)
+		status, _, _ := share.Answer(simulator.Request{Method: c.method, Path: address.Path, Query: address.Query(), Body: []byte(c.body)})
+		if status != http.StatusForbidden || !strings.Contains(share.Refusal(), c.reason) {
+			t.Errorf("%s %s %s: %d, %q, want %q", c.method, c.uri, c.body, status, share.Refusal(), c.reason)
+		}
+		if err := share.Release(t.Context()); err != nil {
+			t.Error(err)
+		}
+	}
+	if got := writes(); len(got) > 0 {
+		t.Errorf("the appliance got %q", got)
+	}
+}
+
+func TestSweepRemovesOnlyWhatARunLeft(t *testing.T) {
+	s := newSite(t)
+	defer s.expectUnchanged(t)()
+	network := s.Ethernet("tfacc-0a1b2c-front", 20)
+	s.Scope("tfacc-3d4e5f-team")
+	s.Create(simulator.ProfilesPath, `{"name": "tfacc-0a1b2c-web", "serverHardwareUri": %q,
+		"connectionSettings": {"connections": [{"id": 1, "functionType": "Ethernet", "networkUri": %q}]}}`, s.URI(simulator.HardwarePath, spareServer), network)
+	s.PowerOn(spareServer)
+
+	appliance := s.lend(t, spareServer)
+	if err := appliance.CheckSpares(t.Context()); err == nil || !strings.Contains(err.Error(), "make sweep") {
+		t.Errorf("a new run would start: %v", err)
+	}
+	var removed []string
+	if err := appliance.Sweep(t.Context(), func(object string) { removed = append(removed, object) }); err != nil || len(removed) != 3 {
+		t.Errorf("it removed %q: %v", removed, err)
+	}
+}
+
+func TestBadSettingsNameTheCause(t *testing.T) {
+	s := newSite(t)
+	for want, settings := range map[string]tenant.Settings{
+		tenant.EnvPrefix:               {Prefix: ".*"},
+		tenant.EnvSpareServers:         {SpareServers: []string{"Frame9, bay 1"}},
+		tenant.EnvSpareDriveEnclosures: {SpareDriveEnclosures: []string{spareServer}},
+		"can have no stand-in":         {StandIns: map[string]string{takenServer: freeServer}},
+		"has the profile":              {SpareServers: []string{takenServer}},
+	} {
+		appliance, err := s.connect(t, settings)
+		if err == nil {
+			err = appliance.CheckSpares(t.Context())
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %q", err, want)
+		}
+	}
+}
+
+func TestSettingsAsTyped(t *testing.T) {
+	t.Setenv(tenant.EnvPrefix, " Lab ")
+	t.Setenv(tenant.EnvSpareServers, "Frame1, bay 1 ; Frame1, bay 2\r\n192.0.2.11;")
+	t.Setenv(tenant.EnvSpareDriveEnclosures, "")
+	t.Setenv(tenant.EnvStandIns, "Pool1 = Gold; Array1")
+	t.Setenv(tenant.EnvApplianceSettings, "True")
+	got, err := tenant.SettingsFromEnvironment()
+	if diff := cmp.Diff(tenant.Settings{
+		Prefix: "lab", SpareServers: []string{"Frame1, bay 1", "Frame1, bay 2", "192.0.2.11"},
+		StandIns: map[string]string{"Pool1": "Gold", "Array1": "Array1"}, ApplianceSettings: true,
+	}, got); diff != "" || err != nil {
+		t.Errorf("%v\n%s", err, diff)
+	}
+	t.Setenv(tenant.EnvApplianceSettings, "yes")
+	if _, err := tenant.SettingsFromEnvironment(); err == nil {
+		t.Error(`"yes" was taken`)
+	}
+}

@@ -1,0 +1,191 @@
+package tenant
+
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+var nameInFilter = regexp.MustCompile(`(?i)(name\s*=\s*')([^']*)`)
+
+// translate puts the appliance's names and URIs in place of the test's.
+func (t *Tenant) translate(asked simulator.Request) (request, error) {
+	r := request{method: asked.Method, path: t.actualPath(asked.Path), query: url.Values{}, header: asked.Header}
+	for key, values := range asked.Query {
+		for _, value := range values {
+			r.query.Add(key, nameInFilter.ReplaceAllStringFunc(t.actualURI(value), func(match string) string {
+				parts := nameInFilter.FindStringSubmatch(match)
+				return parts[1] + t.actualName(parts[2])
+			}))
+		}
+	}
+	if len(asked.Body) == 0 {
+		return r, nil
+	}
+	body, err := jsondoc.Parse(asked.Body)
+	if err != nil {
+		return r, cannotMake(r)
+	}
+	r.body = mapStrings(body, "", func(_, text string) string { return t.actualURI(text) })
+	t.prefixNames(r)
+	return r, nil
+}
+
+func (t *Tenant) actualName(shown string) string {
+	for _, object := range t.lent {
+		if object.shownAs == shown {
+			return object.name
+		}
+	}
+	return t.prefix + shown
+}
+
+func (t *Tenant) actualURI(shown string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, uris := range []map[string]string{t.aliases, t.actualURIs} {
+		if actual, ok := uris[shown]; ok {
+			return actual
+		}
+	}
+	return shown
+}
+
+func (t *Tenant) actualPath(shown string) string {
+	k, object := kindOf(shown)
+	actual := t.actualURI(object)
+	if k.path == usersPath && object != "" {
+		actual = usersPath + "/" + t.prefix + path.Base(object)
+	}
+	return actual + strings.TrimPrefix(shown, object)
+}
+
+// prefixNames gives a new object the prefix even if it has no name, so that a sweep finds it.
+func (t *Tenant) prefixNames(r request) {
+	k, _ := kindOf(r.path)
+	for i, name := range k.names {
+		keys := strings.Split(name, ".")
+		last := keys[len(keys)-1]
+		for _, holder := range objectsAt(r.body, keys[:len(keys)-1]...) {
+			if holder.String(last) != "" || i == 0 && r.creates() {
+				holder[last] = t.prefix + holder.String(last)
+			}
+			if value, isText := holder["value"].(string); isText && r.method == http.MethodPatch && holder.String("path") == "/"+name {
+				holder["value"] = t.prefix + value
+			}
+		}
+	}
+}
+
+// objectsAt follows the keys, and enters every array on the way.
+func objectsAt(value jsondoc.Value, keys ...string) (found []jsondoc.Object) {
+	switch value := value.(type) {
+	case jsondoc.Array:
+		for _, element := range value {
+			found = append(found, objectsAt(element, keys...)...)
+		}
+	case jsondoc.Object:
+		if len(keys) == 0 {
+			return []jsondoc.Object{value}
+		}
+		return objectsAt(value[keys[0]], keys[1:]...)
+	}
+	return found
+}
+
+// mapStrings changes the value in place. The edit is also given the nearest key.
+func mapStrings(value jsondoc.Value, key string, edit func(key, text string) string) jsondoc.Value {
+	switch value := value.(type) {
+	case string:
+		return edit(key, value)
+	case jsondoc.Array:
+		for i := range value {
+			value[i] = mapStrings(value[i], key, edit)
+		}
+	case jsondoc.Object:
+		for key := range value {
+			value[key] = mapStrings(value[key], key, edit)
+		}
+	}
+	return value
+}
+
+// linksIn errs on the safe side: an appliance may take a URI with a host, or in capitals.
+func linksIn(value jsondoc.Value) (links []string) {
+	mapStrings(value, "", func(key, text string) string {
+		isLink := strings.HasPrefix(text, "/rest/") || strings.Contains(strings.ToLower(text), "/rest/") && !slices.Contains([]string{"description", "message"}, key)
+		if isLink {
+			links = append(links, text)
+		}
+		return text
+	})
+	return links
+}
+
+// restore undoes [Tenant.show] wherever a write sends back what was read.
+func (t *Tenant) restore(sent, live jsondoc.Value, key string) jsondoc.Value {
+	switch sent := sent.(type) {
+	case string:
+		if text, ok := live.(string); ok && t.shownText(key, text) == sent {
+			return text
+		}
+	case jsondoc.Array:
+		elements, _ := live.(jsondoc.Array)
+		for i := range min(len(sent), len(elements)) {
+			sent[i] = t.restore(sent[i], elements[i], key)
+		}
+	case jsondoc.Object:
+		members, _ := live.(jsondoc.Object)
+		for key := range sent {
+			sent[key] = t.restore(sent[key], members[key], key)
+		}
+	}
+	return sent
+}
+
+// show puts the test's names and URIs in place of the appliance's.
+func (t *Tenant) show(answer reply) (int, http.Header, []byte) {
+	if location := answer.header.Get("Location"); location != "" {
+		answer.header.Set("Location", t.shownText("", location))
+	}
+	if answer.body == nil {
+		return answer.status, answer.header, answer.raw
+	}
+	for _, doc := range append(objectsAt(answer.body), objectsAt(answer.body, "members")...) {
+		for frameKey, bayKey := range map[string]string{"locationUri": "position", "enclosureUri": "enclosureBay"} {
+			if number, ok := t.shownBays[bay{doc.String(frameKey), doc.Int(bayKey)}]; ok {
+				doc[bayKey] = number
+			}
+		}
+	}
+	return answer.status, answer.header, encode(mapStrings(answer.body, "", t.shownText))
+}
+
+func (t *Tenant) shownText(key, text string) string {
+	shown := strings.ReplaceAll(text, t.prefix, "")
+	if strings.HasPrefix(text, "/rest/") {
+		if shown != text {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.aliases[shown] = text
+		}
+		for simulated, actual := range t.actualURIs {
+			if actual == text {
+				return simulated
+			}
+		}
+	} else if slices.Contains([]string{"name", "resourceName", "enclosureName"}, key) {
+		for _, object := range t.lent {
+			if object.name == text {
+				return object.shownAs
+			}
+		}
+	}
+	return shown
+}
