@@ -11,6 +11,7 @@ ROWS      ?=
 PLATFORMS ?= $(PLATFORM)
 RELEASE   ?=
 MIRROR    ?= mirror
+ACCTESTS  ?= ^TestAcc
 
 TERRAFORM_VERSION     := 1.15.5
 OLD_TERRAFORM_VERSION := 1.5.7
@@ -55,7 +56,15 @@ endif
 # The demo takes any terraform that is on PATH.
 DEMO_TERRAFORM := $(if $(call installed,$(TERRAFORM)),$(call either,terraform,$(TERRAFORM_VERSION),terraform),$(TERRAFORM))
 
+ACCEPTANCE      := ./internal/provider ./internal/service/...
+NEEDS_APPLIANCE := test -n "$$ONEVIEW_OV_ENDPOINT" || { echo "Set ONEVIEW_OV_ENDPOINT and the credentials. See docs/guides/acceptance-tests.md." >&2; exit 1; }
+
+MAIN_CASES := ^TestAccContract(GeneratedConfiguration)?$$/^oneview_(ethernet_network|server_profile)$$|^TestAcc(LegacyStateIsTakenOver|ExamplesInStorageGuide)$$
+RUN_CASES  := go test -json -count 1 $(TESTFLAGS) ./internal/provider -run
+
 export CHECKPOINT_DISABLE := 1
+# Only testacc may reach a real appliance.
+unexport ONEVIEW_TEST_ON_APPLIANCE
 
 # Terraform warns on every run if this names a file that does not exist.
 ifeq ($(shell test -e "$(TF_CLI_CONFIG_FILE)" && echo exists),)
@@ -67,8 +76,8 @@ TFPLUGINDOCS  = PATH="$$(dirname "$(TERRAFORM)"):$$PATH" go tool tfplugindocs
 GENERATE_DOCS = $(TFPLUGINDOCS) generate --provider-name oneview --rendered-provider-name "HPE OneView"
 
 .DEFAULT_GOAL := help
-.PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator
-.PHONY: snapshot mirror release release-check test-release
+.PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator tally
+.PHONY: snapshot mirror release release-check test-release test-compat testacc sweep
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -106,6 +115,21 @@ test-release: terraform ## Sign a snapshot with a throwaway key, and apply the d
 test: terraform ## Run every test, acceptance tests included (PACKAGES, TESTFLAGS)
 	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -timeout 60m $(TESTFLAGS) $(PACKAGES)
 
+test-compat: tally $(foreach program,$(OLD_TERRAFORM) $(TOFU) $(TERRAGRUNT),$(call installed,$(program))) ## Run the main tests under Terraform 1.5.7, OpenTofu and Terragrunt
+	TF_ACC_TERRAFORM_PATH="$(OLD_TERRAFORM)" $(RUN_CASES) '$(MAIN_CASES)' | bin/tally
+	TF_ACC_TERRAFORM_PATH="$(TOFU)" TF_ACC_PROVIDER_HOST=$(TOFU_HOST) TF_ACC_PROVIDER_NAMESPACE=hashicorp ONEVIEW_TEST_TERRAGRUNT="$(TERRAGRUNT)" \
+		$(RUN_CASES) '$(MAIN_CASES)|^Test(Terragrunt|ModuleTest)Example$$' | bin/tally
+
+# One test at a time, since they share the spares.
+testacc: terraform tally ## Run the acceptance tests on the appliance in ONEVIEW_OV_* (ACCTESTS, TESTFLAGS)
+	@$(NEEDS_APPLIANCE)
+	ONEVIEW_TEST_ON_APPLIANCE=true TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" \
+		go test -json -count 1 -p 1 -parallel 1 -timeout 0 -run '$(value ACCTESTS)' $(TESTFLAGS) $(ACCEPTANCE) | bin/tally
+
+sweep: ## Remove what an aborted testacc left on the appliance
+	@$(NEEDS_APPLIANCE)
+	go run ./internal/cmd/sweep
+
 lint: linter ## Run go vet and golangci-lint
 	go vet $(PACKAGES)
 	$(LINTER) run $(PACKAGES)
@@ -117,11 +141,12 @@ fmt: linter terraform ## Format the Go code and the examples
 docs: terraform ## Generate docs/ from the schemas, templates/ and examples/
 	$(GENERATE_DOCS)
 
-docs-check: terraform ## Fail if docs/ is not what make docs would write
+docs-check: terraform ## Fail if docs/ is stale, or is not what the registry accepts
 	@set -e; mkdir -p .tools; fresh=$$(mktemp -d .tools/docs.XXXXXX); trap 'rm -rf "$$fresh"' EXIT; \
 	cp -R docs/. "$$fresh"; \
 	log=$$($(GENERATE_DOCS) --rendered-website-dir "$$fresh" 2>&1) || { echo "$$log" >&2; exit 1; }; \
 	diff -ru docs "$$fresh" || { echo "docs/ is stale: run make docs" >&2; exit 1; }
+	@log=$$($(TFPLUGINDOCS) validate --provider-name oneview 2>&1) || { echo "$$log" >&2; exit 1; }
 
 fuzz: ## Run each fuzz target in turn (FUZZTIME, PACKAGES)
 	@set -e; packages=$$(go list $(PACKAGES)); for package in $$packages; do \
@@ -146,6 +171,9 @@ tools: linter terraform ## Install golangci-lint, and terraform unless PATH has 
 
 clean: ## Remove builds and installed tools
 	rm -rf bin dist mirror .tools
+
+tally:
+	go build -o bin/ ./internal/cmd/tally
 
 simulator:
 	go build -o bin/ ./internal/cmd/ovsim
