@@ -73,7 +73,7 @@ func (l listed[M]) List(ctx context.Context, req list.ListRequest, stream *list.
 	stream.Results = func(push func(list.ListResult) bool) {
 		var diags diag.Diagnostics
 		if err := l.stream(ctx, req, push); err != nil {
-			Reporter{noun: "every", name: l.TypeName(), diags: &diags, client: l.client}.fail("list", err)
+			Reporter{diags: &diags, client: l.client}.failAs("Cannot list "+l.TypeName(), err)
 			push(list.ListResult{Diagnostics: diags})
 		}
 	}

@@ -49,7 +49,11 @@ func (r Reporter) Warn(summary, detail string) {
 }
 
 func (r Reporter) fail(verb string, err error) {
-	summary, detail := fmt.Sprintf("Cannot %s %s", verb, r.Subject()), paragraphs(r.redact(err.Error()))
+	r.failAs(fmt.Sprintf("Cannot %s %s", verb, r.Subject()), err)
+}
+
+func (r Reporter) failAs(summary string, err error) {
+	detail := paragraphs(r.redact(err.Error()))
 	if errors.Is(err, context.DeadlineExceeded) {
 		detail += "\n\nThe time limit ran out. If the appliance needs longer, raise it in the timeouts block."
 	}
