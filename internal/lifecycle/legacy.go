@@ -19,7 +19,8 @@ func (r *managed[M]) isLegacy(state *M, m *memory) bool {
 func (r *managed[M]) takeOver(legacy *M, doc jsondoc.Object, m *memory) *M {
 	*m = *newMemory()
 	m.Holding = r.mapper.Held(legacy)
-	state := r.mapper.FromLegacy(legacy, r.inherits(doc))
+	// An annex holds nothing but what somebody put there, so its blocks were declared.
+	state := r.mapper.FromLegacy(legacy, r.inherits(doc) && !r.Kind.Annex)
 	baseOf(state).ManagedBlocks = mapper.StringSet(nil)
 	return state
 }

@@ -66,7 +66,7 @@ func (s *Simulator) addApplianceInventory() {
 // loadApplianceDocument takes those documents that are members of no collection.
 func (s *Simulator) loadApplianceDocument(uri string, doc object) (taken bool) {
 	if resource, ok := strings.CutPrefix(uri, LabelAssignmentsPath+"/"); ok {
-		s.putLabels("/"+resource, doc)
+		s.loadLabels("/"+resource, doc)
 		return true
 	}
 	if factorySettings[uri] != nil {

@@ -41,6 +41,20 @@ func (s *Simulator) putLabels(resource string, doc object) {
 	s.put(uri, doc.set(object{"type": "ResourceLabels", "resourceUri": resource}))
 }
 
+// loadLabels also serves the labels of a resource that is not loaded with them.
+func (s *Simulator) loadLabels(resource string, doc object) {
+	s.putLabels(resource, doc)
+	s.handle(http.MethodGet, LabelAssignmentsPath+resource, func(c *call) (reply, error) {
+		switch {
+		case s.docs[resource] != nil:
+			return replyOK(s.labelsOf(s.docs[resource]))
+		case s.loaded[resource]: // It has been deleted since.
+			return reply{}, s.notFound(resource)
+		}
+		return replyOK(s.docs[c.Path])
+	})
+}
+
 // setLabels replaces all labels of a resource. It answers 202, with no task.
 func (s *Simulator) setLabels(c *call) (reply, error) {
 	doc, err := s.decodeObject(c, labelAssignmentShape, s.docs[LabelAssignmentsPath+c.uri])
