@@ -28,7 +28,8 @@ type contract struct {
 	configs func(*acctest.Env) (first, second string)
 	// first and second are what the appliance holds after each has been applied.
 	first, second acctest.Want
-	// drift changes something that the second configuration sets.
+	// drift changes something that the second configuration sets. It is nil if
+	// nothing in the object's own document can be changed.
 	drift func(simulator.Document)
 	// unimported has prefixes of the attributes that an import cannot match.
 	unimported []string
@@ -43,6 +44,10 @@ type contract struct {
 	id func(uri string) string
 	// lookupIDIsName is true if the legacy data source's id was the name nonetheless.
 	lookupIDIsName bool
+	// lookupIDIsURI is likewise.
+	lookupIDIsURI bool
+	// onlyAdopts is true if the first configuration writes nothing.
+	onlyAdopts bool
 	// lookup gives the data source's arguments, if they are not the name or URI.
 	lookup func(uri string) string
 }
@@ -124,6 +129,11 @@ func TestAccContract(t *testing.T) {
 			ImportStateVerifyIgnore: c.unimported, ImportStateVerifyIdentifierAttribute: "uri",
 		}
 		var mend func()
+		// The failed refresh has lost nothing, or this would be a create.
+		mended := repaired(func() { mend(); env.Sim.Edit(uri, c.drift) })
+		if c.drift == nil {
+			mended.PreConfig, mended.ConfigPlanChecks = func() { mend() }, acctest.Plans(address, plancheck.ResourceActionNoop)
+		}
 		steps := []resource.TestStep{
 			{Config: block(first), Check: resource.ComposeTestCheckFunc(
 				env.Holds(c.collection, c.subject(), c.first),
@@ -141,8 +151,7 @@ func TestAccContract(t *testing.T) {
 				PreConfig: func() { mend = env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError}) },
 				Config:    block(second), ExpectError: acctest.Words("Cannot read", c.subject(), "HTTP 500"),
 			},
-			// The failed refresh has lost nothing, or this would be a create.
-			repaired(func() { mend(); env.Sim.Edit(uri, c.drift) }),
+			mended,
 		}
 		if c.renamable() {
 			steps = append(steps, repaired(func() { env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" }) }))
@@ -292,6 +301,9 @@ func TestContractDataSourceAgrees(t *testing.T) {
 		state := it.State()
 		if c.lookupIDIsName {
 			state["id"] = c.subject()
+		}
+		if c.lookupIDIsURI {
+			state["id"] = it.URI()
 		}
 		for name, value := range state {
 			if text, ok := value.(string); ok && name != "name" && found[name] != nil && !strings.EqualFold(acctest.At(found, name), text) {

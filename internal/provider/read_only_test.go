@@ -31,6 +31,10 @@ func TestReadOnlyWritesNothing(t *testing.T) {
 		}
 
 		readOnly(func() {
+			if c.onlyAdopts {
+				env.ExpectSuccess(it.Apply(first))
+				return
+			}
 			expectReadOnlyRefusal(env, it.Apply(first))
 			if it.State() != nil {
 				t.Fatalf("a refused create left the state %v", it.State())

@@ -1,0 +1,16 @@
+resource "oneview_appliance_snmpv3_user" "monitoring" {
+  user_name                 = "monitoring"
+  security_level            = "Authentication and privacy"
+  authentication_protocol   = "SHA512"
+  authentication_passphrase = "example-signing-phrase"
+  privacy_protocol          = "AES-256"
+  privacy_passphrase        = "example-privacy-phrase"
+}
+
+data "oneview_appliance_snmpv3_user" "monitoring" {
+  user_name = oneview_appliance_snmpv3_user.monitoring.user_name
+}
+
+output "snmp_user_id" {
+  value = data.oneview_appliance_snmpv3_user.monitoring.user_id
+}
