@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -37,6 +38,15 @@ func expectConverges(env *acctest.Env, cli *acctest.CLI) {
 	cli.ExpectNoChanges()
 }
 
+// copyStandIns gives an example the files that it uploads, if there are any.
+func copyStandIns(t *testing.T, cli *acctest.CLI, folder, typeName string) {
+	t.Helper()
+	files := os.DirFS(filepath.Join(examplesDirectory, folder, typeName, "files"))
+	if err := os.CopyFS(filepath.Join(cli.Directory, "files"), files); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+}
+
 func TestAccExamples(t *testing.T) {
 	t.Parallel()
 	schemas := acctest.Schemas()
@@ -47,6 +57,7 @@ func TestAccExamples(t *testing.T) {
 			expectDeclares(t, config, mode, typeName)
 			env := acctest.New(t)
 			cli := env.CLI(t, config)
+			copyStandIns(t, cli, folder, typeName)
 			expectConverges(env, cli)
 			if strings.Contains(config, `resource "`) {
 				cli.Destroy()

@@ -307,6 +307,9 @@ func (r *repair) keptData() bool { return maps.Equal(r.markers, r.env.Sim.DataMa
 // finds again by their place when a case has spoilt the appliance.
 func forEachRepair(t *testing.T, test func(*repair, damage)) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		if c.drift == nil {
+			return // no update writes its document
+		}
 		tr := newTrial(t)
 		r := newRepair(tr, typeName, c)
 		drifted := r.drifted(r.doc)
