@@ -100,6 +100,8 @@ func TestLogicalEnclosureBringsAFrameToLife(t *testing.T) {
 	for _, parent := range []string{enclosure, "<enclosure-groups:EG-Synergy>", ethernetGroup, sasGroup} {
 		r.expect(r.send("DELETE", parent, ""), "RESOURCE_IN_USE")
 	}
+	r.must(r.update("<enclosure-groups:EG-Synergy>", r.sets(`"interconnectBayMappings":[]`)))
+	r.expect(r.send("PUT", enclosure+"/updateFromGroup", ""), "RESOURCE_IN_USE")
 	r.must(r.send("DELETE", profile, ""))
 	r.must(r.send("DELETE", enclosure, ""))
 	equal(t, "the blade", r.read(blade).text("state"), "Monitored")

@@ -33,7 +33,8 @@ func (s *Simulator) serveLogicalEnclosures() {
 		if err := s.checkIdle(c.uri); err != nil {
 			return reply{}, err
 		}
-		return s.startOnEnclosure(c, TaskUpdateFromGroup, c.doc, nil, func() { s.followEnclosureGroup(s.docs[c.uri]) })
+		check := func() error { return s.checkJBODsStay(c.doc, s.linked(c.doc, "enclosureGroupUri")) }
+		return s.startOnEnclosure(c, TaskUpdateFromGroup, c.doc, check, func() { s.followEnclosureGroup(s.docs[c.uri]) })
 	})
 	s.handle(http.MethodDelete, k.path+"/{id}", func(c *call) (reply, error) {
 		if err := s.checkDelete(c, k); err != nil {
@@ -113,7 +114,10 @@ func (s *Simulator) editLogicalEnclosure(c *call, k *kind) (reply, error) {
 	}
 	had, frames := c.doc.texts("enclosureUris"), doc.texts("enclosureUris")
 	if len(frames) > len(had) && slices.Equal(frames[:len(had)], had) {
-		return s.startOnEnclosure(c, TaskUpdate, c.doc, func() error { return s.checkFrames(doc) }, func() {
+		check := func() error {
+			return cmp.Or(s.checkFrames(doc), s.checkJBODsStay(c.doc.clone().set(doc.pick("enclosureUris")), s.linked(doc, "enclosureGroupUri")))
+		}
+		return s.startOnEnclosure(c, TaskUpdate, c.doc, check, func() {
 			s.change(c.uri, doc.pick("name", "enclosureUris", "enclosureGroupUri"))
 			s.followEnclosureGroup(s.docs[c.uri])
 		})
@@ -240,6 +244,20 @@ func (s *Simulator) checkFramesUnused(enclosure object) error {
 		for _, user := range slices.Concat(s.having(ProfilesPath, "enclosureUri", part), s.having(JBODsPath, "sasLogicalInterconnectUri", part)) {
 			return invalid("RESOURCE_IN_USE", "%s cannot be deleted because %s uses it.", mention(enclosure), mention(user)).
 				advise("Delete or unassign the server profiles in its enclosures, delete its logical JBODs, and try again.")
+		}
+	}
+	return nil
+}
+
+// checkJBODsStay refuses a group that takes away a SAS logical interconnect with JBODs.
+func (s *Simulator) checkJBODsStay(enclosure, group object) error {
+	going := enclosure.texts("logicalInterconnectUris")
+	for _, wanted := range s.wantedInterconnects(enclosure, group) {
+		going = without(going, s.counterpart(enclosure, wanted).uri())
+	}
+	for _, uri := range going {
+		for _, jbod := range s.having(JBODsPath, "sasLogicalInterconnectUri", uri) {
+			return invalid("RESOURCE_IN_USE", "%s cannot be removed because %s uses it.", mention(s.docs[uri]), mention(jbod))
 		}
 	}
 	return nil

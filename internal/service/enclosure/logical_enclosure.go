@@ -148,7 +148,7 @@ func deriveLogical(_ context.Context, r *lifecycle.Reading[logicalModel]) error 
 	return nil
 }
 
-func completeLogical(_ context.Context, change *logicalChange) error {
+func completeLogical(ctx context.Context, change *logicalChange) error {
 	doc := change.Doc
 	// Firmware is never part of a PUT.
 	if delete(doc, "firmware"); change.Base["firmware"] != nil {
@@ -162,6 +162,8 @@ func completeLogical(_ context.Context, change *logicalChange) error {
 		delete(doc, "powerMode")
 		delete(doc, "ambientTemperatureMode")
 		change.Declared.Firmware.Get().addToCreate(doc)
+	} else if grows := len(doc.Strings("enclosureUris")) > len(change.Base.Strings("enclosureUris")); grows && !change.Planning() {
+		return interconnect.CheckJBODsStay(ctx, change.Client, doc)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -98,6 +99,29 @@ func TestLogicalEnclosureFollowsItsGroupOnlyIfAsked(t *testing.T) {
 	env.Expect(env.Doc(simulator.UplinkSetsPath, "later"), acctest.Want{"logicalInterconnectUri": env.URI(simulator.LogicalInterconnectsPath, simulator.LogicalInterconnectName(1))})
 
 	env.ExpectError(it.Apply(config+"follow_group = true\npower_mode = \"BasicPowerMode\""), "power_mode cannot be combined with follow_group")
+}
+
+func TestGroupThatLacksSASIsNotAppliedToJBODs(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	it, config := importFrame1(env)
+	jbod := env.Resource("oneview_sas_logical_jbod")
+	env.ExpectSuccess(jbod.Apply(fmt.Sprintf("name = \"archive\"\nnum_physical_drives = 1\ndrive_technology = \"SasHdd\"\ndrive_enclosure_uris = [%q]",
+		env.URI(simulator.DriveEnclosuresPath, simulator.DriveEnclosureName(1)))))
+	env.AddUplinkSet("harmless")
+	it.Converge(config + "follow_group = true")
+
+	env.Create(simulator.EnclosureGroupsPath, `{"name": "pair", "enclosureCount": 2}`)
+	env.Change(env.URI(simulator.EnclosureGroupsPath, simulator.EnclosureGroupName), func(doc jsondoc.Object) { doc["interconnectBayMappings"] = jsondoc.Array{} })
+	writes := env.Writes()
+	for _, risky := range []string{config + "follow_group = true", logicalEnclosure(env, "pair", "Frame1", simulator.SpareFrameName)} {
+		env.ExpectError(it.Apply(risky), "no SAS logical interconnect group", `"archive"`, "Nothing was changed")
+	}
+	expectWrites(t, writes)
+
+	env.ExpectSuccess(jbod.Destroy())
+	it.Converge(config + "follow_group = true")
+	env.Expect(env.Get(it.URI()), acctest.Want{"logicalInterconnectUris.#": "0"})
 }
 
 func TestFirmwareIsInstalledOnlyWhenItChanges(t *testing.T) {

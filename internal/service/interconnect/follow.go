@@ -143,9 +143,13 @@ func UpdateFromGroup(ctx context.Context, report lifecycle.Reporter, c *client.C
 			return err
 		}
 		doc, err := c.Get(ctx, uri)
-		if updated = err == nil && !Consistency(doc).ValueBool(); updated {
-			_, err = report.Submit(ctx, client.Request{Method: http.MethodPut, URI: uri + route, ETag: doc.String("eTag")})
+		if updated = err == nil && !Consistency(doc).ValueBool(); !updated {
+			return err
 		}
+		if err := CheckJBODsStay(ctx, c, doc); err != nil {
+			return err
+		}
+		_, err = report.Submit(ctx, client.Request{Method: http.MethodPut, URI: uri + route, ETag: doc.String("eTag")})
 		return err
 	})
 	if err != nil {
