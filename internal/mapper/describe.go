@@ -37,8 +37,14 @@ func (o *object) mappings(where place) (all []Mapping) {
 				mapping.JSON = f.absolute
 			}
 			all = append(all, mapping)
-			if f.element != nil {
-				all = append(all, f.element.mappings(where.child(f.name))...)
+			if f.element == nil {
+				continue
+			}
+			for _, inner := range f.element.mappings(where.child(f.name)) {
+				if f.local {
+					inner.JSON, inner.Local = "", true
+				}
+				all = append(all, inner)
 			}
 		}
 	}

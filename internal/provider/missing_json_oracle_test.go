@@ -150,7 +150,8 @@ func (v *verdict) leaf(block string, m mapper.Mapping, before jsondoc.Value, n n
 			return slices.ContainsFunc(n.elements(), func(element node) bool { return v.lacks(element) && element.value == text })
 		})
 	}
-	isZero := slices.Contains([]string{"", "0", "false"}, fmt.Sprint(before))
+	_, isText := n.value.(string)
+	isZero := before == "" || !isText && slices.Contains([]string{"0", "false"}, fmt.Sprint(before))
 	asTyped := v.settable == nil && m.Attribute == "name" || v.settable != nil && m.Unreported
 	if !v.lacks(n) || asTyped || m.Attribute == "uri" || isZero && v.settable[m.Attribute] {
 		return before

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 )
@@ -60,6 +61,11 @@ func (s *Simulator) keepDeviceSecret(uri, field, secret string) {
 	if secret != "" {
 		s.deviceSecrets[uri][field] = secret
 	}
+}
+
+// logInAgain logs in to a device with the secret that was sent, or else with the one that was kept.
+func (s *Simulator) logInAgain(uri, host, field, sent string) error {
+	return s.logInToDevice(object{"hostname": host, "password": cmp.Or(sent, s.deviceSecrets[uri][field])})
 }
 
 func (s *Simulator) serveSAN() {

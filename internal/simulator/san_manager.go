@@ -117,11 +117,17 @@ func (s *Simulator) prepareSANManager(old, doc object) error {
 			return invalid("INVALID_CONNECTION_INFO", "The provider %q needs %s.", old.text("providerDisplayName"), entry.name())
 		}
 	}
+	secret := "Password"
+	if find(info, "name", secret) == nil {
+		secret = "SnmpAuthString"
+	}
 	doc.set(object{"connectionInfo": info, "name": find(info, "name", "Host")["value"]})
 	return firstError(
 		func() error { return keepFixed(old, doc, "providerDisplayName") },
 		func() error { return s.checkName(doc) },
-		func() error { return checkReachable(doc.name()) },
+		func() error {
+			return s.logInAgain(doc.uri(), doc.name(), secret, find(info, "name", secret).text("value"))
+		},
 	)
 }
 

@@ -17,7 +17,7 @@ const (
 
 var (
 	arrayPoolFields      = texts("name domain uuid deviceType raidLevel freeCapacity totalCapacity")
-	storageSystemRequest = texts("hostname username password family name")
+	storageSystemRequest = join(credentialFields, texts("family name"))
 	storageSystemShape   = record(resourceFields, scopeFields, texts("hostname family storagePoolsUri totalCapacity"),
 		section("credentials", texts("username password")),
 		sections("ports", texts("id name groupName expectedNetworkName"), enum("mode", "Managed AutoSelectExpectedSan Ignore"),
@@ -53,16 +53,14 @@ func (s *Simulator) connectStorageSystem(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	for _, key := range []string{"hostname", "username", "password", "family"} {
-		if !request.has(key) {
-			return reply{}, invalid("MISSING_FIELD", "The %s of the storage system is required.", key)
-		}
+	if err := checkCredentialsGiven(request); err != nil {
+		return reply{}, err
 	}
 	if volumeProperties(request.text("family")) == nil {
 		return reply{}, invalid("INVALID_FAMILY", "The family %q is not StoreServ, StoreVirtual or Nimble.", request.text("family"))
 	}
 	system := newStorageSystem(newURI(StorageSystemsPath), request)
-	check := func() error { return s.checkArrayAddress(system) }
+	check := func() error { return s.checkArray(system, request.text("password")) }
 	return s.start(c, job{name: TaskCreate, resource: system, check: check, apply: func() error {
 		if err := check(); err != nil {
 			return err
@@ -73,21 +71,13 @@ func (s *Simulator) connectStorageSystem(c *call) (reply, error) {
 	}})
 }
 
-// checkReachable lets every device answer, except in the domain that is reserved for names that fail.
-func checkReachable(host string) error {
-	if strings.HasSuffix(host, ".invalid") {
-		return invalid("DEVICE_UNREACHABLE", "Unable to connect to %s.", host).advise("Check the address and try again.")
-	}
-	return nil
-}
-
-func (s *Simulator) checkArrayAddress(system object) error {
+func (s *Simulator) checkArray(system object, password string) error {
 	for _, other := range s.members(StorageSystemsPath) {
 		if other.uri() != system.uri() && strings.EqualFold(other.text("hostname"), system.text("hostname")) {
 			return invalid("STRM_RESOURCE_ALREADY_PRESENT", "The storage system at %s has been added already, as %s.", system.text("hostname"), mention(other))
 		}
 	}
-	return checkReachable(system.text("hostname"))
+	return s.logInAgain(system.uri(), system.text("hostname"), "password", password)
 }
 
 // newStorageSystem is an array as it is discovered. Its name is its own: the first label of its host name.
@@ -122,11 +112,11 @@ func arrayPort(system, name string, partner any) object {
 func (s *Simulator) prepareStorageSystem(old, doc object) error {
 	keepReported(old, doc, "name", "state", "status", "storagePoolsUri", "totalCapacity")
 	if !doc.has("hostname") || !doc.child("credentials").has("username") {
-		return invalid("MISSING_FIELD", "The hostname and credentials.username of the storage system are required.")
+		return invalid("MISSING_REQUIRED_FIELD", "The hostname and credentials.username of the storage system are required.")
 	}
 	return firstError(
 		func() error { return keepFixed(old, doc, "family") },
-		func() error { return s.checkArrayAddress(doc) },
+		func() error { return s.checkArray(doc, doc.child("credentials").text("password")) },
 		func() error { return s.prepareArrayPorts(old, doc) },
 		func() error { return prepareDomain(old.child(deviceAttributes), doc.ensure(deviceAttributes)) },
 	)
