@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -123,7 +124,11 @@ func checkRecording(t *trial, env *acctest.Env, o offer, doc jsondoc.Object, wro
 		t.Errorf("%s", said)
 		return
 	}
-	env.Expect(state, acctest.Want{"uri": uri, "id": doc.String("name")})
+	idKey := "name"
+	if o.kind == "resource" {
+		idKey = acctest.KindAt(path.Dir(uri)).Key()
+	}
+	env.Expect(state, acctest.Want{"uri": uri, "id": cmp.Or(doc.String(idKey), "null")})
 	for name, m := range (oracle{mappings: o.mappings}).members("") {
 		if text, ok := doc[m.JSON].(string); ok && name != "name" {
 			env.Expect(state, acctest.Want{name: text})
