@@ -68,6 +68,9 @@ func (d Differences) derive(s schema.Schema) datasource.Schema {
 	derived := results(schema.NestedBlockObject{Attributes: s.Attributes, Blocks: s.Blocks}).Attributes
 	for _, name := range d.Arguments {
 		derived[name] = settable(derived[name], s.Attributes[name].GetMarkdownDescription(), false)
+		if a := d.Attributes[name]; a != nil && a.IsRequired() {
+			derived[name] = datasource.StringAttribute{Required: true, MarkdownDescription: a.GetMarkdownDescription()}
+		}
 	}
 	for _, name := range d.Ignored {
 		derived[name] = settable(derived[name], derived[name].GetMarkdownDescription()+attrs.IgnoredNote, true)
