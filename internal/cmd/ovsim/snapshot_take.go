@@ -31,7 +31,7 @@ var repliesBelow = map[string][]string{
 
 // unlisted are the collections that are not read as a list. Tasks are history,
 // and far outnumber all else. The appliance has no list of the others.
-var unlisted = []string{simulator.TasksPath, simulator.RangesPath}
+var unlisted = []string{simulator.TasksPath, simulator.RangesPath, simulator.ServerCertificatesPath}
 
 // collector gathers the documents of one appliance.
 type collector struct {
