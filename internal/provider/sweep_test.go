@@ -119,7 +119,7 @@ func (st *stage) objects() (subjects, others []string) {
 		return []string{st.collection}, nil
 	}
 	for _, doc := range st.env.Sim.List(st.collection) {
-		if uri, _ := doc["uri"].(string); doc[kind.Key()] == st.subject() {
+		if uri, _ := doc["uri"].(string); kind.Name(doc) == st.subject() {
 			subjects = append(subjects, uri)
 		} else {
 			others = append(others, uri)
