@@ -4,15 +4,24 @@ import "net/netip"
 
 // siteState is what lies behind the documents of address pools, firmware and hypervisors.
 type siteState struct {
-	allocated map[string][]netip.Addr // by range URI
+	allocated        map[string][]netip.Addr // by range URI
+	managerPasswords map[string]string       // by hypervisor manager URI
 }
 
 func (s *Simulator) serveSite() {
+	s.managerPasswords = map[string]string{}
 	s.serveAddressPools()
+	s.serveSwitchGroups()
+	s.serveCertificates()
+	s.serveHypervisorManagers()
+	s.serveClusterProfiles()
 	s.serveReadOnly(FirmwarePath)
 }
 
-func (s *Simulator) addSiteInventory() {}
+func (s *Simulator) addSiteInventory() {
+	s.addSwitchTypes()
+	s.put(defaultTemplateURI, newConnectionTemplate(idOf(defaultTemplateURI), defaultBandwidth()))
+}
 
 // SiteSwitches choose where no public source settles what an appliance does.
 type SiteSwitches struct{}

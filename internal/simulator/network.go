@@ -9,6 +9,9 @@ const (
 	defaultTypicalMbps = 2500
 	defaultMaximumMbps = 10000
 	maxVLAN            = 4094
+
+	// defaultTemplateURI has the bandwidth that a new network starts with.
+	defaultTemplateURI = ConnectionTemplatesPath + "/defaultConnectionTemplate"
 )
 
 var (
@@ -115,14 +118,15 @@ func defaultBandwidth() object {
 	return object{"typicalBandwidth": defaultTypicalMbps, "maximumBandwidth": defaultMaximumMbps}
 }
 
+func newConnectionTemplate(name string, bandwidth object) object {
+	return object{"name": name, "description": nil, "state": "Active", "status": "OK", "bandwidth": bandwidth}
+}
+
 func (s *Simulator) commitNetwork(doc object) {
 	template := s.docs[doc.uri()].text("connectionTemplateUri")
 	if template == "" {
 		template = newURI(ConnectionTemplatesPath)
-		s.put(template, object{
-			"name": "name-" + idOf(template), "description": nil, "state": "Active", "status": "OK",
-			"bandwidth": defaultBandwidth(),
-		})
+		s.put(template, newConnectionTemplate("name-"+idOf(template), defaultBandwidth().set(s.docs[defaultTemplateURI].child("bandwidth"))))
 	}
 	doc.set(object{"connectionTemplateUri": template, "description": doc["description"], "state": "Active", "status": "OK"})
 }

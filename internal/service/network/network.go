@@ -1,4 +1,5 @@
-// Package network has Ethernet, Fibre Channel and FCoE networks, and network sets.
+// Package network has Ethernet, Fibre Channel and FCoE networks, network sets,
+// their connection templates, and logical switch groups.
 package network
 
 import (
@@ -25,6 +26,7 @@ var (
 func Resources() []func() resource.Resource {
 	return []func() resource.Resource{
 		lifecycle.NewResource(ethernet()), lifecycle.NewResource(fibreChannel()), lifecycle.NewResource(fcoe()), lifecycle.NewResource(networkSet()),
+		lifecycle.NewResource(connectionTemplate()), lifecycle.NewResource(switchGroup()),
 	}
 }
 
@@ -36,6 +38,7 @@ func DataSources() []func() datasource.DataSource {
 		lifecycle.NewDataSource(fibreChannel(), lifecycle.Differences{Description: "Looks up a Fibre Channel network."}),
 		lifecycle.NewDataSource(fcoe(), fcoeDataSource()),
 		lifecycle.NewDataSource(networkSet(), lifecycle.Differences{Description: "Looks up a network set.", Ignored: []string{"initial_scope_uris"}}),
+		lifecycle.NewDataSource(connectionTemplate(), templateDataSource()),
 	}
 }
 
