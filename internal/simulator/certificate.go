@@ -36,7 +36,8 @@ var certificateShape = record(resourceFields, section("certificateStatus", texts
 func (s *Simulator) serveCertificates() {
 	store := &crud{kind: kind{path: ServerCertificatesPath, shape: certificateShape, types: map[int]string{0: "CertificateInfoV2"}}}
 	s.serveCRUD(store)
-	s.handle(http.MethodGet, store.path, func(c *call) (reply, error) { return reply{}, s.noRoute(c, store.path) })
+	// There is no list: a certificate is reached by its alias.
+	s.handle(http.MethodGet, store.path, func(*call) (reply, error) { return reply{}, s.notFound(store.path) })
 	write := func(c *call) (reply, error) { return s.writeCertificate(c, &store.kind) }
 	s.handle(http.MethodPost, store.path, write)
 	s.handle(http.MethodPut, store.path+"/{id}", write)
