@@ -16,7 +16,7 @@ import (
 )
 
 type sharedVolume struct {
-	VolumeURI     types.String `tfsdk:"storage_volume_uri"      ov:"storageVolumeUri,key,assigned"`
+	VolumeURI     types.String `tfsdk:"storage_volume_uri"      ov:"storageVolumeUri,key"`
 	Name          types.String `tfsdk:"name"                    ov:"name,key"`
 	PoolURI       types.String `tfsdk:"storage_pool_uri"        ov:"storagePoolUri"`
 	Capacity      types.String `tfsdk:"requested_capacity"      ov:"requestedCapacity"`
