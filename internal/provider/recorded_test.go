@@ -124,11 +124,14 @@ func checkRecording(t *trial, env *acctest.Env, o offer, doc jsondoc.Object, wro
 		t.Errorf("%s", said)
 		return
 	}
-	idKey := "name"
-	if o.kind == "resource" {
-		idKey = acctest.KindAt(path.Dir(uri)).Key()
+	id := doc.String("name")
+	switch c := contracts[o.typeName]; {
+	case c.id != nil && (o.kind == "resource" || !c.lookupIDIsName):
+		id = c.id(uri)
+	case o.kind == "resource":
+		id = cmp.Or(acctest.KindAt(path.Dir(uri)).Name(doc), "null")
 	}
-	env.Expect(state, acctest.Want{"uri": uri, "id": cmp.Or(doc.String(idKey), "null")})
+	env.Expect(state, acctest.Want{"uri": uri, "id": id})
 	for name, m := range (oracle{mappings: o.mappings}).members("") {
 		if text, ok := doc[m.JSON].(string); ok && name != "name" {
 			env.Expect(state, acctest.Want{name: text})
