@@ -46,7 +46,7 @@ func addressRange() *lifecycle.Definition[rangeModel] {
 	return &lifecycle.Definition[rangeModel]{
 		Name: "ipv4_range", Kind: ranges, ID: client.LastPart, Twins: rangesAtSameStart, Lookup: findRange,
 		WireType: func(int) string { return rangeType },
-		Complete: withholdEnabled, Apply: applyRange,
+		Complete: withholdEnabled, Send: sendRange, Apply: applyRange,
 		Schema: schema.Schema{
 			MarkdownDescription: "A range of addresses in an IPv4 subnet, from which OneView numbers iLOs, interconnects and connections.",
 			Attributes: attrs.Join(poolAttributes(attrs.ReadOnlyString), attrs.Map{
@@ -76,28 +76,42 @@ func addressRange() *lifecycle.Definition[rangeModel] {
 	}
 }
 
-// withholdEnabled keeps enabled out of the edit: one request can do only one of the two.
+// withholdEnabled keeps enabled out of a create. A second write sets it.
 func withholdEnabled(_ context.Context, change *lifecycle.Change[rangeModel]) error {
-	delete(change.Doc, "enabled")
-	if enabled, reported := change.Before["enabled"]; reported {
-		change.Doc["enabled"] = enabled
+	if change.Creating() {
+		delete(change.Doc, "enabled")
 	}
 	return nil
 }
 
+// sendRange edits the range and then enables or disables it: one request can do only one of the two.
+func sendRange(ctx context.Context, change *lifecycle.Change[rangeModel]) (err error) {
+	current, edited, enabled := change.Before, change.Doc.Clone(), change.Doc["enabled"]
+	if delete(edited, "enabled"); current["enabled"] != nil {
+		edited["enabled"] = current["enabled"]
+	}
+	if enabled == nil || enabled == current["enabled"] {
+		return change.Put(ctx, change.Doc)
+	}
+	if !edited.Equal(current) {
+		if err := change.Put(ctx, edited); err != nil {
+			return err
+		}
+		if current, err = change.Client.Get(ctx, change.URI); err != nil {
+			return err
+		}
+	}
+	return change.Write(ctx, client.Request{
+		Method: http.MethodPut, URI: change.URI, ETag: current.String("eTag"), Body: jsondoc.Object{"type": rangeType, "enabled": enabled},
+	})
+}
+
 func applyRange(ctx context.Context, change *lifecycle.Change[rangeModel], write lifecycle.Step) error {
 	return giveOrders(ctx, change, func(m *rangeModel) *pool { return &m.pool }, func(ctx context.Context) error {
-		if err := write(ctx); err != nil || !mapper.Known(change.Declared.Enabled) {
+		if err := write(ctx); err != nil || change.Prior != nil || !mapper.Known(change.Declared.Enabled) {
 			return err
 		}
-		wanted := change.Declared.Enabled.ValueBool()
-		doc, err := change.Client.Get(ctx, change.URI)
-		if err != nil || doc["enabled"] == jsondoc.Value(wanted) {
-			return err
-		}
-		return change.Write(ctx, client.Request{
-			Method: http.MethodPut, URI: change.URI, ETag: doc.String("eTag"), Body: jsondoc.Object{"type": rangeType, "enabled": wanted},
-		})
+		return write(ctx)
 	})
 }
 
