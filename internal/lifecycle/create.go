@@ -116,8 +116,11 @@ func (r *managed[M]) nameTaken(taken jsondoc.Object) error {
 		taken.String("uri"), r.importBlock(taken))
 }
 
-func (r *managed[M]) importBlock(doc jsondoc.Object) string {
-	return fmt.Sprintf("  import {\n    to = %s.<name of this resource>\n    id = %q\n  }", r.TypeName(), doc.String("uri"))
+func (r *managed[M]) importBlock(doc jsondoc.Object) string { return ImportBlock(r.TypeName(), doc) }
+
+// ImportBlock is the configuration that imports an object, laid out for a diagnostic.
+func ImportBlock(typeName string, doc jsondoc.Object) string {
+	return fmt.Sprintf("  import {\n    to = %s.<name of this resource>\n    id = %q\n  }", typeName, doc.String("uri"))
 }
 
 func (r *managed[M]) addWireType(ctx context.Context, doc jsondoc.Object) error {

@@ -13,6 +13,9 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 )
 
+// Scopes are the groups of resources to which a user's rights can be confined.
+var Scopes = client.Kind{Noun: "scope", Collection: "/rest/scopes"}
+
 type model struct {
 	lifecycle.Base
 	Description types.String `tfsdk:"description"  ov:"description"`
@@ -50,7 +53,7 @@ func DataSources() []func() datasource.DataSource {
 
 func definition() *lifecycle.Definition[model] {
 	return &lifecycle.Definition[model]{
-		Name: "scope", Kind: client.Kind{Noun: "scope", Collection: "/rest/scopes"},
+		Name: "scope", Kind: Scopes,
 		WireType: func(int) string { return "ScopeV3" },
 		Validate: validateMembers, Derive: readMembers, Apply: writeMembers,
 		Schema: schema.Schema{
