@@ -81,6 +81,12 @@ func (s *Simulator) resolve(host string) string {
 	return benchmarkAddress(19, int(hash.Sum32()&0xffff|0x8000))
 }
 
+// isOwnName reports whether a host is a name that its device knows as its own.
+func (s *Simulator) isOwnName(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err != nil && s.deviceNames[host] == ""
+}
+
 // deviceAt identifies the device at a host, by the address that it first had.
 func (s *Simulator) deviceAt(host string) string {
 	if first, moved := s.movedDevices[s.resolve(host)]; moved {

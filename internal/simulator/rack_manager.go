@@ -43,7 +43,11 @@ func (s *Simulator) addRackManager(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	doc := newRackManager(s.deviceAt(request.text("hostname"))).set(request.pick("initialScopeUris"))
+	host := request.text("hostname")
+	doc := newRackManager(s.deviceAt(host)).set(request.pick("initialScopeUris"))
+	if s.isOwnName(host) {
+		doc["name"] = host
+	}
 	return s.startAdd(c, request, doc, func() object { return s.docs[doc.uri()] }, func() { s.putScoped(doc) })
 }
 

@@ -3,7 +3,6 @@ package simulator
 import (
 	"cmp"
 	"net/http"
-	"net/netip"
 	"slices"
 	"strings"
 )
@@ -50,7 +49,7 @@ func (s *Simulator) addRackServer(c *call) (reply, error) {
 			"position": 0, "locationUri": nil, "serverGroupUri": nil, "portMap": nil,
 		}))
 		// It is named after its iLO, not after the address by which it was added.
-		if _, err := netip.ParseAddr(host); err != nil && s.deviceNames[host] == "" {
+		if s.isOwnName(host) {
 			server.child("mpHostInfo")["mpHostName"] = host
 		}
 		server["name"] = server.child("mpHostInfo")["mpHostName"]

@@ -1,6 +1,127 @@
 package hardware
 
-import "github.com/hashicorp/terraform-plugin-framework/action"
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+)
+
+const serverDescription = "Name, serial number, iLO address or URI of the server."
+
+// serverOrder has the arguments of every action on a server.
+type serverOrder struct {
+	Server   types.String `tfsdk:"server"    ov:"-"`
+	Device   types.String `tfsdk:"device"    ov:"-"`
+	PowerOff types.String `tfsdk:"power_off" ov:"-"`
+	powerOrder
+}
+
+// serverAction is an action on one server.
+type serverAction struct {
+	name, verb, description string
+	arguments               attrs.Map
+	// start comes before the server's name in the first message, and end after it in the last.
+	start string
+	end   func(server jsondoc.Object) string
+	do    func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error
+}
 
 // Actions lists the package's actions.
-func Actions() []func() action.Action { return nil }
+func Actions() (all []func() action.Action) {
+	for _, a := range []serverAction{powerAction(), refreshAction, iloResetAction, oneTimeBootAction, eFuseAction} {
+		all = append(all, lifecycle.NewAction(lifecycle.Action[serverOrder]{
+			Name: a.name, Description: a.description, Verb: a.verb, Noun: Servers.Noun, Invoke: a.invoke,
+			Arguments: attrs.Join(attrs.Map{"server": attrs.Name(serverDescription)}, a.arguments),
+			Subject:   func(order *serverOrder) string { return order.Server.ValueString() },
+		}))
+	}
+	return all
+}
+
+func (a serverAction) invoke(ctx context.Context, call *lifecycle.Call, order *serverOrder) error {
+	server, err := call.Find(ctx, "server", Servers, order.Server.ValueString())
+	if err != nil {
+		return err
+	}
+	call.Progress(fmt.Sprintf("%s %q", a.start, Name(server)))
+	if err := a.do(ctx, operator{call.Reporter, call.Client, call.Run}, server, order); err != nil {
+		return err
+	}
+	// The order was carried out, so a read that fails only costs the last message.
+	if after, err := call.Client.Get(ctx, server.String("uri")); err == nil {
+		call.Progress(fmt.Sprintf("%q %s", Name(server), a.end(after)))
+	}
+	return nil
+}
+
+func describeILO(server jsondoc.Object) string {
+	if addresses, _ := iloAddresses(server); len(addresses) > 0 {
+		return "has the iLO address " + addresses[0]
+	}
+	return "has no iLO address yet"
+}
+
+func powerAction() serverAction {
+	arguments := powerOrderAttributes()
+	arguments["power_state"] = attrs.Required(powerStateAttribute())
+	return serverAction{
+		name: "server_power", verb: "switch", arguments: arguments,
+		description: "Starts, shuts down or restarts a server. It cuts the power only if `power_control` says so.",
+		start:       "Switching the power of",
+		end:         func(server jsondoc.Object) string { return "has the power state " + server.String("powerState") },
+		do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
+			return order.carryOut(ctx, o.client, server.String("uri"))
+		},
+	}
+}
+
+var refreshAction = serverAction{
+	name: "server_refresh", verb: "refresh", start: "Refreshing", end: describeILO,
+	description: "Has OneView read a server again, and put its iLO settings right. The server keeps running.",
+	do: func(ctx context.Context, o operator, server jsondoc.Object, _ *serverOrder) error {
+		return o.refresh(ctx, server.String("uri"), nil)
+	},
+}
+
+var iloResetAction = serverAction{
+	name: "ilo_reset", verb: "reset the iLO of", start: "Resetting the iLO of", end: describeILO,
+	description: "Restarts a server's iLO, which ends its console sessions. The server keeps running.",
+	do: func(ctx context.Context, o operator, server jsondoc.Object, _ *serverOrder) error {
+		return o.patch(ctx, server.String("uri"), client.Replace("/mpState", reset))
+	},
+}
+
+var oneTimeBootAction = serverAction{
+	name: "one_time_boot", verb: "set the next boot of", start: "Setting the next boot of",
+	description: "Chooses the device for a server's next boot only. It does not restart the server: follow it with `oneview_server_power`.",
+	arguments:   attrs.Map{"device": attrs.Required(attrs.Enum("Device to boot from. `Normal` takes an earlier choice back.", bootDevices...))},
+	end:         func(server jsondoc.Object) string { return "has the one-time boot " + server.String("oneTimeBoot") },
+	do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
+		return o.bootOnceFrom(ctx, server.String("uri"), order.Device.ValueString())
+	},
+}
+
+var eFuseAction = serverAction{
+	name: "bay_efuse", verb: "e-fuse the bay of", start: "E-fusing the bay of", end: describeILO,
+	description: "Takes all power from a blade's bay for a moment, as if the blade were pulled out and put back. " +
+		"It cures an iLO that hangs or has no address.",
+	arguments: attrs.Map{"power_off": bayConsentAttribute()},
+	do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
+		enclosureURI, isBlade := Enclosures.URI(server.String("locationUri"))
+		if !isBlade {
+			return &lifecycle.ArgumentError{Argument: "server", Err: errors.New("it is not a blade, so it has no bay. To restart its iLO, use the action oneview_ilo_reset")}
+		}
+		_, err := o.resetBay(ctx, bayReset{
+			enclosureURI: enclosureURI, bay: server.Int("position"), value: eFuse, powerOff: Permit(order.PowerOff, Never).PowerOff,
+		})
+		return err
+	},
+}

@@ -24,9 +24,10 @@ func ILOAddress(report lifecycle.Reporter, attribute string, server jsondoc.Obje
 	if len(addresses) > 0 {
 		return mapper.StringOrNull(addresses[0]), nil
 	}
-	cure := "Refresh the server in OneView."
+	cure := "Refresh the server, in OneView or with the action oneview_server_refresh."
 	if server.String("locationUri") != "" {
-		cure += " If that does not help, e-fuse its bay, which cuts the blade's power."
+		cure += fmt.Sprintf(" If that does not help, e-fuse its bay with the action oneview_bay_efuse, which cuts the blade's power. "+
+			"Before Terraform 1.14, give a oneview_enclosure op = \"replace\", path = \"/deviceBays/%d/bayPowerState\" and value = \"E-Fuse\".", server.Int("position"))
 	}
 	report.Warn(fmt.Sprintf("%q has no iLO address", Name(server)),
 		fmt.Sprintf("OneView reports no usable address for the iLO of %q, so %s is null. %s", Name(server), attribute, cure))

@@ -60,13 +60,14 @@ func Stop(ctx context.Context, c *client.Client, uri string, force bool) (asked 
 	return true, nil
 }
 
+func powerRequest(uri, state, control string) client.Request {
+	return client.Request{Method: http.MethodPut, URI: uri + "/powerState", Body: jsondoc.Object{"powerState": state, "powerControl": control}}
+}
+
 // press sends one power request. The button toggles, so it is never pressed
 // twice: if the outcome is in doubt, the server's state decides.
 func press(ctx context.Context, c *client.Client, uri string, state ov.PowerState, control ov.PowerControl) error {
-	_, err := c.Write(ctx, client.Request{
-		Method: http.MethodPut, URI: uri + "/powerState",
-		Body: jsondoc.Object{"powerState": state.String(), "powerControl": control.String()},
-	})
+	_, err := c.Write(ctx, powerRequest(uri, state.String(), control.String()))
 	if err == nil || ctx.Err() != nil {
 		return err
 	}

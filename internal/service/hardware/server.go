@@ -1,4 +1,3 @@
-// Package hardware has servers, their types and their power.
 package hardware
 
 import (
@@ -6,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -27,17 +25,6 @@ func aliases(server jsondoc.Object) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// DataSources lists the package's data sources.
-func DataSources() []func() datasource.DataSource {
-	return []func() datasource.DataSource{
-		lifecycle.NewDataSource(server(), lifecycle.Differences{Description: "Looks up a blade or rack server.", Ignored: []string{"initial_scope_uris"}}),
-		lifecycle.NewPlural(server(), serverList()),
-		lifecycle.NewDataSource(serverType(), lifecycle.Differences{
-			Description: "Looks up a server hardware type: a server model with a given set of adapters.", Ignored: []string{"platform"},
-		}),
-	}
-}
-
 type serverModel struct {
 	lifecycle.Base
 	Model               types.String `tfsdk:"model"                    ov:"model"`
@@ -49,10 +36,11 @@ type serverModel struct {
 	GroupURI            types.String `tfsdk:"server_group_uri"         ov:"serverGroupUri"`
 	TypeURI             types.String `tfsdk:"server_hardware_type_uri" ov:"serverHardwareTypeUri"`
 	ProfileURI          types.String `tfsdk:"server_profile_uri"       ov:"serverProfileUri"`
-	PowerState          types.String `tfsdk:"power_state"              ov:"powerState"`
+	PowerState          types.String `tfsdk:"power_state"              ov:"powerState,volatile"`
 	ILOFirmware         types.String `tfsdk:"mp_firmware_version"      ov:"mpFirmwareVersion"`
 	ILOHostName         types.String `tfsdk:"mp_dns_name"              ov:"mpHostInfo.mpHostName"`
-	ILOAddress          types.String `tfsdk:"mp_ip_address"            ov:"-"`
+	ILOAddress          types.String `tfsdk:"mp_ip_address"            ov:"-,follows=hostname"`
+	serverArguments
 }
 
 func server() *lifecycle.Definition[serverModel] {

@@ -1,0 +1,2 @@
+# By name, serial number or URI.
+terraform import oneview_rack_manager.superdome Superdome1

@@ -1,0 +1,55 @@
+package hardware
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// longestRange keeps a mistyped range from becoming thousands of requests.
+const longestRange = 256
+
+func hostAttribute(description string) schema.StringAttribute {
+	return attrs.Spelt(description, cleanHost, nil)
+}
+
+// cleanHost also takes an address as a browser shows it.
+func cleanHost(typed string) string {
+	host := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(typed)), "https://")
+	host = strings.Trim(strings.TrimRight(host, "/"), "[]")
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.String()
+	}
+	return host
+}
+
+// isAt reports whether the appliance knows a device by that host.
+func isAt(kind client.Kind, doc jsondoc.Object, host string) bool {
+	return slices.ContainsFunc(append(kind.Aliases(doc), doc.String("name")), func(name string) bool { return cleanHost(name) == host })
+}
+
+// expandRange gives the hosts that an element of mp_hosts_and_ranges stands for.
+func expandRange(typed string) (hosts []string, _ error) {
+	from, to, hasDash := strings.Cut(typed, "-")
+	first, err := netip.ParseAddr(cleanHost(from))
+	if !hasDash || err != nil {
+		return []string{cleanHost(typed)}, nil
+	}
+	last, err := netip.ParseAddr(cleanHost(to))
+	if err != nil || last.BitLen() != first.BitLen() || last.Less(first) {
+		return nil, fmt.Errorf("%q is not a range. Write both addresses in full, the lower one first, as in 192.0.2.21-192.0.2.28", typed)
+	}
+	for address := first; address.IsValid() && !last.Less(address); address = address.Next() {
+		if hosts = append(hosts, address.String()); len(hosts) > longestRange {
+			return nil, fmt.Errorf("%q has more than %d addresses. Split it", typed, longestRange)
+		}
+	}
+	return hosts, nil
+}

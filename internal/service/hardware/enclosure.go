@@ -1,0 +1,172 @@
+package hardware
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/enclosure"
+)
+
+// Enclosures are the Synergy frames and c7000 enclosures.
+var Enclosures = client.Kind{Noun: "enclosure", Collection: "/rest/enclosures", Aliases: func(doc jsondoc.Object) []string {
+	names := []string{doc.String("serialNumber"), doc.String("activeOaPreferredIP"), doc.String("standbyOaPreferredIP")}
+	for _, bay := range doc.Objects("managerBays") {
+		names = append(names, bay.String("ipAddress"), bay.String("fqdnHostName"))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}}
+
+type enclosureModel struct {
+	lifecycle.Base
+	Host             types.String `tfsdk:"host_name"              ov:"-"`
+	User             types.String `tfsdk:"user_name"              ov:"-"`
+	Password         types.String `tfsdk:"password"               ov:"password"`
+	Force            types.Bool   `tfsdk:"force"                  ov:"-"`
+	FirmwareURI      types.String `tfsdk:"firmware_baseline_uri"  ov:"-"`
+	ForceFirmware    types.Bool   `tfsdk:"force_install_firmware" ov:"-"`
+	UpdateFirmwareOn types.String `tfsdk:"update_firmware_on"     ov:"-"`
+	GroupURI         types.String `tfsdk:"enclosure_group_uri"    ov:"enclosureGroupUri"`
+	Licence          types.String `tfsdk:"licensing_intent"       ov:"licensingIntent"`
+
+	Op       types.String `tfsdk:"op"        ov:"-"`
+	Path     types.String `tfsdk:"path"      ov:"-"`
+	Value    types.String `tfsdk:"value"     ov:"-"`
+	PowerOff types.String `tfsdk:"power_off" ov:"-"`
+
+	ActiveAddress        types.String `tfsdk:"active_oa_preferred_ip"  ov:"activeOaPreferredIP,volatile"`
+	StandbyAddress       types.String `tfsdk:"standby_oa_preferred_ip" ov:"standbyOaPreferredIP,volatile"`
+	AssetTag             types.String `tfsdk:"asset_tag"               ov:"assetTag"`
+	Description          types.String `tfsdk:"description"             ov:"description"`
+	EnclosureType        types.String `tfsdk:"enclosure_type"          ov:"enclosureType"`
+	BaselineName         types.String `tfsdk:"fw_baseline_name"        ov:"fwBaselineName"`
+	BaselineURI          types.String `tfsdk:"fw_baseline_uri"         ov:"fwBaselineUri"`
+	FirmwareManaged      types.Bool   `tfsdk:"is_fw_managed"           ov:"isFwManaged"`
+	PartNumber           types.String `tfsdk:"part_number"             ov:"partNumber"`
+	RackName             types.String `tfsdk:"rack_name"               ov:"rackName,volatile"`
+	RefreshState         types.String `tfsdk:"refresh_state"           ov:"refreshState,volatile"`
+	SerialNumber         types.String `tfsdk:"serial_number"           ov:"serialNumber"`
+	StateReason          types.String `tfsdk:"state_reason"            ov:"stateReason,volatile"`
+	UUID                 types.String `tfsdk:"uuid"                    ov:"uuid"`
+	DomainID             types.String `tfsdk:"vcm_domain_id"           ov:"vcmDomainId"`
+	DomainName           types.String `tfsdk:"vcm_domain_name"         ov:"vcmDomainName"`
+	DomainMode           types.String `tfsdk:"vcm_mode"                ov:"vcmMode,bool"`
+	DomainURL            types.String `tfsdk:"vcm_url"                 ov:"vcmUrl"`
+	ScopeAssignments     types.String `tfsdk:"scope_uris"              ov:"scopesUri"`
+	DeviceBayCount       types.Int64  `tfsdk:"device_bay_count"        ov:"deviceBayCount"`
+	InterconnectBayCount types.Int64  `tfsdk:"interconnect_bay_count"  ov:"interconnectBayCount"`
+	DeviceBays           types.Set    `tfsdk:"device_bays"             ov:"-,volatile"`
+	InterconnectBays     types.Set    `tfsdk:"interconnect_bays"       ov:"-,volatile"`
+}
+
+type enclosureChange = lifecycle.Change[enclosureModel]
+
+func (m enclosureModel) access() access {
+	return accessBy(m.Host, m.Name, m.User, m.Password, map[string]attr.Value{
+		"force": m.Force, "firmware_baseline_uri": m.FirmwareURI, "force_install_firmware": m.ForceFirmware, "update_firmware_on": m.UpdateFirmwareOn,
+	})
+}
+
+var firmwareTargets = []string{"EnclosureOnly", "SharedInfrastructureOnly"}
+
+var enclosureDevice = device[enclosureModel]{
+	typeName: "oneview_enclosure", kind: Enclosures, hostArgument: "host_name", userArgument: "user_name",
+	fixed: map[string]string{"licensing_intent": "licensingIntent", "enclosure_group_uri": "enclosureGroupUri"},
+	options: func(change *enclosureChange) jsondoc.Object {
+		plan, group := change.Plan, change.Doc.String("enclosureGroupUri")
+		firmware, _ := attrs.CleanURI(plan.FirmwareURI.ValueString())
+		options := jsondoc.Object{
+			"enclosureGroupUri": group, "licensingIntent": licenceFor(change.Declared.Licence, group == ""), "force": plan.Force.ValueBool(),
+			"firmwareBaselineUri": firmware, "forceInstallFirmware": plan.ForceFirmware.ValueBool(),
+			"updateFirmwareOn": attrs.Canonical(plan.UpdateFirmwareOn.ValueString(), firmwareTargets...),
+		}
+		if group == "" {
+			options["state"] = monitoredState
+		}
+		return options
+	},
+}
+
+func managedEnclosure() *lifecycle.Definition[enclosureModel] {
+	return enclosureDevice.define(&lifecycle.Definition[enclosureModel]{
+		Name: "enclosure", Timeout: 2 * addTimeout,
+		Validate: validateEnclosure, Compare: compareEnclosure, Derive: deriveEnclosure, Start: resolveScopes,
+		Complete: completeEnclosure, Review: reviewEnclosure, Send: sendEnclosure, Apply: applyEnclosure, Destroy: destroyEnclosure,
+		Schema: schema.Schema{
+			MarkdownDescription: "An enclosure. With `host_name`, it adds a c7000 and its blades, and a destroy removes them. " +
+				"With only `name`, it manages a Synergy frame or c7000 that is there, and a destroy leaves it. " +
+				"No change of an argument removes an enclosure and adds it again.",
+			Attributes: attrs.Join(lifecycle.Metadata("category", "created", "etag", "modified", "state", "status"), enclosureArguments(), enclosureResults()),
+		},
+	})
+}
+
+func enclosureArguments() attrs.Map {
+	return attrs.Map{
+		"name": attrs.Caseless("Name of the enclosure, after which its blades are named. A change renames it. " +
+			"Without `host_name`, it is first the name of an enclosure that the appliance has."),
+		"host_name": hostAttribute("IP address or host name of the Onboard Administrator of a c7000 to add. " +
+			"A change tells the appliance the new address of the same enclosure."),
+		"user_name": attrs.Uncomputed(attrs.Trimmed("Name of an administrator of the Onboard Administrator.")),
+		"password":  attrs.Secret("Password of that administrator. New credentials are passed on with a refresh of the enclosure."),
+		"force":     forceAttribute(),
+		"enclosure_group_uri": attrs.URI("URI of its enclosure group. Without one, a c7000 is added only to be monitored. It cannot change afterwards: "+
+			"a frame gets its group from its logical enclosure.", enclosure.Groups.Collection),
+		"licensing_intent":       licenceAttribute(),
+		"firmware_baseline_uri":  attrs.Uncomputed(attrs.URI("URI of the firmware to install when the enclosure is added.", "/rest/firmware-drivers")),
+		"force_install_firmware": attrs.Switch("Installs that firmware even over the same or a newer version."),
+		"update_firmware_on":     attrs.Uncomputed(attrs.Enum("Which parts get that firmware.", firmwareTargets...)),
+		"initial_scope_uris": attrs.SetOf(attrs.Trimmed("Names or URIs of the scopes that the enclosure is in. Despite the name it can change later; " +
+			"`[]` takes the enclosure out of all scopes.")),
+		"op": attrs.Uncomputed(attrs.Enum("Operation of a PATCH request. The request is sent at create, and when `op`, `path` or `value` changes. "+
+			"To repeat it, apply without them and then with them.", patchOperations...)),
+		"path":      attrs.Uncomputed(attrs.Trimmed("Path of that request, such as `/uidState` or `/deviceBays/6/bayPowerState`.")),
+		"value":     attrs.Uncomputed(attrs.Trimmed("Value of that request, such as `On` or `E-Fuse`.")),
+		"power_off": bayConsentAttribute(),
+	}
+}
+
+func enclosureResults() attrs.Map {
+	return attrs.Map{
+		"type":                    attrs.ReadOnlyString("Version of the object's JSON form."),
+		"active_oa_preferred_ip":  attrs.ReadOnlyString("Address of a c7000's active Onboard Administrator."),
+		"standby_oa_preferred_ip": attrs.ReadOnlyString("Address of a c7000's standby Onboard Administrator."),
+		"asset_tag":               attrs.ReadOnlyString("Asset tag of a c7000."),
+		"description":             attrs.ReadOnlyString("Description of the enclosure."),
+		"enclosure_type":          attrs.ReadOnlyString("Kind of enclosure, such as `SY12000` or `C7000`."),
+		"fw_baseline_name":        attrs.ReadOnlyString("Name of its firmware baseline."),
+		"fw_baseline_uri":         attrs.ReadOnlyString("URI of its firmware baseline."),
+		"is_fw_managed":           attrs.ReadOnlyBool("Whether OneView manages its firmware."),
+		"part_number":             attrs.ReadOnlyString("Part number."),
+		"rack_name":               attrs.ReadOnlyString("Name of the rack that a c7000 is in."),
+		"refresh_state":           attrs.ReadOnlyString("Whether OneView is reading it again."),
+		"serial_number":           attrs.ReadOnlyString("Serial number."),
+		"state_reason":            attrs.ReadOnlyString("Why it is in its state."),
+		"uuid":                    attrs.ReadOnlyString("UUID of the enclosure."),
+		"vcm_domain_id":           attrs.ReadOnlyString("ID of a c7000's Virtual Connect domain."),
+		"vcm_domain_name":         attrs.ReadOnlyString("Name of a c7000's Virtual Connect domain."),
+		"vcm_mode":                attrs.ReadOnlyString("`true` if an appliance manages the c7000."),
+		"vcm_url":                 attrs.ReadOnlyString("URL of the appliance that manages the c7000."),
+		"device_bay_count":        attrs.ReadOnlyInt("Number of device bays."),
+		"interconnect_bay_count":  attrs.ReadOnlyInt("Number of interconnect bays."),
+		"device_bays":             deviceBays.attribute("Its device bays"),
+		"interconnect_bays":       interconnectBays.attribute("Its interconnect bays"),
+	}
+}
+
+func enclosureLookup() lifecycle.Differences {
+	added := attrs.Map{"scope_uris": attrs.ReadOnlyString("URI at which the appliance lists the enclosure's scopes.")}
+	const unreported = "Always null, because only the resource has a use for it."
+	for _, name := range []string{"host_name", "user_name", "firmware_baseline_uri", "update_firmware_on", "op", "path", "value"} {
+		added[name] = attrs.ReadOnlyString(unreported)
+	}
+	added["password"], added["force"], added["force_install_firmware"] = attrs.ReadOnlySecret(unreported), attrs.ReadOnlyBool(unreported), attrs.ReadOnlyBool(unreported)
+	added["initial_scope_uris"] = attrs.SetOf(attrs.ReadOnlyString("URIs of the scopes that the enclosure is in."))
+	return lifecycle.Differences{Description: "Looks up a Synergy frame or a c7000 enclosure.", Drop: []string{"power_off"}, Attributes: added}
+}

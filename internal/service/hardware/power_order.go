@@ -1,0 +1,119 @@
+package hardware
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/HewlettPackard/oneview-golang/ov"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+const (
+	momentaryPress = "MomentaryPress"
+	pressAndHold   = "PressAndHold"
+	reset          = "Reset"
+	coldBoot       = "ColdBoot"
+)
+
+// controlsFor lists the ways to each power state.
+var controlsFor = map[string][]string{"On": {momentaryPress, reset, coldBoot}, "Off": {momentaryPress, pressAndHold}}
+
+// powerOrder is a power request that a user spelt out, which is consent to it.
+type powerOrder struct {
+	State   types.String `tfsdk:"power_state"   ov:"-"`
+	Control types.String `tfsdk:"power_control" ov:"-"`
+}
+
+func powerStateAttribute() schema.StringAttribute {
+	return attrs.Choice("State to bring the server to. One that is in it already is left alone, unless it is to restart.", "On", "Off")
+}
+
+func powerOrderAttributes() attrs.Map {
+	return attrs.Map{
+		"power_state": powerStateAttribute(),
+		"power_control": attrs.Choice("How to get there. The default, `MomentaryPress`, starts a server, or asks its operating system to shut down and waits for that. "+
+			"`PressAndHold` cuts the power. `Reset` and `ColdBoot` restart a running server with no shutdown, and start one that is off.",
+			momentaryPress, pressAndHold, reset, coldBoot),
+	}
+}
+
+func (p powerOrder) state() string { return attrs.Canonical(p.State.ValueString(), "On", "Off") }
+
+func (p powerOrder) control() string {
+	return cmp.Or(attrs.Canonical(p.Control.ValueString(), momentaryPress, pressAndHold, reset, coldBoot), momentaryPress)
+}
+
+func (p powerOrder) sameAs(other powerOrder) bool {
+	return p.state() == other.state() && p.control() == other.control()
+}
+
+func (p powerOrder) restarts() bool   { return p.control() == reset || p.control() == coldBoot }
+func (p powerOrder) interrupts() bool { return p.state() == "Off" || p.restarts() }
+
+func (p powerOrder) effect() string {
+	switch {
+	case p.restarts():
+		return "restarts it, with no shutdown"
+	case p.control() == pressAndHold:
+		return "cuts its power"
+	}
+	return "asks its operating system to shut down"
+}
+
+func (p powerOrder) check() error {
+	switch controls := controlsFor[p.state()]; {
+	case p.state() == "" && p.Control.ValueString() != "":
+		return errors.New("power_control needs power_state")
+	case controls != nil && !slices.Contains(controls, p.control()):
+		return fmt.Errorf("power_control = %q does not go with power_state = %q. Use one of %s", p.control(), p.state(), strings.Join(controls, ", "))
+	}
+	return nil
+}
+
+func (p powerOrder) carryOut(ctx context.Context, c *client.Client, uri string) error {
+	if err := p.check(); err != nil || p.state() == "" {
+		return err
+	}
+	// A server that is on its way to a state would get a second press of the button.
+	if _, err := c.AwaitIdle(ctx, uri); err != nil {
+		return err
+	}
+	server, err := c.Get(ctx, uri)
+	switch {
+	case err != nil, p.state() == "Off" && IsOff(server):
+		return err
+	case p.state() == "On" && (IsOff(server) || !p.restarts()):
+		return Start(ctx, c, uri)
+	case p.restarts():
+		// The server's state cannot tell whether this was done, as it does for a press.
+		_, err = c.Write(ctx, powerRequest(uri, p.state(), p.control()))
+	case p.control() == pressAndHold:
+		err = press(ctx, c, uri, ov.P_OFF, ov.P_PRESSANDHOLD)
+	default:
+		return shutDown(ctx, c, server, uri)
+	}
+	if err != nil {
+		return fmt.Errorf("sending %s to %q: %w", p.control(), Name(server), err)
+	}
+	return nil
+}
+
+func shutDown(ctx context.Context, c *client.Client, server jsondoc.Object, uri string) error {
+	asked, err := Stop(ctx, c, uri, false)
+	switch {
+	case errors.Is(err, ErrShutdownIgnored):
+		return fmt.Errorf("%w\n\nShut it down yourself, or set power_control = %q to cut its power", err, pressAndHold)
+	case err == nil && !asked && ov.P_UKNOWN.Equal(server.String("powerState")):
+		return fmt.Errorf("OneView cannot tell whether %q is on, so it cannot shut it down. Refresh the server", Name(server))
+	}
+	return err
+}

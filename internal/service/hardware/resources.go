@@ -1,6 +1,0 @@
-package hardware
-
-import "github.com/hashicorp/terraform-plugin-framework/resource"
-
-// Resources lists the package's resources.
-func Resources() []func() resource.Resource { return nil }

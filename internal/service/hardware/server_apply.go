@@ -1,0 +1,143 @@
+package hardware
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/mapper"
+)
+
+// The keys of a server's notes.
+const (
+	// declaredNote lists the arguments that the last apply set.
+	declaredNote = "declared"
+	// ownNote is absent until the state that the legacy provider wrote has been read twice.
+	ownNote = "own"
+	// readNote is absent until the first read.
+	readNote = "read"
+)
+
+func applyServer(ctx context.Context, change *serverChange, write lifecycle.Step) error {
+	noteDeclared(change)
+	err := serverDevice.apply(ctx, change, write)
+	added, rangeErr := applyRange(ctx, change, err == nil)
+	return carryOutOrders(ctx, change, added, cmp.Or(err, rangeErr))
+}
+
+func noteDeclared(change *serverChange) {
+	declared := change.Declared
+	change.Notes[declaredNote] = nil
+	for name, value := range map[string]types.String{"one_time_boot": declared.OneTimeBoot, "uid_state": declared.UID, "maintenance_mode": declared.Maintenance} {
+		if value.ValueString() != "" {
+			change.Notes[declaredNote] = append(change.Notes[declaredNote], name)
+		}
+	}
+	if declared.Name.ValueString() != "" && len(declared.access().hosts) == 0 {
+		change.Notes[declaredNote] = append(change.Notes[declaredNote], "name")
+	}
+	if !declared.ScopeURIs.IsNull() {
+		change.Notes[declaredNote] = append(change.Notes[declaredNote], "initial_scope_uris")
+	}
+	slices.Sort(change.Notes[declaredNote])
+}
+
+// sendServer stands in for the PUT that a server lacks.
+func sendServer(ctx context.Context, change *serverChange) error {
+	o := operatorOf(change)
+	if change.Doc[loginKey] != nil {
+		planned, servers := change.Plan.access(), serversIn(change.Prior)
+		if planned.host != "" {
+			maps.DeleteFunc(servers, func(_, uri string) bool { return uri == change.URI })
+			servers[planned.host] = change.URI
+		}
+		for _, host := range planned.hosts {
+			if servers[host] == "" {
+				continue
+			}
+			if err := o.refresh(ctx, servers[host], loginOf(change).at(host)); err != nil {
+				return fmt.Errorf("passing on the credentials for %s: %w", host, err)
+			}
+		}
+	}
+	return o.configure(ctx, change.URI, change.Before, change.Declared)
+}
+
+// configure gives a server those of the declared settings that it lacks.
+func (o operator) configure(ctx context.Context, uri string, server jsondoc.Object, declared *serverModel) error {
+	for _, setting := range []struct{ key, value string }{
+		{"maintenanceMode", attrs.Canonical(declared.Maintenance.ValueString(), "true", "false")},
+		{"uidState", attrs.Canonical(declared.UID.ValueString(), "On", "Off")},
+	} {
+		// Older releases have no maintenance mode, which is the same as off.
+		if now := fmt.Sprint(cmp.Or[jsondoc.Value](server[setting.key], false)); setting.value == "" || strings.EqualFold(now, setting.value) {
+			continue
+		}
+		if err := o.patch(ctx, uri, client.Replace("/"+setting.key, setting.value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func destroyServer(ctx context.Context, change *serverChange, remove lifecycle.Step) error {
+	if serverDevice.letsGo(change, change.Prior.LocationURI.ValueString() != "") {
+		return nil
+	}
+	others := slices.DeleteFunc(slices.Sorted(maps.Values(serversIn(change.Prior))), func(uri string) bool { return uri == change.URI })
+	err := checkNoProfiles(ctx, change.Client, func(server jsondoc.Object) bool {
+		return server.String("uri") == change.URI || slices.Contains(others, server.String("uri"))
+	})
+	if err == nil {
+		err = forEach(others, func(uri string) error { return removeServer(ctx, operatorOf(change), uri) })
+	}
+	if err != nil {
+		return err
+	}
+	return remove(ctx)
+}
+
+func deriveManagedServer(ctx context.Context, reading *lifecycle.Reading[serverModel]) error {
+	live, known, notes := reading.Live, reading.Known, reading.Notes
+	live.Host, live.OneTimeBoot = orNull(known.Host), mapper.StringOrNull(reading.Doc.String("oneTimeBoot"))
+	switch {
+	case notes[readNote] != nil || !mapper.Known(known.Type):
+		notes[ownNote] = []string{}
+	case isArmed(known.OneTimeBoot):
+		// A legacy configuration still has it, after the server has used it.
+		notes[declaredNote] = []string{"one_time_boot"}
+	}
+	if notes[readNote] == nil && notes[declaredNote] == nil && isArmed(live.OneTimeBoot) {
+		// So may one that is generated from this.
+		notes[declaredNote] = []string{"one_time_boot"}
+	}
+	notes[readNote] = []string{}
+
+	if slices.Contains(notes[declaredNote], "one_time_boot") && mapper.Known(known.OneTimeBoot) {
+		live.OneTimeBoot = known.OneTimeBoot
+	}
+	if slices.Contains(notes[declaredNote], "name") {
+		live.Name = known.Name
+	}
+	if err := deriveRange(ctx, reading); err != nil {
+		return err
+	}
+	return deriveServer(ctx, reading)
+}
+
+// orNull is for an argument that the document lacks, and that a create leaves unknown.
+func orNull(value types.String) types.String {
+	if value.IsUnknown() {
+		return types.StringNull()
+	}
+	return value
+}
