@@ -93,17 +93,18 @@ install: build ## Put the provider where terraform init finds it (VERSION, NAMES
 		echo "Installed in $$folder"; \
 	done
 
+# One build at a time, or the provider and the simulator each compile what they share.
 snapshot: $(call installed,$(GORELEASER)) ## Build a release into dist/ (VERSION, PLATFORMS, GPG_FINGERPRINT)
 	@mkdir -p .tools
 	@sed $(if $(filter all,$(PLATFORMS)),'','s/&platforms .*/\&platforms [$(shell echo $(PLATFORMS) | tr -s ' ,' ,)]/') .goreleaser.yml >.tools/goreleaser.yml
-	VERSION=$(VERSION) ADDRESS=$(ADDRESS) "$(GORELEASER)" release --config .tools/goreleaser.yml --snapshot --clean --timeout 3h $(if $(GPG_FINGERPRINT),,--skip sign)
+	VERSION=$(VERSION) ADDRESS=$(ADDRESS) "$(GORELEASER)" release --config .tools/goreleaser.yml --snapshot --clean --parallelism 1 --timeout 3h $(if $(GPG_FINGERPRINT),,--skip sign)
 	cp terraform-registry-manifest.json dist/$(PROVIDER)_$(VERSION)_manifest.json
 
 mirror: $(if $(RELEASE),,snapshot) ## Lay a snapshot, or the release in the folder RELEASE, out as a filesystem mirror (MIRROR)
 	@.ci/mirror "$(or $(RELEASE),dist)" "$(MIRROR)" $(ADDRESSES)
 
 release: $(call installed,$(GORELEASER)) ## Publish the tag that is checked out (NAMESPACE, GPG_FINGERPRINT, GITHUB_TOKEN)
-	NAMESPACE=$(NAMESPACE) ADDRESS=$(ADDRESS) "$(GORELEASER)" release --clean --timeout 3h
+	NAMESPACE=$(NAMESPACE) ADDRESS=$(ADDRESS) "$(GORELEASER)" release --clean --parallelism 1 --timeout 3h
 
 release-check: $(call installed,$(GORELEASER)) $(call installed,$(ACTIONLINT)) ## Check .goreleaser.yml and the workflows
 	"$(GORELEASER)" check
