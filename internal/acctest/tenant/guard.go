@@ -100,10 +100,8 @@ func subjectOf(r request) (uri string, indirect bool) {
 	case r.path == usersPath && r.method == http.MethodPut:
 		return usersPath + "/" + r.object().String("userName"), false
 	}
-	for _, about := range []string{labelsPath, scopesOfPath} {
-		if uri, ok := strings.CutPrefix(r.path, about+"/"); ok {
-			return "/" + uri, true
-		}
+	if about, uri := cutAbout(r.path); about != "" {
+		return uri, true
 	}
 	_, uri = kindOf(r.path)
 	return uri, false

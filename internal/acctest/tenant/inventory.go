@@ -64,6 +64,8 @@ func (a *Appliance) takeInventory(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", step.variable, err)
 		}
 	}
+	// A lent object keeps its URI, should the simulator have the same for another.
+	maps.DeleteFunc(a.actualURIs, func(simulated, _ string) bool { return a.lent[simulated].loan != 0 })
 	return nil
 }
 

@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	subnetsPath   = "/rest/id-pools/ipv4/subnets"
-	rangesPath    = "/rest/id-pools/ipv4/ranges"
-	usersPath     = "/rest/users"
-	labelsPath    = "/rest/labels/resources"
+	subnetsPath   = simulator.SubnetsPath
+	rangesPath    = simulator.RangesPath
+	usersPath     = simulator.UsersPath
+	labelsPath    = simulator.LabelAssignmentsPath
 	scopesOfPath  = simulator.ScopesPath + "/resources"
-	snmpUsersPath = "/rest/appliance/snmpv3-trap-forwarding/users"
-	v3TrapsPath   = "/rest/appliance/snmpv3-trap-forwarding/destinations"
-	v1TrapsPath   = "/rest/appliance/trap-destinations"
+	snmpUsersPath = simulator.SNMPv3UsersPath
+	v3TrapsPath   = simulator.SNMPv3DestinationsPath
+	v1TrapsPath   = simulator.SNMPv1DestinationsPath
 )
 
 // A kind is a collection in which a test may create objects.
@@ -44,12 +44,12 @@ var kinds = []kind{
 	{path: simulator.JBODsPath, names: byName},
 	{path: simulator.VolumesPath, names: []string{"properties.name", "name"}},
 	{path: simulator.VolumeTemplatesPath, names: byName},
-	{path: "/rest/uplink-sets", names: byName, reconfigures: "/rest/logical-interconnects"},
-	{path: "/rest/logical-enclosures", names: byName, reconfigures: simulator.EnclosuresPath},
+	{path: simulator.UplinkSetsPath, names: byName, reconfigures: simulator.LogicalInterconnectsPath},
+	{path: simulator.LogicalEnclosuresPath, names: byName, reconfigures: simulator.EnclosuresPath},
 	{path: simulator.EnclosureGroupsPath, names: byName},
-	{path: "/rest/logical-interconnect-groups", names: byName},
+	{path: simulator.InterconnectGroupsPath, names: byName},
 	{path: simulator.SASLogicalInterconnectGroupsPath, names: byName},
-	{path: "/rest/logical-switch-groups", names: byName},
+	{path: simulator.SwitchGroupsPath, names: byName},
 	{path: simulator.NetworkSetsPath, names: byName},
 	{path: simulator.EthernetNetworksPath, names: byName},
 	{path: simulator.FCNetworksPath, names: byName},
@@ -69,8 +69,8 @@ var nameKeys = []string{"name", "userName", "communityString"}
 
 // settingsWrittenBy has the method that writes each of the appliance's single settings.
 var settingsWrittenBy = map[string]string{
-	"/rest/appliance/ssh-access":                "PUT",
-	"/rest/appliance/configuration/time-locale": "POST",
+	simulator.SSHAccessPath:     "PUT",
+	simulator.TimeAndLocalePath: "POST",
 }
 
 // kindOf also returns the object that a path names or is below, if any.
@@ -91,10 +91,20 @@ func kindOf(uri string) (_ kind, object string) {
 	return kind{}, object
 }
 
+// cutAbout splits the path of an object's labels or scopes from the object's URI.
+func cutAbout(whole string) (about, uri string) {
+	for _, about := range []string{labelsPath, scopesOfPath} {
+		if strings.HasPrefix(whole, about+"/") {
+			return about, strings.TrimPrefix(whole, about)
+		}
+	}
+	return "", whole
+}
+
 // isCatalogue is true of what comes with an appliance, and belongs to nobody.
 // Server hardware types do not: an owner names them.
 func isCatalogue(uri string) bool {
 	collection := path.Dir(uri)
 	return strings.HasSuffix(collection, "-types") && collection != simulator.HardwareTypesPath ||
-		slices.Contains([]string{"/rest/roles", "/rest/drives", "/rest/labels", "/rest/fc-sans/providers", simulator.TasksPath}, collection)
+		slices.Contains([]string{"/rest/roles", "/rest/drives", simulator.LabelsPath, "/rest/fc-sans/providers", simulator.TasksPath}, collection)
 }

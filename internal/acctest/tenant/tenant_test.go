@@ -99,6 +99,32 @@ func TestATestSeesOnlyItsShareAndLeavesNothing(t *testing.T) {
 	})
 }
 
+// A custom service pack has its name in its URI, and the frame that stands in for
+// Frame4 is shown beside one that has Frame4's URI.
+func TestURIsAreTranslatedBothWays(t *testing.T) {
+	t.Parallel()
+	s := site{Env: acctest.New(t, simulator.Options{Frames: 4})}
+	appliance, err := s.connect(t, tenant.Settings{SpareServers: []string{"Frame4, bay 2"}, StandIns: map[string]string{
+		simulator.SpareFrameName: "Frame5", simulator.FirmwareName: simulator.FirmwareName, simulator.HotfixName: simulator.HotfixName,
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	env := acctest.NewOn(t, appliance)
+	profile, pack := env.Resource("oneview_server_profile"), env.Resource("oneview_firmware_drivers")
+	onSpare := fmt.Sprintf("name = \"web\"\nhardware_name = %q\n", takenServer)
+	defer func() {
+		if t.Skipped() {
+			t.Error("a write was refused")
+		}
+	}()
+	profile.Converge(onSpare)
+	profile.Converge(onSpare + `description = "changed"`)
+	custom := fmt.Sprintf("custom_baseline_name = \"pack\"\nbaseline_uri = %q\nhotfix_uris = [%q]\n", simulator.FirmwareURI, simulator.HotfixURI)
+	pack.Converge(custom)
+	pack.Converge(custom + fmt.Sprintf("initial_scope_uris = [%q]", env.Scope("team")))
+}
+
 func TestATestThatLacksASpareIsSkipped(t *testing.T) {
 	s := newSite(t)
 	defer s.expectUnchanged(t)()

@@ -58,6 +58,9 @@ func (t *Tenant) actualURI(shown string) string {
 }
 
 func (t *Tenant) actualPath(shown string) string {
+	if about, uri := cutAbout(shown); about != "" {
+		return about + t.actualPath(uri)
+	}
 	k, object := kindOf(shown)
 	actual := t.actualURI(object)
 	if k.path == usersPath && object != "" {
