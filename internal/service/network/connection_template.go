@@ -30,8 +30,8 @@ func connectionTemplate() *lifecycle.Definition[templateModel] {
 		Name: "connection_templates", Kind: connectionTemplates, Lookup: findTemplate,
 		ID:     func(doc jsondoc.Object) string { return doc.String("uri") },
 		Adopts: templateURI, Apply: adoptTemplate, Compare: compareTemplate,
-		// Each of the others is imported with its network, as that one's bandwidth.
-		Listable: func(doc jsondoc.Object) bool { return client.LastPart(doc) == defaultTemplateID },
+		// One that still has the name which OneView made up is imported with its network, as that one's bandwidth.
+		Listable: func(doc jsondoc.Object) bool { return !strings.HasPrefix(doc.String("name"), "name-") },
 		Schema: schema.Schema{
 			MarkdownDescription: "The bandwidth of a network or network set, or the default for new ones. " +
 				"OneView makes and deletes connection templates itself: a create adopts the one at `uri`, or else the one named `name`, and a destroy leaves it as it is. " +
