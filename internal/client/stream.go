@@ -14,7 +14,7 @@ import (
 // the caller does. The query only narrows the listing, and is dropped if refused.
 func (c *Client) Pages(ctx context.Context, k Kind, query url.Values) iter.Seq2[[]jsondoc.Object, error] {
 	return func(yield func([]jsondoc.Object, error) bool) {
-		if k.Sole {
+		if k.Sole || k.Gather != nil || k.Addressed {
 			yield(c.Members(ctx, k))
 			return
 		}
