@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -79,7 +80,7 @@ func (s *Simulator) prepareEnclosureGroup(old, doc object) error {
 	case strings.EqualFold(doc.text("ipAddressingMode"), "IpPool") && len(doc.texts("ipRangeUris")) == 0:
 		return invalid("INVALID_IP_RANGES", "The ipAddressingMode IpPool needs ipRangeUris.")
 	}
-	return s.checkBayMappings(doc)
+	return cmp.Or(checkKeyed(doc, "portMappings", "midplanePort"), s.checkBayMappings(doc))
 }
 
 // framesOf lists the enclosure indexes that a mapping covers: its own, or all.

@@ -44,7 +44,7 @@ func TestGroupRefusesBadUplinks(t *testing.T) {
 		r.expect(r.setUplinks(sets...), code)
 	}
 	r.expect(r.update(ethernetGroup, r.sets(`"ethernetSettings":{"macRefreshInterval":6}`)), "CRM_DEPENDENT_RESOURCE_URI_MISSING")
-	r.expect(r.update(ethernetGroup, r.sets(`"snmpConfiguration":{"trapDestinations":[{"port":162}]}`)), "CRM_INVALID_SNMP_CONFIGURATION")
+	r.expect(r.update(ethernetGroup, r.sets(`"snmpConfiguration":{"trapDestinations":[{"port":162}]}`)), "MISSING_JSON_FIELD")
 	r.expect(r.update(ethernetGroup, r.sets(`"enclosureIndexes":[1,2]`)), "FIELD_NOT_MODIFIABLE")
 	r.header.Set("X-API-Version", "2800")
 	r.expect(r.setUplinks(`{"name":"a","dcbxOverride":null}`), "UNRECOGNIZED_JSON_FIELD")
@@ -127,6 +127,7 @@ func TestEnclosureGroupRefusesBadMappings(t *testing.T) {
 		`"interconnectBayMappings":[` + mapping(2) + `]`:                    "INVALID_INTERCONNECT_BAY_MAPPING",
 		`"interconnectBayMappings":[` + mapping(3) + "," + mapping(3) + `]`: "INVALID_INTERCONNECT_BAY_MAPPING",
 		`"ipAddressingMode":"IpPool"`:                                       "INVALID_IP_RANGES",
+		`"portMappings":[{"interconnectBay":1}]`:                            "MISSING_JSON_FIELD",
 		`"enclosureCount":6`:                                                "INVALID_ENCLOSURE_COUNT",
 	} {
 		r.expect(r.send("POST", EnclosureGroupsPath, `{"name":"g",`+members+`}`), code)

@@ -104,7 +104,7 @@ func (s *Simulator) prepareInterconnectGroup(old, doc object) error {
 	} else if old == nil {
 		doc.fill(object{"enclosureType": "C7000"})
 	}
-	if err := cmp.Or(checkBayMap(old, doc), checkSNMP(doc)); err != nil {
+	if err := cmp.Or(checkBayMap(old, doc), checkSettings(doc)); err != nil {
 		return err
 	}
 	if settings := doc.child("ethernetSettings"); old != nil && settings != nil && !settings.has("dependentResourceUri") {

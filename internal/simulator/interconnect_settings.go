@@ -1,6 +1,11 @@
 package simulator
 
-import "maps"
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
 
 const (
 	exactMatch    = "ExactMatch"
@@ -95,16 +100,20 @@ func completeSection(owner object, key string) {
 	}
 }
 
-// checkSNMP refuses a receiver of traps with no address, and a user with no name.
-func checkSNMP(owner object) error {
-	for list, key := range map[string]string{"trapDestinations": "trapDestination", "snmpUsers": "snmpV3UserName"} {
-		for _, entry := range owner.child("snmpConfiguration").objects(list) {
-			if entry.text(key) == "" {
-				return invalid("CRM_INVALID_SNMP_CONFIGURATION", "Each of the %s needs a %s.", list, key)
-			}
+// checkKeyed refuses an entry of a list that has none of the keys by which it is known.
+func checkKeyed(owner object, list string, keys ...string) error {
+	for _, entry := range owner.objects(list) {
+		if !slices.ContainsFunc(keys, entry.has) {
+			return invalid("MISSING_JSON_FIELD", "Each of the %s needs a %s.", list, strings.Join(keys, " or "))
 		}
 	}
 	return nil
+}
+
+func checkSettings(owner object) error {
+	snmp, sflow := owner.child("snmpConfiguration"), owner.child("sflowConfiguration")
+	return cmp.Or(checkKeyed(snmp, "trapDestinations", "trapDestination"), checkKeyed(snmp, "snmpUsers", "snmpV3UserName"),
+		checkKeyed(sflow, "sflowCollectors", "collectorId", "name"), checkKeyed(sflow, "sflowAgents", "bayNumber"), checkKeyed(sflow, "sflowPorts", "portName"))
 }
 
 // sameSettings compares two sections without their bookkeeping.

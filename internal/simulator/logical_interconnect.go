@@ -33,7 +33,7 @@ func (s *Simulator) putSection(c *call, key string) (reply, error) {
 		return reply{}, err
 	}
 	changed := object{"uri": c.uri, key: settings}
-	if err := checkSNMP(changed); err != nil {
+	if err := checkSettings(changed); err != nil {
 		return reply{}, err
 	}
 	completeSection(changed, key)
