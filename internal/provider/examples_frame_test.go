@@ -1,0 +1,66 @@
+package provider_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+func TestAccExampleBuildsAFrame(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	cli := env.CLI(t, "")
+	files, err := os.ReadDir(filepath.Join(examplesDirectory, "frame"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cli.Write("versions.tf", "")
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == ".tf" {
+			cli.Write("frame-"+file.Name(), readExample(t, "frame", file.Name()))
+		}
+	}
+	atStart := map[string][]string{}
+	for _, collection := range []string{
+		simulator.SubnetsPath, simulator.EthernetNetworksPath, simulator.InterconnectGroupsPath, simulator.SASLogicalInterconnectGroupsPath, simulator.EnclosureGroupsPath,
+		simulator.LogicalEnclosuresPath, simulator.LogicalInterconnectsPath, simulator.UplinkSetsPath, simulator.ProfilesPath, simulator.JBODsPath,
+	} {
+		atStart[collection] = env.Names(collection)
+	}
+
+	expectConverges(env, cli)
+	for _, bay := range []string{"Frame4, bay 1", "Frame4, bay 2"} {
+		server := env.Doc(simulator.HardwarePath, bay)
+		env.Expect(server, acctest.Want{"powerState": "On"})
+		env.Expect(env.Get(server.String("serverProfileUri")), acctest.Want{"localStorage.sasLogicalJBODs.0.numPhysicalDrives": "4"})
+	}
+	env.Expect(env.Doc(simulator.UplinkSetsPath, "core"), acctest.Want{"networkUris.#": "2", "portConfigInfos.#": "2"})
+
+	markers, powerEvents := env.Sim.DataMarkers(), len(env.Sim.PowerEvents())
+	for _, step := range []struct {
+		vlans string
+		count int
+	}{{"{app=120, db=130, web=140}", 3}, {"{app=120, web=140}", 2}} {
+		env.ExpectSuccess(cli.Apply("-var=vlans=" + step.vlans))
+		cli.ExpectNoChanges("-var=vlans=" + step.vlans)
+		for _, holder := range []struct{ collection, name string }{{simulator.UplinkSetsPath, "core"}, {simulator.NetworkSetsPath, "tenants"}} {
+			carried := env.Doc(holder.collection, holder.name).Strings("networkUris")
+			if len(carried) != step.count || !slices.Contains(carried, env.URI(simulator.EthernetNetworksPath, "web")) {
+				t.Errorf("with %s, %s has %q", step.vlans, holder.name, carried)
+			}
+		}
+	}
+	if !maps.Equal(markers, env.Sim.DataMarkers()) || len(env.Sim.PowerEvents()) != powerEvents {
+		t.Errorf("changing the VLANs touched the servers: %v", env.Sim.PowerEvents())
+	}
+
+	cli.Destroy()
+	for collection, names := range atStart {
+		env.ExpectNames(collection, names...)
+	}
+}
