@@ -9,16 +9,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/service/interconnect"
+	"terraform-provider-oneview/internal/service/scope"
 )
 
 const mappingBlock, mappingsKey = "interconnect_bay_mappings", "interconnectBayMappings"
-
-var scopes = client.Kind{Noun: "scope", Collection: "/rest/scopes"}
 
 type groupModel struct {
 	lifecycle.Base
@@ -128,7 +126,7 @@ func deriveGroup(ctx context.Context, r *lifecycle.Reading[groupModel]) (err err
 
 // The legacy resource took the names of scopes where all others take URIs.
 func isScopeName(typed string) bool {
-	_, isURI := scopes.URI(typed)
+	_, isURI := scope.Scopes.URI(typed)
 	return !isURI
 }
 
@@ -139,12 +137,12 @@ func findScopes(ctx context.Context, change *groupChange) error {
 		return nil
 	}
 	for i, typed := range uris {
-		if uris[i], _ = scopes.URI(typed); isScopeName(typed) {
-			scope, err := lifecycle.FindAmong(ctx, change.Client, "initial_scope_uris", typed, scopes)
+		if uris[i], _ = scope.Scopes.URI(typed); isScopeName(typed) {
+			found, err := lifecycle.FindAmong(ctx, change.Client, "initial_scope_uris", typed, scope.Scopes)
 			if err != nil {
 				return err
 			}
-			uris[i] = scope.String("uri")
+			uris[i] = found.String("uri")
 		}
 	}
 	change.Declared.ScopeURIs = mapper.StringSet(uris)
@@ -156,7 +154,7 @@ func spellScopes(ctx context.Context, r *lifecycle.Reading[groupModel]) error {
 	live := mapper.Strings(r.Live.ScopeURIs)
 	for i, uri := range live {
 		for _, typed := range mapper.Strings(r.Known.ScopeURIs) {
-			if typedURI, isURI := scopes.URI(typed); isURI && typedURI != uri {
+			if typedURI, isURI := scope.Scopes.URI(typed); isURI && typedURI != uri {
 				continue
 			}
 			name, err := lifecycle.NameAsTyped(ctx, r.Client, uri, typed)
