@@ -38,8 +38,8 @@ func isAt(kind client.Kind, doc jsondoc.Object, host string) bool {
 // expandRange gives the hosts that an element of mp_hosts_and_ranges stands for.
 func expandRange(typed string) (hosts []string, _ error) {
 	from, to, hasDash := strings.Cut(typed, "-")
-	first, err := netip.ParseAddr(cleanHost(from))
-	if !hasDash || err != nil {
+	first, _ := netip.ParseAddr(cleanHost(from)) // A host name may have a dash too.
+	if !hasDash || !first.IsValid() {
 		return []string{cleanHost(typed)}, nil
 	}
 	last, err := netip.ParseAddr(cleanHost(to))

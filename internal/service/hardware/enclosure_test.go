@@ -11,8 +11,8 @@ import (
 
 const c7000 = "host_name = \"" + newHost + "\"\nuser_name = \"admin\"\npassword = \"first-secret\"\n"
 
-func request(frame, path, value string) string {
-	return fmt.Sprintf("name = %q\nop = \"replace\"\npath = %q\nvalue = %q\n", frame, path, value)
+func request(path, value string) string {
+	return fmt.Sprintf("name = \"Frame1\"\nop = \"replace\"\npath = %q\nvalue = %q\n", path, value)
 }
 
 func TestEnclosureIsAddedWithItsNameAndScopes(t *testing.T) {
@@ -53,7 +53,7 @@ func TestEnclosureRenamedByARequest(t *testing.T) {
 	env := acctest.New(t)
 	it, writes := env.Resource(enclosureType), env.Writes()
 	env.ExpectSuccess(it.Import("Frame1"))
-	it.Converge(request("Frame1", "/name", "East"))
+	it.Converge(request("/name", "East"))
 	it.Converge(named("East"))
 	env.ExpectWarning(it.Destroy(), "stays on the appliance")
 	expectList(t, "writes", writes(), "PATCH "+env.URI(simulator.EnclosuresPath, "East"))
@@ -66,9 +66,9 @@ func TestEFuseThroughTheEnclosureObeysThePowerRules(t *testing.T) {
 	env.PowerOn(simulator.BladeName(1, 2))
 	it.Converge(named("Frame1"))
 	pressed, writes := presses(env), env.Writes()
-	eFuse := request("Frame1", "devicebays/2/baypowerstate/", "e-fuse ")
+	eFuse := request("devicebays/2/baypowerstate/", "e-fuse ")
 	env.ExpectError(it.Plan(eFuse).Diagnostics, "is on, and this cuts its power", `power_off = "graceful"`)
-	env.ExpectError(it.Plan(request("Frame1", "/deviceBays/13/bayPowerState", "E-Fuse")).Diagnostics, "no device bay 13")
+	env.ExpectError(it.Plan(request("/deviceBays/13/bayPowerState", "E-Fuse")).Diagnostics, "no device bay 13")
 	expectList(t, "writes", writes())
 
 	env.Sim.IgnoreShutdown(blade, true)
@@ -84,7 +84,7 @@ func TestEFuseThroughTheEnclosureObeysThePowerRules(t *testing.T) {
 func TestFailedEFuseStartsTheServerAgain(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
-	it, config := env.Resource(enclosureType), request("Frame1", "/deviceBays/2/bayPowerState", "E-Fuse")+`power_off = "graceful"`
+	it, config := env.Resource(enclosureType), request("/deviceBays/2/bayPowerState", "E-Fuse")+`power_off = "graceful"`
 	env.PowerOn(simulator.BladeName(1, 2))
 	it.Converge(named("Frame1"))
 	pressed := presses(env)
