@@ -36,7 +36,7 @@ type labelsChange = lifecycle.Change[labelsModel]
 
 func labels() *lifecycle.Definition[labelsModel] {
 	return &lifecycle.Definition[labelsModel]{
-		Name: "label", Kind: labelSets, Complete: dropLeavingLabels, Send: sendLabels, Apply: checkLabelled,
+		Name: "label", Kind: labelSets, Unlisted: true, Complete: dropLeavingLabels, Send: sendLabels, Apply: checkLabelled,
 		Adopts: func(plan *labelsModel) string {
 			uri, _ := labelSets.URI(plan.ResourceURI.ValueString())
 			return uri

@@ -75,7 +75,7 @@ var (
 
 func task() *lifecycle.Definition[taskModel] {
 	return &lifecycle.Definition[taskModel]{
-		Name: "task", Kind: tasks, ID: client.LastPart, Derive: readTask,
+		Name: "task", Kind: tasks, Unlisted: true, ID: client.LastPart, Derive: readTask,
 		Complete: completeCancel, Review: reviewCancel, Send: sendCancel, Apply: explainCancel,
 		NameIn: func(m *taskModel) types.String { return m.URI },
 		Adopts: taskURI,

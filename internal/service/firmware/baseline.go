@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
@@ -58,10 +59,10 @@ type contents struct {
 	UUID              types.String `tfsdk:"uuid"                     ov:"uuid"`
 	XMLKeyName        types.String `tfsdk:"xml_key_name"             ov:"xmlKeyName"`
 
-	Components types.Set `tfsdk:"fw_components" ov:"-"`
-	Hotfixes   types.Set `tfsdk:"hotfixes"      ov:"-"`
-	Parent     types.Set `tfsdk:"parent_bundle" ov:"-"`
-	Locations  types.Map `tfsdk:"locations"     ov:"-"`
+	Components types.List `tfsdk:"fw_components" ov:"-"`
+	Hotfixes   types.Set  `tfsdk:"hotfixes"      ov:"-"`
+	Parent     types.Set  `tfsdk:"parent_bundle" ov:"-"`
+	Locations  types.Map  `tfsdk:"locations"     ov:"-"`
 }
 
 var (
@@ -74,6 +75,9 @@ var (
 )
 
 func contentsAttributes() attrs.Map {
+	// A list, because the Framework compares each element of a set with every other, and a service pack has a thousand.
+	rows := componentColumns.SetAttribute("The components")
+	components := schema.ListAttribute{MarkdownDescription: rows.MarkdownDescription, Computed: true, ElementType: rows.ElementType}
 	return attrs.Join(lifecycle.Metadata("category"), attrs.Map{
 		"type":                     attrs.ReadOnlyString("Version of the object's JSON form."),
 		"baseline_short_name":      attrs.ReadOnlyString("Short name of the bundle."),
@@ -90,7 +94,7 @@ func contentsAttributes() attrs.Map {
 		"sw_packages_full_path":    attrs.ReadOnlyString("Where the appliance keeps the components."),
 		"uuid":                     attrs.ReadOnlyString("Unique ID of the bundle."),
 		"xml_key_name":             attrs.ReadOnlyString("Key of the bundle's own description file."),
-		"fw_components":            componentColumns.SetAttribute("The components"),
+		"fw_components":            components,
 		"hotfixes":                 hotfixColumns.SetAttribute("The hotfixes of a custom service pack"),
 		"parent_bundle":            parentColumns.SetAttribute("The service pack that a custom one is based on"),
 		"locations":                attrs.ReadOnlyMap("Names of the repositories that have the bundle, by their URIs."),
@@ -101,7 +105,7 @@ func (c *contents) read(doc jsondoc.Object) error {
 	components, componentsErr := componentColumns.ReadAt(doc, "fwComponents")
 	hotfixes, hotfixesErr := hotfixColumns.ReadAt(doc, "hotfixes")
 	parent, parentErr := parentColumns.ReadOneAt(doc, "parentBundle")
-	c.Components, c.Hotfixes, c.Parent = componentColumns.Distinct(components), hotfixColumns.Distinct(hotfixes), parentColumns.Distinct(parent)
+	c.Components, c.Hotfixes, c.Parent = components, hotfixColumns.Distinct(hotfixes), parentColumns.Distinct(parent)
 	locations := map[string]attr.Value{}
 	for uri := range doc.Object("locations") {
 		locations[uri] = types.StringValue(doc.Object("locations").String(uri))

@@ -81,9 +81,25 @@ func TestComponentsThatRepeatOrLackValuesAreRead(t *testing.T) {
 	components(twice, twice, simulator.Document{})
 	found, diagnostics := env.Lookup(driversType, lookup)
 	env.ExpectSuccess(diagnostics)
-	env.Expect(found, want{"fw_components.#": "2", "fw_components.name=ROM.sw_key_name_list": "[A13]"})
+	env.Expect(found, want{"fw_components.#": "3", "fw_components.name=ROM.sw_key_name_list": "[A13]"})
 
 	components(simulator.Document{"swKeyNameList": []any{7}})
 	_, diagnostics = env.Lookup(driversType, lookup)
 	env.ExpectError(diagnostics, simulator.HotfixName, "fwComponents[0].swKeyNameList[0]", "a string was expected")
+}
+
+func TestServicePackOfRealSizeIsRead(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	components := make([]any, 1000)
+	for i := range components {
+		components[i] = simulator.Document{"name": fmt.Sprint("Component ", i), "fileName": fmt.Sprint(i, ".rpm"), "swKeyNameList": []any{"a", "b"}}
+	}
+	env.Sim.Edit(simulator.FirmwareURI, func(doc simulator.Document) { doc["fwComponents"] = components })
+	found, diagnostics := env.Lookup(driversType, fmt.Sprintf("name = %q", simulator.FirmwareName))
+	env.ExpectSuccess(diagnostics)
+	env.Expect(found, want{"fw_components.#": "1000"})
+	pack := env.Resource(driversType)
+	pack.Converge(packOf("Ours", simulator.FirmwareURI, simulator.HotfixURI))
+	env.Expect(pack.State(), want{"fw_components.#": "1001"})
 }
