@@ -9,7 +9,7 @@ import (
 // passed around, and a newer release may have secrets under any name.
 var (
 	secretName = regexp.MustCompile(`(?i)passw(or)?d|passphrase|pwd|secret|keytab|token|community|session_?(id|key)|` +
-		`(private|license|api|auth|priv|encryption|shared|access)_?key|(sso|console)_?(url|uri|link)`)
+		`(private|license|api|auth|priv|encryption|shared|access)_?key|(auth|priv)_?string|(sso|console)_?(url|uri|link)`)
 	secretText = regexp.MustCompile(`(?i)PRIVATE KEY-----|^hplocons:|://[^/@\s]+:[^/@\s]+@|[?&](session_?(key|id)|token|key|password)=`)
 )
 
@@ -32,7 +32,8 @@ func removeSecrets(value Value, withinSecret bool) Value {
 		}
 	case Object:
 		// A name-value pair, such as a BIOS setting, says elsewhere what it holds.
-		secretPair := secretName.MatchString(value.String("name") + " " + value.String("id") + " " + value.String("type"))
+		secretPair := secretName.MatchString(value.String("name") + " " + value.String("id") + " " + value.String("type") + " " + value.String("propertyName")) ||
+			value.String("valueFormat") == "SecuritySensitive"
 		for key, field := range value {
 			named := secretName.MatchString(key) && !slices.Contains(harmless, key)
 			value[key] = removeSecrets(field, withinSecret || named || secretPair && key == "value")

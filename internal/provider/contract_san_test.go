@@ -55,7 +55,7 @@ var storageSystemContract = contract{
 
 var storagePoolContract = contract{
 	collection: simulator.StoragePoolsPath, adopts: true,
-	lookup:     func(string) string { return `name = "Subject"` },
+	lookup: func(string) string { return `name = "Subject"` },
 	configs: func(env *acctest.Env) (string, string) {
 		system := env.Resource("oneview_storage_system")
 		system.Converge("hostname = \"array-2\"\nfamily = \"StoreServ\"\nusername = \"3paradm\"\npassword = \"first-secret\"\n" + acctest.Block("managed_pool", `name = "CPG-SSD"`))

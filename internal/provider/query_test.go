@@ -103,7 +103,7 @@ func TestAccContractIsListedAndImportedByIdentity(t *testing.T) {
 			}
 			return
 		}
-		cli.Write("main.tfquery.hcl", readExample(t, "list-resources", typeName, "list-resource.tfquery.hcl"))
+		cli.Write("main.tfquery.hcl", listBlock(typeName, "all"))
 		adoptQueried(t, env, cli)
 		if generated := cli.Read("generated.tf"); !strings.Contains(generated, fmt.Sprintf("uri = %q", it.URI())) {
 			t.Errorf("no import block has the identity %s:\n%s", it.URI(), generated)

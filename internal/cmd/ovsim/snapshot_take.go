@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -32,6 +33,12 @@ var repliesBelow = map[string][]string{
 // unlisted are the collections that are not read as a list. Tasks are history,
 // and far outnumber all else. The appliance has no list of the others.
 var unlisted = []string{simulator.TasksPath, simulator.RangesPath, simulator.ServerCertificatesPath}
+
+// applianceSettings are documents in no collection.
+var applianceSettings = []string{simulator.SSHAccessPath, simulator.TimeAndLocalePath}
+
+// narrowed keeps to the active alerts, since the others are history too.
+var narrowed = map[string]url.Values{simulator.AlertsPath: {"filter": {"alertState='Active'"}}}
 
 // collector gathers the documents of one appliance.
 type collector struct {
@@ -80,7 +87,7 @@ func (c *collector) readAll(ctx context.Context) error {
 }
 
 func (c *collector) readCollection(ctx context.Context, collection string) error {
-	members, err := c.client.ListAll(ctx, collection, nil)
+	members, err := c.client.ListAll(ctx, collection, narrowed[collection])
 	if err != nil {
 		return c.skipIfWithheld(collection, err)
 	}
@@ -96,9 +103,14 @@ func (c *collector) readCollection(ctx context.Context, collection string) error
 
 func (c *collector) readDetails(ctx context.Context) error {
 	uris := slices.Sorted(maps.Keys(c.documents))
-	hasScopes := slices.ContainsFunc(uris, func(uri string) bool { return path.Dir(uri) == simulator.ScopesPath })
+	tags := slices.DeleteFunc([]string{simulator.ScopesPath, simulator.LabelsPath}, func(collection string) bool {
+		return !slices.ContainsFunc(uris, func(uri string) bool { return path.Dir(uri) == collection })
+	})
 	// Each URI has a pattern, so that one refusal for a thousand servers is noted once.
 	patterns := map[string]string{}
+	for _, uri := range applianceSettings {
+		patterns[uri] = uri
+	}
 	for _, uri := range uris {
 		anyMember := path.Dir(uri) + "/*"
 		for _, below := range repliesBelow[path.Dir(uri)] {
@@ -109,8 +121,10 @@ func (c *collector) readDetails(ctx context.Context) error {
 				patterns[member] = simulator.RangesPath + "/*"
 			}
 		}
-		if assignments := simulator.ScopesPath + "/resources"; hasScopes && c.documents[uri]["scopesUri"] != nil {
-			patterns[assignments+uri] = assignments + anyMember
+		for _, collection := range tags {
+			if assignments := collection + "/resources"; c.documents[uri]["scopesUri"] != nil {
+				patterns[assignments+uri] = assignments + anyMember
+			}
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -23,6 +23,7 @@ func TestSnapshotHasNoSecrets(t *testing.T) {
 			"password": "hush", "mutualChapSecret": "hush", "kerberosKeytab": "hush", "authToken": "hush", "sessionID": "hush",
 			"readCommunity": "hush", "communityStrings": ["hush"], "iloSsoUrl": "hush", "licenseKey": "hush", "secrets": {"first": "hush"},
 			"console": "hplocons://addr=192.0.2.1&sessionkey=hush", "share": "https://user:hush@files.example.test/a.iso",
+			"snmp": [{"name": "SnmpAuthString", "value": "hush"}, {"propertyName": "SnmpV3PrivacyPassword", "value": "hush"}, {"valueFormat": "SecuritySensitive", "value": "hush"}],
 			"pairs": [{"id": "AdminPassword", "value": "hush"}, {"name": "root", "type": "password", "value": "hush"}, {"id": "TimeFormat", "value": "Utc"}]}]]}`)
 	})
 	pointAt(t, env)

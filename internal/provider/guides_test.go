@@ -1,0 +1,94 @@
+package provider_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+func TestAccExampleInFleetGuide(t *testing.T) {
+	t.Parallel()
+	env, config := acctest.New(t), readExample(t, "guides", "fleet", "main.tf")
+	cli := env.CLI(t, config)
+	cli.Write("outputs.tf", readExample(t, "guides", "fleet", "outputs.tf"))
+	expectConverges(env, cli)
+	cli.Configure(strings.Replace(config, `"Utc"`, `"Local"`, 1))
+	expectConverges(env, cli)
+
+	outputs := env.JSON("%s", cli.Read("terraform.tfstate")).Object("outputs")
+	for _, name := range []string{"web-01", "web-02", "web-03"} {
+		profile := env.Doc(simulator.ProfilesPath, name)
+		env.Expect(profile, acctest.Want{"bios.overriddenSettings.id=TimeFormat.value": "Local"})
+		env.Expect(outputs, acctest.Want{"dhcp_reservations.value." + name: acctest.At(profile, "connectionSettings.connections.0.mac")})
+		if server := env.Get(profile.String("serverHardwareUri")); !strings.HasPrefix(server.String("name"), "Frame2,") || server.String("powerState") != "On" {
+			t.Errorf("%s is on %q, which is %s", name, server.String("name"), server.String("powerState"))
+		}
+	}
+	cli.Destroy()
+}
+
+func TestAccExampleInSecretsGuide(t *testing.T) {
+	t.Parallel()
+	acctest.NeedsTerraform(t, writeOnlyRelease)
+	env := acctest.New(t)
+	cli := env.CLI(t, readExample(t, "guides", "secrets", "main.tf"))
+	cli.Environment = []string{"TF_VAR_ilo_password=" + secretMark}
+	expectConverges(env, cli)
+	expectILOPasswords(t, env, env.URI(simulator.ProfilesPath, "web-01"), map[string]string{"ops": secretMark})
+	cli.Destroy()
+}
+
+var shellBlock = regexp.MustCompile("(?s)```shell\n(.*?)```")
+
+func TestAccCommandsInMigrationGuide(t *testing.T) {
+	t.Parallel()
+	env := legacyAppliance(t, legacyFixture)
+	cli, writes, tools := env.CLI(t, ""), env.Writes(), t.TempDir()
+	cli.Write("main.tf", legacyConfig(t, legacyFixture))
+	cli.Write("terraform.tfstate", string(readFile(t, legacyFixture, "state.json")))
+
+	// The guide runs terraform init, which needs an installed provider.
+	installed := filepath.Join(tools, "registry.terraform.io", "hewlettpackard", "oneview", "12.0.0", runtime.GOOS+"_"+runtime.GOARCH)
+	cli.Write("terraformrc", acctest.Block("provider_installation", acctest.Block("filesystem_mirror", fmt.Sprintf("path = %q", tools))))
+	for folder, program := range map[string]string{installed: "../..", tools: "../cmd/ovsim"} {
+		if output, err := exec.Command("go", "build", "-o", folder+string(filepath.Separator), program).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+	}
+	terraform, err := exec.LookPath(cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform"))
+	if err == nil {
+		err = os.Symlink(terraform, filepath.Join(tools, "terraform"))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	script := ""
+	for _, block := range shellBlock.FindAllStringSubmatch(string(readFile(t, "../../templates/guides/migration.md")), -1) {
+		script += block[1]
+	}
+	cli.Environment = []string{
+		"PATH=" + tools + string(filepath.ListSeparator) + os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve -no-color", "TF_CLI_ARGS_plan=-no-color",
+		"ONEVIEW_OV_ENDPOINT=" + env.Sim.URL(), "ONEVIEW_OV_CA_CERTIFICATE=" + string(env.Sim.CertificatePEM()),
+		"ONEVIEW_OV_USER=" + simulator.Username, "ONEVIEW_OV_PASSWORD=" + simulator.Password,
+	}
+	shell := exec.Command("bash", "-ec", script)
+	shell.Dir, shell.Env = cli.Directory, cli.Command().Env
+	output, err := shell.CombinedOutput()
+	const plan, applied = "Plan: 0 to add, 2 to change, 0 to destroy.", "Apply complete!"
+	if want := acctest.Words(plan, plan, applied, "No writes were received. No server was stopped. No data was wiped.", plan, applied, "No changes."); err != nil || !want.Match(output) {
+		t.Errorf("%v\n%s", err, output)
+	}
+	if got := writes(); len(got) > 0 {
+		t.Errorf("the guide wrote %q", got)
+	}
+}
