@@ -174,7 +174,9 @@ resource "oneview_server_profile" "it" {
   }
   management_processor {
     mp_settings {
-      administrator_account { password = var.secret.administrator }
+      administrator_account {
+        password = var.secret.administrator
+      }
       local_accounts {
         user_name = "ops"
         password  = var.secret.account
@@ -184,7 +186,9 @@ resource "oneview_server_profile" "it" {
         password                 = var.secret.directory
         kerberos_key_tab         = var.secret.keytab
       }
-      key_manager { password = var.secret.keys }
+      key_manager {
+        password = var.secret.keys
+      }
     }
   }
 }

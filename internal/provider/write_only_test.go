@@ -37,8 +37,14 @@ snmp_configuration {
 
 // moreSecrets has, for a type whose contract leaves some secrets out, a body with those.
 var moreSecrets = map[string]func(env *acctest.Env, first string) string{
-	"oneview_server_profile":             withProfileSecrets,
-	"oneview_server_profile_template":    withProfileSecrets,
+	"oneview_server_profile": withProfileSecrets,
+	"oneview_server_profile_template": func(env *acctest.Env, first string) string {
+		// Only a profile has the names, and the mutual secret.
+		return regexp.MustCompile(`(mutual_)?chap_name.*|mutual_chap_secret.*|Mutual`).ReplaceAllString(withProfileSecrets(env, first), "")
+	},
+	"oneview_san_manager": func(*acctest.Env, string) string {
+		return "provider_display_name = \"Brocade FOS Switch\"\nhostname = \"switch-b\"\nusername = \"oneview\"\npassword = \"\""
+	},
 	"oneview_logical_interconnect_group": func(_ *acctest.Env, first string) string { return first + snmpSecrets },
 	"oneview_logical_interconnect":       func(_ *acctest.Env, first string) string { return first + snmpSecrets },
 	"oneview_storage_system": func(*acctest.Env, string) string {

@@ -20,9 +20,6 @@ type applianceState struct {
 	repositoryLogins map[string]object // by URI
 }
 
-// ApplianceSwitches choose where no public source settles what an appliance does.
-type ApplianceSwitches struct{}
-
 var (
 	stampFields    = texts("type uri category eTag created modified")
 	sshAccessShape = record(stampFields, flags("allowSshAccess"))

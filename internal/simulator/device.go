@@ -29,9 +29,6 @@ type rackState struct {
 	movedDevices    map[string]string // the first address of a device, by its present one
 }
 
-// RackSwitches choose where no public source settles what an appliance does.
-type RackSwitches struct{}
-
 func (s *Simulator) serveRacks() {
 	s.rackState = rackState{devicePasswords: map[string]string{}, deviceNames: map[string]string{}, movedDevices: map[string]string{}}
 	s.serveRackServers()

@@ -20,9 +20,6 @@ type fabricState struct {
 	builtFrames map[string]bool
 }
 
-// FabricSwitches choose where no public source settles what an appliance does.
-type FabricSwitches struct{}
-
 func (s *Simulator) serveFabric() {
 	s.fabricState = fabricState{unreachable: map[string][]*drive{}, builtFrames: map[string]bool{}}
 	s.serveReadOnly(InterconnectTypesPath, InterconnectsPath)

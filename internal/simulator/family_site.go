@@ -22,6 +22,3 @@ func (s *Simulator) addSiteInventory() {
 	s.addSwitchTypes()
 	s.put(defaultTemplateURI, newConnectionTemplate(idOf(defaultTemplateURI), defaultBandwidth()))
 }
-
-// SiteSwitches choose where no public source settles what an appliance does.
-type SiteSwitches struct{}

@@ -28,13 +28,6 @@ var hostOSTypes = []string{
 	"RHE Linux (5.x, 6.x, 7.x)", "SuSE (10.x, 11.x, 12.x)", "VMware (ESXi)", "Windows 2012 / WS2012 R2", "Windows Server 2016",
 }
 
-// ArraySwitches choose where no public source settles what an appliance does.
-type ArraySwitches struct {
-	// PoolsStayDiscovered ignores the managedPools of a storage system, and
-	// reads them back empty. Only a PUT of a pool then manages it.
-	PoolsStayDiscovered bool
-}
-
 // arrayState is what the arrays and SAN switches know, and no reply shows.
 type arrayState struct {
 	// deviceSecrets has the secrets of each storage system and SAN manager, by URI and then by field.

@@ -189,10 +189,10 @@ func (s *Simulator) startManaging(system object) {
 	managed := device.objects("managedPools")
 	for i, pool := range slices.Concat(managed, device.objects("discoveredPools")) {
 		if pool.text("domain") == device.text("managedDomain") {
-			s.addPool(system, pool, i < len(managed) && !s.switches.Array.PoolsStayDiscovered)
+			s.addPool(system, pool, i < len(managed) && !s.switches.PoolsStayDiscovered)
 		}
 	}
-	if s.switches.Array.PoolsStayDiscovered {
+	if s.switches.PoolsStayDiscovered {
 		device.set(object{"managedPools": []any{}, "discoveredPools": []any{}})
 	}
 }

@@ -72,9 +72,7 @@ type Switches struct {
 	// DeleteNetworksInUse deletes a network that a profile or template uses.
 	DeleteNetworksInUse bool
 
-	Fabric    FabricSwitches
-	Rack      RackSwitches
-	Array     ArraySwitches
-	Appliance ApplianceSwitches
-	Site      SiteSwitches
+	// PoolsStayDiscovered ignores the managedPools of a storage system, and
+	// reads them back empty. Only a PUT of a pool then manages it.
+	PoolsStayDiscovered bool
 }

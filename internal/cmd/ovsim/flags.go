@@ -118,7 +118,7 @@ func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	add(&sw.AnyBIOSSetting, "any-bios-setting", "accept BIOS ids that the hardware type does not list")
 	add(&sw.BootNeedsManageBoot, "boot-needs-manage-boot", "refuse a bootable connection without manageBoot")
 	add(&sw.DeleteNetworksInUse, "delete-networks-in-use", "delete a network that a profile or template uses")
-	add(&sw.Array.PoolsStayDiscovered, "pools-stay-discovered", "ignore the managedPools of a storage system")
+	add(&sw.PoolsStayDiscovered, "pools-stay-discovered", "ignore the managedPools of a storage system")
 }
 
 // checkSnapshotAlone refuses the flags that a snapshot would overrule, and a

@@ -37,7 +37,7 @@ func TestOneApplyLeavesPoolsUsable(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			for _, stayDiscovered := range []bool{false, true} {
-				env := acctest.New(t, simulator.Options{Frames: 1, Switches: simulator.Switches{Array: simulator.ArraySwitches{PoolsStayDiscovered: stayDiscovered}}})
+				env := acctest.New(t, simulator.Options{Frames: 1, Switches: simulator.Switches{PoolsStayDiscovered: stayDiscovered}})
 				it := env.Resource(systemType)
 				env.ExpectSuccess(it.Apply(c.config))
 				env.Expect(it.State(), want{"state": "Managed"})
