@@ -39,8 +39,8 @@ snmp_configuration {
 var moreSecrets = map[string]func(env *acctest.Env, first string) string{
 	"oneview_server_profile": withProfileSecrets,
 	"oneview_server_profile_template": func(env *acctest.Env, first string) string {
-		// Only a profile has the names, and the mutual secret.
-		return regexp.MustCompile(`(mutual_)?chap_name.*|mutual_chap_secret.*|Mutual`).ReplaceAllString(withProfileSecrets(env, first), "")
+		// Only a profile has the mutual secret.
+		return regexp.MustCompile(`mutual_chap.*|Mutual`).ReplaceAllString(withProfileSecrets(env, first), "")
 	},
 	"oneview_san_manager": func(*acctest.Env, string) string {
 		return "provider_display_name = \"Brocade FOS Switch\"\nhostname = \"switch-b\"\nusername = \"oneview\"\npassword = \"\""
