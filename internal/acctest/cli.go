@@ -150,7 +150,8 @@ func (c *CLI) Run(subcommand string, args ...string) Result {
 		}
 		_ = json.Unmarshal(line, &message) // Other lines stay in Output.
 		switch d := message.Diagnostic; {
-		case message.Type == "planned_change":
+		// The data source of a check block is read in every apply, and that is no change.
+		case message.Type == "planned_change" && message.Change.Action != "read":
 			result.Actions[message.Change.Resource.Addr] = message.Change.Action
 		case d.Severity == "error":
 			result.add(tfprotov6.DiagnosticSeverityError, d.Summary, d.Detail)

@@ -151,7 +151,7 @@ func (t *Tenant) Edit(uri string, edit func(simulator.Document)) bool {
 	}
 	after := t.Get(uri)
 	if !made || slices.ContainsFunc(changed, func(key string) bool { return reflect.DeepEqual(before[key], after[key]) }) {
-		t.skip(fmt.Sprintf("injects a fault that no request can cause: an edit of %q in %s", changed, path.Dir(uri)))
+		t.skip(fmt.Sprintf("injects a fault that no PUT or PATCH can cause: an edit of %q in %s", changed, path.Dir(uri)))
 	}
 	return true
 }

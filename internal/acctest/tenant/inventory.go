@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,8 @@ type inventory struct {
 	// actualURIs serves the tests that spell out a URI of the simulator's.
 	actualURIs map[string]string
 	shownBays  map[bay]int64
+	// shownAddresses has the simulator's address for each spare's iLO.
+	shownAddresses map[string]string
 	// spareDrives has the frames all of whose drive enclosures are spare.
 	spareDrives map[string]bool
 	frames      []string
@@ -53,7 +56,7 @@ type inventory struct {
 func (a *Appliance) takeInventory(ctx context.Context) error {
 	a.inventory = inventory{
 		simulated: simulator.New(simulator.Options{}), lent: map[string]lent{},
-		actualURIs: map[string]string{}, shownBays: map[bay]int64{}, spareDrives: map[string]bool{},
+		actualURIs: map[string]string{}, shownBays: map[bay]int64{}, shownAddresses: map[string]string{}, spareDrives: map[string]bool{},
 	}
 	// Stand-ins come first, so that the owner's choice wins over a related object.
 	for _, step := range []struct {
@@ -90,11 +93,18 @@ func (a *Appliance) takeServers(ctx context.Context) error {
 			shownAs = simulator.BladeName(a.frameNumber(frame), blades[frame])
 			a.shownBays[bay{frame, server.Int("position")}] = int64(blades[frame])
 		}
+		a.shownAddresses[iloAddress(server)] = iloAddress(a.simulated.Get(a.simulated.URI(simulator.HardwarePath, shownAs)))
 		if err := a.lend(ctx, server, shownAs, spare); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+var ipv4Address = regexp.MustCompile(`\d+(\.\d+){3}`)
+
+func iloAddress(server simulator.Document) string {
+	return ipv4Address.FindString(string(encode(server["mpHostInfo"])))
 }
 
 func (i *inventory) frameNumber(uri string) int {

@@ -89,7 +89,9 @@ func TestATestSeesOnlyItsShareAndLeavesNothing(t *testing.T) {
 		env.ExpectNames(simulator.EthernetNetworksPath)
 		env.ExpectNames(simulator.HardwarePath, takenServer)
 		env.Ethernet("front", 10)
-		env.Resource("oneview_server_profile").Converge(fmt.Sprintf("name = \"web\"\nhardware_name = %q\npower_state = \"on\"", takenServer))
+		profile := env.Resource("oneview_server_profile")
+		profile.Converge(fmt.Sprintf("name = \"web\"\nhardware_name = %q\npower_state = \"on\"", takenServer))
+		env.Expect(profile.State(), acctest.Want{"ilo_ip": simulator.BladeILOAddress(1, 1), "enclosure_bay": "1"})
 		env.ExpectNames(simulator.ProfilesPath, "web")
 
 		spare := s.Doc(simulator.HardwarePath, spareServer)

@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"path"
@@ -189,6 +190,8 @@ func (t *Tenant) shownText(key, text string) string {
 				return object.shownAs
 			}
 		}
+	} else if slices.Contains([]string{"address", "iloSsoUrl", "remoteConsoleUrl"}, key) {
+		return ipv4Address.ReplaceAllStringFunc(shown, func(address string) string { return cmp.Or(t.shownAddresses[address], address) })
 	}
 	return shown
 }
