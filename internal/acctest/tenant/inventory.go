@@ -165,13 +165,13 @@ func (a *Appliance) takeStandIns(ctx context.Context) error {
 		if variable := spareVariables[collection]; variable != "" {
 			return fmt.Errorf("%q can have no stand-in: list spares in %s", shownAs, variable)
 		}
-		object, err := a.client.Find(ctx, client.Kind{Noun: "member of " + collection, Collection: collection}, a.settings.StandIns[shownAs])
+		object, err := a.client.Find(ctx, client.Kind{Noun: "member of " + collection, Collection: collection, NameKey: nameKeyOf(model), Unfiltered: true}, a.settings.StandIns[shownAs])
 		if err != nil {
 			return err
 		}
 		delete(a.lent, object.String("uri"))
 		a.actualURIs[model.String("uri")] = object.String("uri")
-		if err := a.lend(ctx, object, model.String("name"), standIn); err != nil {
+		if err := a.lend(ctx, object, nameOf(model), standIn); err != nil {
 			return err
 		}
 	}
@@ -191,7 +191,7 @@ func (a *Appliance) lend(ctx context.Context, object jsondoc.Object, shownAs str
 	if a.shows(path.Dir(uri), shownAs) {
 		shownAs = uri // Spares may differ where the simulator's servers are alike.
 	}
-	a.lent[uri] = lent{how, object.String("name"), shownAs}
+	a.lent[uri] = lent{how, nameOf(object), shownAs}
 	for _, key := range slices.Sorted(maps.Keys(model)) {
 		link, modelLink := object.String(key), jsondoc.Object(model).String(key)
 		name := jsondoc.Object(a.simulated.Get(modelLink)).String("name")
@@ -223,7 +223,7 @@ func (i *inventory) shows(collection, name string) bool {
 func (i *inventory) simulatedObject(wanted func(name, uri string) bool) jsondoc.Object {
 	for _, collection := range i.simulated.Collections() {
 		for _, member := range i.simulated.List(collection) {
-			if doc := jsondoc.Object(member); doc.String("name") != "" && wanted(doc.String("name"), doc.String("uri")) {
+			if doc := jsondoc.Object(member); nameOf(doc) != "" && wanted(nameOf(doc), doc.String("uri")) {
 				return doc
 			}
 		}
@@ -240,7 +240,7 @@ func (a *Appliance) Lacking(text string) (reason string) {
 	if model == nil {
 		return ""
 	}
-	return needs(path.Dir(model.String("uri")), strconv.Quote(model.String("name")))
+	return needs(path.Dir(model.String("uri")), strconv.Quote(nameOf(model)))
 }
 
 // LackingBlades says what a test needs that uses every blade of so many frames.

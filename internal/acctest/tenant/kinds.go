@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -66,6 +67,15 @@ var kinds = []kind{
 
 // nameKeys are where a reply has an object's own name.
 var nameKeys = []string{"name", "userName", "communityString"}
+
+func nameKeyOf(doc jsondoc.Object) string {
+	if doc.String("userName") != "" && doc.String("name") == "" {
+		return "userName"
+	}
+	return "name"
+}
+
+func nameOf(doc jsondoc.Object) string { return doc.String(nameKeyOf(doc)) }
 
 // settingsWrittenBy has the method that writes each of the appliance's single settings.
 var settingsWrittenBy = map[string]string{

@@ -1,7 +1,6 @@
 package tenant
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ func (a *Appliance) remove(ctx context.Context, isOurs func(jsondoc.Object) bool
 		docs, err := a.leftovers(ctx, k, isOurs)
 		errs = append(errs, err)
 		for _, doc := range docs {
-			what := fmt.Sprintf("%s %q", doc.String("uri"), cmp.Or(doc.String("name"), doc.String("userName")))
+			what := fmt.Sprintf("%s %q", doc.String("uri"), nameOf(doc))
 			if err := a.delete(ctx, k, doc); err != nil {
 				errs = append(errs, fmt.Errorf("cannot remove %s: %w", what, err))
 			} else {

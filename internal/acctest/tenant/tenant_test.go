@@ -127,6 +127,23 @@ func TestURIsAreTranslatedBothWays(t *testing.T) {
 	pack.Converge(custom + fmt.Sprintf("initial_scope_uris = [%q]", env.Scope("team")))
 }
 
+func TestAStandInIsReadAndNotChanged(t *testing.T) {
+	s := newSite(t)
+	appliance, err := s.connect(t, tenant.Settings{StandIns: map[string]string{simulator.Username: "auditor"}, ApplianceSettings: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	share := appliance.Lease(nil)
+	user := share.Get(simulator.UsersPath + "/" + simulator.Username)
+	if want := s.Sim.Get(simulator.UsersPath + "/auditor"); user["userName"] != simulator.Username || !cmp.Equal(user["permissions"], want["permissions"]) {
+		t.Errorf("the user is %v", user)
+	}
+	status, _, _ := share.Answer(simulator.Request{Method: http.MethodDelete, Path: simulator.UsersPath + "/" + simulator.Username})
+	if err := share.Release(t.Context()); status != http.StatusForbidden || err != nil {
+		t.Errorf("its delete gave %d, and the release %v", status, err)
+	}
+}
+
 func TestATestThatLacksASpareIsSkipped(t *testing.T) {
 	s := newSite(t)
 	defer s.expectUnchanged(t)()

@@ -64,7 +64,7 @@ func (t *Tenant) actualPath(shown string) string {
 	}
 	k, object := kindOf(shown)
 	actual := t.actualURI(object)
-	if k.path == usersPath && object != "" {
+	if k.path == usersPath && object != "" && t.lent[actual].loan == 0 {
 		actual = usersPath + "/" + t.prefix + path.Base(object)
 	}
 	return actual + strings.TrimPrefix(shown, object)
@@ -184,7 +184,7 @@ func (t *Tenant) shownText(key, text string) string {
 				return simulated
 			}
 		}
-	} else if slices.Contains([]string{"name", "resourceName", "enclosureName"}, key) {
+	} else if slices.Contains([]string{"name", "userName", "resourceName", "enclosureName"}, key) {
 		for _, object := range t.lent {
 			if object.name == text {
 				return object.shownAs
