@@ -85,6 +85,7 @@ func TestEveryExampleValidates(t *testing.T) {
 	acctest.NeedsTerraform(t, "1.14")
 	cli := acctest.New(t).CLI(t, "")
 	cli.UseMirror()
+	copyConfiguration(t, examplesDirectory, cli.Directory) // Some examples read files.
 	root := acctest.Block(`variable "unknown"`)
 	for folder, files := range exampleFiles(t, ".tf") {
 		module, whole := strings.ReplaceAll(folder, "/", "--"), strings.Join(slices.Collect(maps.Values(files)), "\n")
