@@ -173,7 +173,8 @@ func (t *Tenant) show(answer reply) (int, http.Header, []byte) {
 
 func (t *Tenant) shownText(key, text string) string {
 	shown := strings.ReplaceAll(text, t.prefix, "")
-	if strings.HasPrefix(text, "/rest/") {
+	switch {
+	case strings.HasPrefix(text, "/rest/"):
 		if shown != text {
 			t.mu.Lock()
 			defer t.mu.Unlock()
@@ -184,13 +185,13 @@ func (t *Tenant) shownText(key, text string) string {
 				return simulated
 			}
 		}
-	} else if slices.Contains([]string{"name", "userName", "resourceName", "enclosureName"}, key) {
+	case slices.Contains([]string{"name", "userName", "resourceName", "enclosureName"}, key):
 		for _, object := range t.lent {
 			if object.name == text {
 				return object.shownAs
 			}
 		}
-	} else if slices.Contains([]string{"address", "iloSsoUrl", "remoteConsoleUrl"}, key) {
+	case slices.Contains([]string{"address", "iloSsoUrl", "remoteConsoleUrl"}, key):
 		return ipv4Address.ReplaceAllStringFunc(shown, func(address string) string { return cmp.Or(t.shownAddresses[address], address) })
 	}
 	return shown

@@ -46,11 +46,12 @@ func count(in io.Reader, out io.Writer) bool {
 	lines.Buffer(nil, maxLineBytes)
 	for lines.Scan() {
 		var e event
-		if json.Unmarshal(lines.Bytes(), &e) != nil {
+		switch {
+		case json.Unmarshal(lines.Bytes(), &e) != nil:
 			fmt.Fprintln(out, lines.Text())
-		} else if e.Test == "" {
+		case e.Test == "":
 			t.addPackage(e)
-		} else {
+		default:
 			t.addTest(e)
 		}
 	}
