@@ -92,6 +92,14 @@ func (t *Tenant) keepSettings(ctx context.Context, uri string) error {
 	return err
 }
 
+func (t *Tenant) keepSpare(spare jsondoc.Object) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if uri := spare.String("uri"); t.spares[uri] == nil {
+		t.spares[uri] = spare
+	}
+}
+
 // subjectOf returns the object that a write changes, and whether only its labels or scopes.
 func subjectOf(r request) (uri string, indirect bool) {
 	switch {
@@ -127,6 +135,7 @@ func (t *Tenant) admitSubject(ctx context.Context, r request) (jsondoc.Object, e
 	case live.String("uri") == uri && t.isOwn(live):
 		return live, nil
 	case t.isSpare(uri) && r.method != http.MethodDelete && !indirect:
+		t.keepSpare(live)
 		return live, t.checkFree(ctx, uri)
 	}
 	return nil, notOurs(r)

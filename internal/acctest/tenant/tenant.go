@@ -36,6 +36,7 @@ type Tenant struct {
 	wrote   bool
 	powered map[string]bool           // spare servers, by URI
 	before  map[string]jsondoc.Object // the appliance's settings, by URI
+	spares  map[string]jsondoc.Object // as they were before the first write, by URI
 	history
 }
 
@@ -47,7 +48,7 @@ func (a *Appliance) Lease(skip func(reason string)) *Tenant {
 	return &Tenant{
 		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip,
 		own: map[string]bool{}, aliases: map[string]string{}, powered: map[string]bool{}, before: map[string]jsondoc.Object{},
-		history: history{initialized: map[string]int{}},
+		spares: map[string]jsondoc.Object{}, history: history{initialized: map[string]int{}},
 	}
 }
 
@@ -70,12 +71,29 @@ func (t *Tenant) Release(ctx context.Context) error {
 			errs = append(errs, t.cutPower(ctx, uri))
 		}
 	}
+	for _, spare := range t.spares {
+		errs = append(errs, t.resetSwitches(ctx, spare))
+	}
 	for uri, settings := range t.before {
 		delete(settings, "eTag")
 		_, err := t.client.Write(ctx, client.Request{Method: settingsWrittenBy[uri], URI: uri, Body: settings, ETag: "*"})
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
+}
+
+// resetSwitches matters to later tests: no profile is placed on a server in maintenance.
+func (t *Tenant) resetSwitches(ctx context.Context, before jsondoc.Object) error {
+	uri := before.String("uri")
+	now, err := t.client.Get(ctx, uri)
+	for _, key := range []string{"maintenanceMode", "uidState", "oneTimeBoot"} {
+		if err == nil && before[key] != nil && before[key] != now[key] {
+			_, err = t.client.Write(ctx, client.Request{
+				Method: http.MethodPatch, URI: uri, Body: jsondoc.Array{client.Replace("/"+key, fmt.Sprint(before[key]))}, ETag: "*",
+			})
+		}
+	}
+	return err
 }
 
 // A request is on its way to the appliance, with the appliance's names.

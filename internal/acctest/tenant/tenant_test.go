@@ -13,6 +13,7 @@ import (
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/acctest/tenant"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -77,7 +78,7 @@ func (s site) expectUnchanged(t *testing.T) func() {
 		if diff := cmp.Diff(before, read()); diff != "" {
 			t.Errorf("the appliance has changed:\n%s", diff)
 		}
-		s.Expect(s.Doc(simulator.HardwarePath, spareServer), acctest.Want{"powerState": "Off", "serverProfileUri": "null"})
+		s.Expect(s.Doc(simulator.HardwarePath, spareServer), acctest.Want{"powerState": "Off", "serverProfileUri": "null", "maintenanceMode": "false", "uidState": "Off", "oneTimeBoot": "Normal"})
 	}
 }
 
@@ -89,6 +90,11 @@ func TestATestSeesOnlyItsShareAndLeavesNothing(t *testing.T) {
 		env.ExpectNames(simulator.EthernetNetworksPath)
 		env.ExpectNames(simulator.HardwarePath, takenServer)
 		env.Ethernet("front", 10)
+		defer func() {
+			for key, value := range map[string]string{"/maintenanceMode": "true", "/uidState": "On", "/oneTimeBoot": "USB"} {
+				env.Send(http.MethodPatch, env.URI(simulator.HardwarePath, takenServer), jsondoc.Array{client.Replace(key, value)})
+			}
+		}()
 		profile := env.Resource("oneview_server_profile")
 		profile.Converge(fmt.Sprintf("name = \"web\"\nhardware_name = %q\npower_state = \"on\"", takenServer))
 		env.Expect(profile.State(), acctest.Want{"ilo_ip": simulator.BladeILOAddress(1, 1), "enclosure_bay": "1"})
