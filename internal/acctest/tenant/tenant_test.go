@@ -150,6 +150,16 @@ func TestAStandInIsReadAndNotChanged(t *testing.T) {
 	}
 }
 
+func TestAFilterOnAFrameFindsItsSpares(t *testing.T) {
+	share := newSite(t).lend(t, spareServer).Lease(nil)
+	status, _, body := share.Answer(simulator.Request{
+		Method: http.MethodGet, Path: simulator.HardwarePath, Query: url.Values{"filter": {"name matches 'Frame1,%'"}}, Header: http.Header{"X-Api-Version": {"8200"}},
+	})
+	if err := share.Release(t.Context()); err != nil || status != http.StatusOK || !strings.Contains(string(body), takenServer) {
+		t.Errorf("%d %s: %v", status, body, err)
+	}
+}
+
 func TestATestThatLacksASpareIsSkipped(t *testing.T) {
 	s := newSite(t)
 	defer s.expectUnchanged(t)()

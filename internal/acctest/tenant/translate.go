@@ -13,7 +13,8 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-var nameInFilter = regexp.MustCompile(`(?i)(name\s*=\s*')([^']*)`)
+// nameInFilter also finds the frame in a pattern for its blades, such as 'Frame2,%'.
+var nameInFilter = regexp.MustCompile(`(?i)(name\s*=\s*')([^']*)|(name\s+matches\s+')([^',]*),`)
 
 // translate puts the appliance's names and URIs in place of the test's.
 func (t *Tenant) translate(asked simulator.Request) (request, error) {
@@ -22,6 +23,9 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 		for _, value := range values {
 			r.query.Add(key, nameInFilter.ReplaceAllStringFunc(t.actualURI(value), func(match string) string {
 				parts := nameInFilter.FindStringSubmatch(match)
+				if parts[3] != "" {
+					return parts[3] + t.actualName(parts[4]) + ","
+				}
 				return parts[1] + t.actualName(parts[2])
 			}))
 		}
