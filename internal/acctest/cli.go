@@ -35,46 +35,56 @@ var providerDirectory = sync.OnceValues(func() (string, error) {
 	return directory, nil
 })
 
-// CLI is the real Terraform with the real provider binary, in a folder of its
-// own. It serves what Terraform's test library cannot: for_each, signals, logs
-// and generated configuration.
+const providerSource = "hewlettpackard/oneview"
+
+// CLI is the real Terraform, in a folder of its own. It serves what Terraform's
+// test library cannot: for_each, signals, logs and generated configuration.
+// It runs the provider's binary for [CLI.Command], or if Environment is set.
 type CLI struct {
 	Directory string
 	// Environment is added to each command's.
 	Environment []string
 
 	env *Env
+	// installed is true once the CLI's configuration says where a binary is.
+	installed bool
 }
 
 // CLI prepares a folder with the configuration. Nothing is destroyed afterwards.
 func (e *Env) CLI(t testing.TB, config string) *CLI {
 	t.Helper()
-	directory, err := providerDirectory()
-	if err != nil {
-		t.Fatalf("building the provider: %v", err)
-	}
 	c := &CLI{Directory: t.TempDir(), env: e}
-	c.UseProvider(directory)
+	c.Write("terraformrc", "provider_installation {}\n")
 	c.Configure(config)
 	return c
 }
 
+func (c *CLI) built() string {
+	c.env.t.Helper()
+	directory, err := providerDirectory()
+	if err != nil {
+		c.env.t.Fatalf("building the provider: %v", err)
+	}
+	return directory
+}
+
 // UseProvider chooses the folder that holds the provider's binary.
 func (c *CLI) UseProvider(directory string) {
-	c.Write("terraformrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    \"hewlettpackard/oneview\" = %q\n  }\n}\n", directory))
+	c.Write("terraformrc", Block("provider_installation", Block("dev_overrides", fmt.Sprintf("%q = %q", providerSource, directory))))
+	c.installed = true
 }
 
 // UseMirror offers the provider to "terraform init", in place of the development
 // override. The mirror is the only source, so no registry is asked.
 func (c *CLI) UseMirror() {
 	c.env.t.Helper()
-	built, _ := providerDirectory() // Env.CLI has checked it.
 	mirror, host := filepath.Join(c.Directory, ".mirror"), cmp.Or(os.Getenv("TF_ACC_PROVIDER_HOST"), "registry.terraform.io")
 	release := filepath.Join(mirror, host, "hewlettpackard", "oneview", "12.0.0", runtime.GOOS+"_"+runtime.GOARCH)
-	if err := os.CopyFS(release, os.DirFS(built)); err != nil {
+	if err := os.CopyFS(release, os.DirFS(c.built())); err != nil {
 		c.env.t.Fatalf("%v", err)
 	}
 	c.Write("terraformrc", Block("provider_installation", Block("filesystem_mirror", fmt.Sprintf("path = %q", mirror))))
+	c.installed = true
 }
 
 // UseVariables gives the commands the appliance in ONEVIEW_OV_*.
@@ -118,6 +128,13 @@ var callersSetting = regexp.MustCompile(`^(TF|TG|TERRAGRUNT|ONEVIEW)_`)
 // Program is [CLI.Command] for any program. It sees none of the caller's
 // settings for Terraform, for Terragrunt or for an appliance.
 func (c *CLI) Program(name string, args ...string) *exec.Cmd {
+	if !c.installed {
+		c.UseProvider(c.built())
+	}
+	return c.command(name, args...)
+}
+
+func (c *CLI) command(name string, args ...string) *exec.Cmd {
 	command := exec.Command(name, args...)
 	inherited := slices.DeleteFunc(os.Environ(), callersSetting.MatchString)
 	command.Dir = c.Directory
@@ -137,7 +154,7 @@ type Result struct {
 // Run runs a subcommand that has a -json flag.
 func (c *CLI) Run(subcommand string, args ...string) Result {
 	c.env.t.Helper()
-	output, err := c.Command(append([]string{subcommand, "-json"}, args...)...).CombinedOutput()
+	output, err := c.output(append([]string{subcommand, "-json"}, args...)...)
 	result := Result{Actions: map[string]string{}, Output: string(output)}
 	for line := range bytes.Lines(output) {
 		var message struct {
@@ -192,7 +209,7 @@ func (c *CLI) ExpectNoChanges(args ...string) {
 
 // Text runs any command, and returns what it printed.
 func (c *CLI) Text(args ...string) string {
-	output, _ := c.Command(args...).CombinedOutput()
+	output, _ := c.output(args...)
 	c.env.excuse("")
 	return string(output)
 }

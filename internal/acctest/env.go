@@ -136,14 +136,15 @@ func (e *Env) newServer() provider.Server {
 // adds the provider block, with [Env.Arguments], to a configuration without one.
 func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 	t.Helper()
+	text := ""
 	for i, step := range steps {
-		if step.Config != "" {
+		if text += step.Config; step.Config != "" {
 			steps[i].Config = e.withProvider(step.Config)
 		}
 	}
 	resource.UnitTest(excusableSteps{t, e}, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"oneview": func() (tfprotov6.ProviderServer, error) { return e.newServer(), nil }, //nolint:unparam // The library's signature.
+			"oneview": func() (tfprotov6.ProviderServer, error) { return narrowed{e.newServer(), text}, nil }, //nolint:unparam // The library's signature.
 		},
 		Steps: steps,
 	})

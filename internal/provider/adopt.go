@@ -14,11 +14,6 @@ import (
 // adopting adds what the Framework has no hook for, to take existing objects over.
 type adopting struct{ Server }
 
-func (a adopting) stateType(ctx context.Context, typeName string) tftypes.Type {
-	schemas, _ := a.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
-	return schemas.ResourceSchemas[typeName].ValueType()
-}
-
 // UpgradeResourceState opens state from old legacy releases, which changed the
 // type of attributes and kept schema version 0. A value that no longer fits
 // becomes null, and the next refresh reads it again.
@@ -31,7 +26,7 @@ func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 	if parseErr != nil {
 		return resp, nil //nolint:nilerr // The Framework's diagnostic says what is wrong.
 	}
-	fitting, err := json.Marshal(fitted(state, a.stateType(ctx, req.TypeName)))
+	fitting, err := json.Marshal(fitted(state, comparers()[req.TypeName].stateType))
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +80,7 @@ func (a adopting) GenerateResourceConfig(ctx context.Context, req *tfprotov6.Gen
 	}
 	for _, newResource := range Resources() {
 		if generator, ok := newResource().(lifecycle.Generator); ok && generator.TypeName() == req.TypeName {
-			return resp, tidy(ctx, generator, resp.Config, a.stateType(ctx, req.TypeName))
+			return resp, tidy(ctx, generator, resp.Config, comparers()[req.TypeName].stateType)
 		}
 	}
 	return resp, nil

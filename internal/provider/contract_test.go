@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
-	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -103,69 +101,80 @@ func TestEveryResourceHasAContract(t *testing.T) {
 	}
 }
 
-// Each step that applies also checks that the next plan is empty.
 func TestAccContract(t *testing.T) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
 		env := acctest.New(t)
 		first, second := c.configs(env)
-		before := env.Names(c.collection)
-		address := typeName + ".it"
-		block := func(body string) string { return fmt.Sprintf("resource %q \"it\" {\n%s\n}\n", typeName, body) }
-
-		var uri string
-		sameObject := acctest.Then(func() {
-			if got := env.URI(c.collection, c.subject()); got != uri {
+		before, address := env.Names(c.collection), typeName+".it"
+		block := func(body string) string { return acctest.Block(fmt.Sprintf(`resource %q "it"`, typeName), body) }
+		cli := env.CLI(t, "")
+		apply := func(body, action string, want acctest.Want) (uri string) {
+			t.Helper()
+			cli.Configure(block(body))
+			applied := cli.Run("apply", "-auto-approve")
+			if env.ExpectSuccess(applied.Diagnostics); applied.Actions[address] != action {
+				t.Errorf("the plan was %q, want %q", applied.Actions[address], action)
+			}
+			env.Expect(env.Doc(c.collection, c.subject()), want)
+			cli.ExpectNoChanges()
+			return env.URI(c.collection, c.subject())
+		}
+		uri := apply(first, "create", c.first)
+		env.Expect(onlyState(env, cli), acctest.Want{"id": c.idAt(uri)})
+		repair := func(action string) {
+			t.Helper()
+			if got := apply(second, action, c.second); got != uri {
 				t.Errorf("the object is now %s, and was %s", got, uri)
 			}
-		})
-		repaired := func(damage func()) resource.TestStep {
-			return resource.TestStep{
-				PreConfig: damage, Config: block(second), ConfigPlanChecks: acctest.Plans(address, plancheck.ResourceActionUpdate),
-				Check: resource.ComposeTestCheckFunc(env.Holds(c.collection, c.subject(), c.second), sameObject),
-			}
 		}
-		imported := resource.TestStep{
-			ResourceName: address, ImportState: true, ImportStateId: c.subject(), ImportStateVerify: true,
-			ImportStateVerifyIgnore: c.unimported, ImportStateVerifyIdentifierAttribute: "uri",
+		repair("update")
+
+		importer := env.CLI(t, block(second))
+		if said := importer.Text("import", "-no-color", address, c.subject()); !strings.Contains(said, "Import successful") {
+			t.Fatal(said)
 		}
-		var mend func()
-		// The failed refresh has lost nothing, or this would be a create.
-		mended := repaired(func() { mend(); env.Sim.Edit(uri, c.drift) })
-		if c.drift == nil {
-			mended.PreConfig, mended.ConfigPlanChecks = func() { mend() }, acctest.Plans(address, plancheck.ResourceActionNoop)
+		env.ExpectSuccess(cli.Apply("-refresh-only"))
+		if diff := cmp.Diff(c.importable(onlyState(env, cli)), c.importable(onlyState(env, importer))); diff != "" {
+			t.Errorf("the import differs (-applied +imported):\n%s", diff)
 		}
-		steps := []resource.TestStep{
-			{Config: block(first), Check: resource.ComposeTestCheckFunc(
-				env.Holds(c.collection, c.subject(), c.first),
-				acctest.Then(func() { uri = env.URI(c.collection, c.subject()) }),
-				resource.TestCheckResourceAttrWith(address, "id", func(id string) error {
-					if id != c.idAt(uri) {
-						return fmt.Errorf("it is %q, want %q", id, c.idAt(uri))
-					}
-					return nil
-				}),
-			)},
-			repaired(nil),
-			imported,
-			{
-				PreConfig: func() { mend = env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError}) },
-				Config:    block(second), ExpectError: acctest.Words("Cannot read", c.subject(), "HTTP 500"),
-			},
-			mended,
+
+		mend := env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError})
+		env.ExpectError(cli.Apply(), "Cannot read", c.subject(), "HTTP 500")
+		// The failed refresh has lost nothing, or a create would follow.
+		if mend(); c.drift == nil {
+			repair("")
+		} else {
+			env.Sim.Edit(uri, c.drift)
+			repair("update")
 		}
 		if c.renamable() {
-			steps = append(steps, repaired(func() { env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" }) }))
+			env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" })
+			repair("update")
 		}
 		if !c.adopts {
-			steps = append(steps, resource.TestStep{
-				PreConfig: func() { env.Send(http.MethodDelete, uri, nil) },
-				Config:    block(first), ConfigPlanChecks: acctest.Plans(address, plancheck.ResourceActionCreate),
-				Check: env.Holds(c.collection, c.subject(), c.first),
-			})
+			env.Send(http.MethodDelete, uri, nil)
+			apply(first, "create", c.first)
 		}
-		env.Run(t, steps...)
+		cli.Destroy()
 		env.ExpectNames(c.collection, before...)
 	})
+}
+
+// onlyState returns the attributes of a folder's one resource.
+func onlyState(env *acctest.Env, cli *acctest.CLI) jsondoc.Object {
+	return env.JSON("%s", cli.Read("terraform.tfstate")).Objects("resources")[0].Objects("instances")[0].Object("attributes")
+}
+
+// importable returns the values in a state that an import must match.
+func (c contract) importable(state jsondoc.Object) map[string]string {
+	values := map[string]string{}
+	for path, value := range leavesOf(state) {
+		path = strings.NewReplacer("[", ".", "]", "").Replace(path)
+		if value != fmt.Sprint(nil) && !slices.ContainsFunc(c.unimported, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
+			values[path] = value
+		}
+	}
+	return values
 }
 
 // converged applies both configurations of a contract, in process.

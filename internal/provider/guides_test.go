@@ -1,13 +1,10 @@
 package provider_test
 
 import (
-	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -56,15 +53,12 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 	cli.Write("main.tf", legacyConfig(t, legacyFixture))
 	cli.Write("terraform.tfstate", string(readFile(t, legacyFixture, "state.json")))
 
-	// The guide runs terraform init, which needs an installed provider.
-	installed := filepath.Join(tools, "registry.terraform.io", "hewlettpackard", "oneview", "12.0.0", runtime.GOOS+"_"+runtime.GOARCH)
-	cli.Write("terraformrc", acctest.Block("provider_installation", acctest.Block("filesystem_mirror", fmt.Sprintf("path = %q", tools))))
-	for folder, program := range map[string]string{installed: "../..", tools: "../cmd/ovsim"} {
-		if output, err := exec.Command("go", "build", "-o", folder+string(filepath.Separator), program).CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
+	cli.UseMirror()
+	cli.UseVariables()
+	if output, err := exec.Command("go", "build", "-o", tools+string(filepath.Separator), "../cmd/ovsim").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
 	}
-	terraform, err := exec.LookPath(cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform"))
+	terraform, err := exec.LookPath(acctest.TerraformPath())
 	if err == nil {
 		err = os.Symlink(terraform, filepath.Join(tools, "terraform"))
 	}
@@ -76,14 +70,9 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 	for _, block := range shellBlock.FindAllStringSubmatch(string(readFile(t, "../../templates/guides/migration.md")), -1) {
 		script += block[1]
 	}
-	cli.Environment = []string{
-		"PATH=" + tools + string(filepath.ListSeparator) + os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve -no-color", "TF_CLI_ARGS_plan=-no-color",
-		"ONEVIEW_OV_ENDPOINT=" + env.Sim.URL(), "ONEVIEW_OV_CA_CERTIFICATE=" + string(env.Sim.CertificatePEM()),
-		"ONEVIEW_OV_USER=" + simulator.Username, "ONEVIEW_OV_PASSWORD=" + simulator.Password,
-	}
-	shell := exec.Command("bash", "-ec", script)
-	shell.Dir, shell.Env = cli.Directory, cli.Command().Env
-	output, err := shell.CombinedOutput()
+	cli.Environment = append(cli.Environment,
+		"PATH="+tools+string(filepath.ListSeparator)+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve -no-color", "TF_CLI_ARGS_plan=-no-color")
+	output, err := cli.Program("bash", "-ec", script).CombinedOutput()
 	const plan, applied = "Plan: 0 to add, 2 to change, 0 to destroy.", "Apply complete!"
 	if want := acctest.Words(plan, plan, applied, "No writes were received. No server was stopped. No data was wiped.", plan, applied, "No changes."); err != nil || !want.Match(output) {
 		t.Errorf("%v\n%s", err, output)

@@ -189,9 +189,10 @@ func TestAccContractKeepsWriteOnlySecretsOutOfFiles(t *testing.T) {
 				t.Errorf("the %s has a secret: %q", place, content[max(at-200, 0):min(at+30, len(content))])
 			}
 		}
+		state := onlyState(env, cli)
 		cli.Environment = cli.Environment[:1]
 		cli.Destroy()
-		return env.JSON("%s", written["state"]).Objects("resources")[0].Objects("instances")[0].Object("attributes")
+		return state
 	})
 }
 
