@@ -28,7 +28,7 @@ func (o *object) fromLegacy(legacy item) (state item, declared bool) {
 		if f.isZero(legacy.get(f)) && (!f.computed || f.assigned || f.link != "") {
 			state.set(f, f.null)
 		}
-		declared = declared || f.overrides(state, item{}) || (f.secret || f.local && !f.computed) && f.isSet(state.get(f))
+		declared = declared || f.overrides(state, item{}) || (f.secret || f.local && !f.computed && !f.assigned) && f.isSet(state.get(f))
 	}
 	for _, f := range o.blocks {
 		if f.local {

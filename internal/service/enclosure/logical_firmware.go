@@ -27,14 +27,15 @@ var (
 	updateModes     = []string{"Orchestrated", "Parallel"}
 )
 
-// firmware is a baseline, and the options of the order that installs it.
+// firmware is a baseline, and the options of the order that installs it. Legacy
+// state holds the assigned ones as the appliance reported them, declared or not.
 type firmware struct {
 	Baseline  types.String `tfsdk:"firmware_baseline_uri"                            ov:"firmwareBaselineUri,assigned"`
 	Force     types.Bool   `tfsdk:"force_install_firmware"                           ov:"-"`
 	Target    types.String `tfsdk:"firmware_update_on"                               ov:"-"`
-	Mode      types.String `tfsdk:"logical_interconnect_update_mode"                 ov:"-"`
-	Unmanaged types.Bool   `tfsdk:"update_firmware_on_unmanaged_interconnect"        ov:"-"`
-	Validate  types.Bool   `tfsdk:"validate_if_li_firmware_update_is_non_disruptive" ov:"-"`
+	Mode      types.String `tfsdk:"logical_interconnect_update_mode"                 ov:"-,assigned"`
+	Unmanaged types.Bool   `tfsdk:"update_firmware_on_unmanaged_interconnect"        ov:"-,assigned"`
+	Validate  types.Bool   `tfsdk:"validate_if_li_firmware_update_is_non_disruptive" ov:"-,assigned"`
 }
 
 func firmwareBlock() schema.Block {
