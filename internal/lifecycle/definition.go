@@ -76,6 +76,8 @@ type Definition[M Model] struct {
 	// Compare names the arguments that force a replacement, where "fixed" cannot
 	// say it. It may also set the value that an argument is planned with.
 	Compare func(config, prior *M) (replace []string)
+	// Gone may warn of what stays behind when a refresh finds the object gone.
+	Gone func(report Reporter, prior *M)
 	// Derive fills the attributes that the document does not hold.
 	Derive func(context.Context, *Reading[M]) error
 

@@ -57,6 +57,14 @@ func (r *managed[M]) recordContents(ctx context.Context, doc jsondoc.Object, m *
 	}
 }
 
+// Held returns the contents that the guard found after the last apply or import.
+func (c *Change[M]) Held() []string {
+	if c.memory.Contents == nil {
+		return nil
+	}
+	return *c.memory.Contents
+}
+
 // Vanished returns the precious lists that had elements at the last read, and
 // that change.Before lacks.
 func (c *Change[M]) Vanished() (vanished []mapper.Precious) {
@@ -70,7 +78,7 @@ func (c *Change[M]) Vanished() (vanished []mapper.Precious) {
 // the plan, and again on each document that is about to be sent.
 func (r *managed[M]) checkLosses(ctx context.Context, change *Change[M]) error {
 	consent := baseOf(change.Plan).AllowDataLoss
-	if vanished := change.Vanished(); len(vanished) > 0 && !consent.ValueBool() && r.mustWrite(change) {
+	if vanished := change.Vanished(); len(vanished) > 0 && !consent.ValueBool() && change.Writes() {
 		return fmt.Errorf("%s Sending this document back could delete them.\n\n"+
 			"Nothing was changed. Refresh the object in OneView and apply again or, if they are really gone, set allow_data_loss = true", vanishedDetail(vanished))
 	}

@@ -28,7 +28,7 @@ func (r *managed[M]) reviewReplacement(ctx context.Context, change *Change[M]) e
 		return nil
 	}
 	old, err := r.replaced(ctx, m.URI, r.plannedName(change))
-	if err != nil || old == nil || r.neverCreated(ctx, old) {
+	if err != nil || old == nil || r.neverCreated(ctx, old, m) {
 		return err
 	}
 	contents, err := r.contentsAtStake(ctx, old, m)
@@ -71,7 +71,7 @@ func (r *managed[M]) checkReplacement(ctx context.Context, change *Change[M]) er
 		return nil
 	}
 	doc, err := r.current(ctx, change)
-	if err != nil || r.neverCreated(ctx, doc) {
+	if err != nil || r.neverCreated(ctx, doc, change.memory) {
 		return err
 	}
 	contents, err := r.contentsAtStake(ctx, doc, change.memory)
@@ -102,10 +102,10 @@ func (r *managed[M]) replaced(ctx context.Context, uri, name string) (jsondoc.Ob
 	return r.withName(namesakes, name), err
 }
 
-// neverCreated reports whether the object's last task is a create that failed,
-// in which case it has never held data.
-func (r *managed[M]) neverCreated(ctx context.Context, doc jsondoc.Object) bool {
-	if doc.String("taskUri") == "" {
+// neverCreated reports whether a tainted object's last task is a create that failed,
+// in which case it has never held data. One that was untainted or imported may.
+func (r *managed[M]) neverCreated(ctx context.Context, doc jsondoc.Object, m *memory) bool {
+	if m.URI != "" || doc.String("taskUri") == "" {
 		return false
 	}
 	task, err := r.client.Get(ctx, doc.String("taskUri"))

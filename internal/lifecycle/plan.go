@@ -100,7 +100,7 @@ func (r *managed[M]) review(ctx context.Context, change *Change[M], fixed []stri
 		}
 	}
 	if change.Prior == nil && r.Adopts != nil {
-		if change.URI = r.Adopts(change.Plan); change.URI == "" {
+		if change.URI = r.adoptee(ctx, change); change.URI == "" {
 			return nil
 		}
 	}
@@ -123,6 +123,17 @@ func (r *managed[M]) review(ctx context.Context, change *Change[M], fixed []stri
 		}
 	}
 	return r.checkLosses(ctx, change)
+}
+
+// adoptee returns the URI of what a create would adopt, or "" if that is not known.
+func (r *managed[M]) adoptee(ctx context.Context, change *Change[M]) string {
+	uri, name := r.Adopts(change.Plan), r.plannedName(change)
+	if uri != "" || name == "" || r.Review == nil || r.client == nil {
+		return uri
+	}
+	// The same apply may yet make it.
+	doc, _ := r.client.FindShared(ctx, r.Kind, name)
+	return doc.String("uri")
 }
 
 func (c *Change[M]) warnOfOutcome() {

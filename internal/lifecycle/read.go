@@ -29,7 +29,9 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 
 	uri, doc, err := r.fetch(ctx, r.client.GetShared, baseOf(prior), m)
 	if errors.Is(err, errGone) {
-		resp.State.RemoveResource(ctx)
+		if resp.State.RemoveResource(ctx); r.Gone != nil {
+			r.Gone(report, prior)
+		}
 		// Left in place, it would make the next create look like a replacement.
 		(&memory{}).store(ctx, resp.Private, &resp.Diagnostics)
 		return

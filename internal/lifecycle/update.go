@@ -64,7 +64,7 @@ func (r *managed[M]) update(ctx context.Context, change *Change[M]) error {
 		if err := r.prepare(ctx, change); err != nil {
 			return err
 		}
-		if err := r.checkLosses(ctx, change); err != nil || !r.mustWrite(change) {
+		if err := r.checkLosses(ctx, change); err != nil || !change.Writes() {
 			return err
 		}
 		change.sent = true
@@ -79,8 +79,9 @@ func (r *managed[M]) update(ctx context.Context, change *Change[M]) error {
 	})
 }
 
-func (r *managed[M]) mustWrite(change *Change[M]) bool {
-	return change.Outcome.SecretChanged || r.mapper.Differs(change.Before, change.Doc)
+// Writes reports whether the merge calls for the document to be sent.
+func (c *Change[M]) Writes() bool {
+	return c.Outcome.SecretChanged || c.mapper.Differs(c.Before, c.Doc)
 }
 
 // recoverLostWrite looks at what a write did whose reply never came.

@@ -38,14 +38,32 @@ func (r *managed[M]) withSecretsIfNeeded(ctx context.Context, change *Change[M],
 	if err == nil || change.secrets == nil || !change.secrets.Withheld() || !wantsSecret(err) {
 		return err
 	}
-	plan, prior := change.secrets.Reveal(true)
-	r.mapper.CopySecrets(change.Plan, plan)
-	r.mapper.CopySecrets(change.Prior, prior)
-	change.Declared = r.mapper.Declared(change.Plan, change.config)
+	change.RevealSecrets()
 	if err = write(ctx, change); err == nil {
 		change.Warn("its write-only secrets were sent again", "OneView refused the update without them, so it got the values that the configuration has now.")
 	}
 	return err
+}
+
+// WithSecrets returns the plan with the real value of every write-only secret,
+// for a request that needs one although its version is unchanged.
+func (c *Change[M]) WithSecrets() *M {
+	if c.secrets == nil {
+		return c.Plan
+	}
+	plan, _ := c.secrets.Reveal(true)
+	return plan
+}
+
+// RevealSecrets lets every later write of the change carry those values.
+func (c *Change[M]) RevealSecrets() {
+	if c.secrets == nil || c.Prior == nil {
+		return
+	}
+	plan, prior := c.secrets.Reveal(true)
+	c.mapper.CopySecrets(c.Plan, plan)
+	c.mapper.CopySecrets(c.Prior, prior)
+	c.Declared = c.mapper.Declared(c.Plan, c.config)
 }
 
 func wantsSecret(err error) bool {

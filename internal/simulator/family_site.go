@@ -15,7 +15,6 @@ func (s *Simulator) serveSite() {
 	s.serveCertificates()
 	s.serveHypervisorManagers()
 	s.serveClusterProfiles()
-	s.serveReadOnly(FirmwarePath)
 }
 
 func (s *Simulator) addSiteInventory() {

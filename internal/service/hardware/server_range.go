@@ -23,6 +23,19 @@ import (
 // discovery tells neither their URIs nor which addresses it passed over. The
 // first is the resource's own object, and this file manages the others.
 
+func warnOfRestOfRange(report lifecycle.Reporter, prior *serverModel) {
+	var rest []string
+	for address, uri := range serversIn(prior) {
+		if uri != prior.URI.ValueString() {
+			rest = append(rest, address+" ("+uri+")")
+		}
+	}
+	if slices.Sort(rest); len(rest) > 0 {
+		report.Warn("the first server of its range is gone", "The resource leaves state with it, so a destroy would not remove these:\n\n"+
+			lifecycle.Bullets(rest)+"\n\nImport any one of them, and the next apply takes over the others.")
+	}
+}
+
 // serversIn returns server_uris.
 func serversIn(model *serverModel) map[string]string {
 	servers := map[string]string{}

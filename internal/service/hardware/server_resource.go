@@ -99,7 +99,7 @@ func managedServer() *lifecycle.Definition[serverModel] {
 	return serverDevice.define(&lifecycle.Definition[serverModel]{
 		Name: "server_hardware", Timeout: addTimeout,
 		ID:       func(server jsondoc.Object) string { return server.String("uuid") },
-		Validate: validateServer, Compare: compareServer, Derive: deriveManagedServer,
+		Validate: validateServer, Compare: compareServer, Derive: deriveManagedServer, Gone: warnOfRestOfRange,
 		Complete: completeServer, Review: reviewServer, Send: sendServer, Apply: applyServer, Destroy: destroyServer,
 		Schema: schema.Schema{
 			MarkdownDescription: "A server, with its settings and its power. With `hostname` or `mp_hosts_and_ranges`, it adds rack servers by the addresses of " +

@@ -178,6 +178,7 @@ func TestRangeKeepsItsServersWhenTheFirstIsGone(t *testing.T) {
 	it, config := env.Resource(serverType), rangeOf("192.0.2.50-192.0.2.52")
 	it.Converge(config)
 	remove(env, it.URI())
+	env.ExpectWarning(it.Refresh(), "the first server of its range is gone", "192.0.2.51", "192.0.2.52")
 	env.ExpectError(it.Apply(config), "import {")
 	env.ExpectSuccess(it.Import("192.0.2.51"))
 	writes := env.Writes()

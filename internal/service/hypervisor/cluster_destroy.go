@@ -18,10 +18,14 @@ const (
 )
 
 func noteFateOfCluster(ctx context.Context, change *lifecycle.Change[clusterModel], write lifecycle.Step) error {
-	if delete(change.Notes, deleteClusterNote); change.Plan.DeleteCluster.ValueBool() {
-		change.Notes[deleteClusterNote] = []string{"true"}
-	}
+	noteFate(change.Notes, change.Plan)
 	return write(ctx)
+}
+
+func noteFate(notes lifecycle.Notes, model *clusterModel) {
+	if delete(notes, deleteClusterNote); model.DeleteCluster.ValueBool() {
+		notes[deleteClusterNote] = []string{"true"}
+	}
 }
 
 func goesWithProfile(_ context.Context, _ *client.Client, doc jsondoc.Object, notes lifecycle.Notes) (contents []string, _ error) {
@@ -39,6 +43,8 @@ func goesWithProfile(_ context.Context, _ *client.Client, doc jsondoc.Object, no
 }
 
 func checkSoftDelete(ctx context.Context, change *lifecycle.Change[clusterModel]) error {
+	// The replacement of a tainted profile has lost its notes.
+	noteFate(change.Notes, change.Prior)
 	version, err := change.Client.APIVersion(ctx)
 	if err != nil || version >= softDeleteFrom || change.Prior.DeleteCluster.ValueBool() {
 		return err

@@ -43,6 +43,9 @@ func TestClusterIsDeletedOnlyWhenAsked(t *testing.T) {
 		}
 		it.Converge(config + asked)
 	})
+	tainted := *it
+	tainted.Tainted = true
+	expectNoWrite(t, env, func() { env.ExpectError(tainted.Apply(config+asked), `the cluster "prod"`, "allow_data_loss") })
 	plan := it.PlanDestroy()
 	env.ExpectWarning(plan.Diagnostics, `the cluster "prod"`, "the host with the profile")
 	env.ExpectSuccess(plan.Apply())

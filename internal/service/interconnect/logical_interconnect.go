@@ -1,6 +1,7 @@
 package interconnect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -76,7 +77,8 @@ func logicalInterconnect() *lifecycle.Definition[logicalModel] {
 			return nil
 		},
 		Review: func(ctx context.Context, change *logicalChange, _ *diag.Diagnostics) error {
-			return change.Plan.WarnOfUpdate(ctx, change.Reporter, change.Client, change.Prior.Following, change.Before)
+			prior := cmp.Or(change.Prior, &logicalModel{})
+			return change.Plan.WarnOfUpdate(ctx, change.Reporter, change.Client, prior.Following, change.Before)
 		},
 	}
 }

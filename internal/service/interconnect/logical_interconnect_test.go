@@ -44,7 +44,9 @@ func TestLogicalInterconnectFollowsItsGroup(t *testing.T) {
 
 	env.AddUplinkSet("core")
 	env.AddOwnUplinkSet(simulator.LogicalInterconnectName(1), "stray")
-	env.ExpectWarning(it.Plan(config).Diagnostics, "will be updated from its group", "would be deleted", `"stray"`)
+	for _, managedOrAdopting := range []*acctest.Resource{it, env.Resource(logicalType)} {
+		env.ExpectWarning(managedOrAdopting.Plan(config).Diagnostics, "will be updated from its group", "would be deleted", `"stray"`)
+	}
 	mend := env.Sim.InjectTask(simulator.TaskFault{State: "Error", Message: "A module is off."})
 	env.ExpectError(it.Apply(config), "update from its group failed", "A module is off.")
 	mend()

@@ -113,6 +113,20 @@ func Contents(profile jsondoc.Object, notes lifecycle.Notes) (contents []string)
 	return contents
 }
 
+// LossesOf is [Losses] for a change, with the logical drives that its reply lacks.
+func LossesOf[M lifecycle.Model](c *lifecycle.Change[M]) []lifecycle.Loss {
+	losses := Losses(c.Before, c.Doc, c.Outcome.Renamed, c.Notes)
+	for _, controller := range controllersOf(c.Before) {
+		for _, what := range c.Held() {
+			wasListed := strings.Contains(what, "logical drive") && strings.Contains(what, " in "+slotOf(controller)+" (")
+			if wasListed && controller["logicalDrives"] == nil && c.Writes() {
+				losses = append(losses, lifecycle.Loss{What: what, Why: "the appliance's reply lacks its controller's logical drives. Refresh the profile in OneView"})
+			}
+		}
+	}
+	return losses
+}
+
 // Losses lists the local data that is destroyed when a profile goes from before,
 // which is nil for a new one, to after. Where no source says what an appliance
 // keeps, it assumes the worst.
@@ -135,11 +149,24 @@ func Losses(before, after jsondoc.Object, renamed []mapper.Rename, notes lifecyc
 		}
 	}
 	for _, jbod := range jbodsOf(after) {
-		if isAttaching(jbod, before) && c.after.driveOn(jbod) != nil {
-			c.losses = append(c.losses, lifecycle.Loss{What: "whatever is on JBOD " + uriOf(jbod), Why: "a logical drive is built on it"})
+		if why := c.after.attachmentFate(jbod); why != "" && isAttaching(jbod, before) {
+			c.losses = append(c.losses, lifecycle.Loss{What: "whatever is on JBOD " + uriOf(jbod), Why: why})
 		}
 	}
 	return c.losses
+}
+
+// attachmentFate says why attaching a JBOD puts its data at stake, if it does.
+func (d disks) attachmentFate(jbod jsondoc.Object) string {
+	switch {
+	case d.driveOn(jbod) != nil:
+		return "a logical drive is built on it"
+	case controllerIn(d.profile, slotOf(jbod)).Bool("initialize"):
+		return "initialize wipes its controller"
+	case !jbod.Bool("persistent"):
+		return "it is attached with persistent = false, and will go with the profile"
+	}
+	return ""
 }
 
 type comparison struct {

@@ -60,7 +60,7 @@ func profileStorage() *lifecycle.Definition[profileStorageModel] {
 				return Contents(doc, notes), nil
 			},
 			Losses: func(_ context.Context, c *change) ([]lifecycle.Loss, error) {
-				return Losses(c.Before, c.Doc, c.Outcome.Renamed, c.Notes), nil
+				return LossesOf(c), nil
 			},
 		},
 		Validate: func(config *profileStorageModel, diags *diag.Diagnostics) { config.declared().Validate(diags) },

@@ -41,7 +41,13 @@ func rollOut(ctx context.Context, c *change, write lifecycle.Step) error {
 		return err
 	}
 	c.Plan.rollout = nil
-	// What the profile declares wins over its template.
+	return declareAgain(ctx, c, write)
+}
+
+// declareAgain follows an update from the template, over which the profile's
+// own values win. The update may have removed an account, and its password with it.
+func declareAgain(ctx context.Context, c *change, write lifecycle.Step) error {
+	c.RevealSecrets()
 	return write(ctx)
 }
 
@@ -51,7 +57,7 @@ func destroyProfile(ctx context.Context, c *change, remove lifecycle.Step) error
 	permit := hardware.Permit(c.Prior.PowerOff, hardware.Graceful)
 	permit.Ends = true
 	err := hardware.WithPower(ctx, c, permit, remove)
-	if refusal, ok := errors.AsType[*client.APIError](err); !ok || refusal.TaskURI == "" || client.IsPoweredOn(err) {
+	if refusal, ok := errors.AsType[*client.APIError](err); !ok || refusal.TaskURI == "" || client.IsPoweredOn(err) || errors.Is(err, hardware.ErrShutdownIgnored) {
 		return err
 	}
 	if !c.Prior.ForceDelete.ValueBool() {

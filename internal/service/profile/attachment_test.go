@@ -47,6 +47,18 @@ func TestBuildingOnAnExistingJBODNeedsConsent(t *testing.T) {
 	it.Converge(config + consent)
 }
 
+func TestAttachingThatRisksAJBODNeedsConsent(t *testing.T) {
+	env := newEnv(t)
+	attached, it := attach(1, addJBOD(env, "shared")), env.Resource(profileType)
+	controller := block("controller", `device_slot = "Mezz 1"`, `mode = "HBA"`)
+	for why, disks := range map[string]string{
+		"initialize wipes its controller": storage(edited(controller, "mode", "initialize = true\nmode"), attached),
+		"will go with the profile":        storage(controller, edited(attached, "id = 1", "id = 1\npersistent = false")),
+	} {
+		env.ExpectError(it.Plan(web+disks).Diagnostics, "whatever is on JBOD", why)
+	}
+}
+
 func storageOf(profile *acctest.Resource) string {
 	return fmt.Sprintf("server_profile_uri = %q\n", profile.URI())
 }

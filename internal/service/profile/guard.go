@@ -24,7 +24,7 @@ func profileGuard() *lifecycle.Guard[profileModel] {
 }
 
 func profileLosses(ctx context.Context, c *change) ([]lifecycle.Loss, error) {
-	losses := localstorage.Losses(c.Before, c.Doc, c.Outcome.Renamed, c.Notes)
+	losses := localstorage.LossesOf(c)
 	kept, why := attachmentsOf(c.Doc), "it is deleted with its attachment"
 	if c.Before.String("serverHardwareUri") != "" && c.Doc.String("serverHardwareUri") == "" {
 		kept, why = nil, "the profile leaves its server"
@@ -71,7 +71,7 @@ func impermanentVolumes(ctx context.Context, c *client.Client, attachments []jso
 // operationLosses covers the operations that may change disks.
 func operationLosses(ctx context.Context, c *change) (losses []lifecycle.Loss, err error) {
 	run := newOperationRun(c)
-	if run.includes(reapplyLocalStorage) && c.Doc.Equal(c.Before) {
+	if run.includes(reapplyLocalStorage) && !c.Writes() {
 		// With no write to clear it first, an initialize that is stored may be carried out.
 		stored, err := c.Client.Get(ctx, c.URI)
 		if err != nil {

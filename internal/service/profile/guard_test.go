@@ -220,8 +220,13 @@ func TestUpdateFromTemplateIsGuarded(t *testing.T) {
 func TestReapplyWithAStoredInitializeIsGuarded(t *testing.T) {
 	env := newEnv(t, simulator.Switches{KeepInitialize: true})
 	it := env.Resource(profileType)
-	it.Converge(web + storage(acctest.BootMirror))
-	env.ExpectError(it.Plan(web+storage(acctest.BootMirror)+operation("reapply_local_storage")).Diagnostics, bootDrive, "initialize wipes")
+	for _, config := range []string{web + storage(acctest.BootMirror), web + storage(acctest.BootMirror) + administrator(`password = "secret-1"`)} {
+		it.Converge(config)
+		env.Sim.Edit(it.URI(), func(doc simulator.Document) {
+			jsondoc.Object(doc).Object("localStorage").Objects("controllers")[0]["initialize"] = true
+		})
+		env.ExpectError(it.Plan(config+operation("reapply_local_storage")).Diagnostics, bootDrive, "initialize wipes")
+	}
 }
 
 func TestOnlyImpermanentVolumesNeedConsent(t *testing.T) {
@@ -269,6 +274,9 @@ func TestStorageMissingFromAReplyIsNeverWrittenBack(t *testing.T) {
 func TestGapsThatWouldCostDataAreNotWrittenBack(t *testing.T) {
 	for phrase, hollow := range map[string]func(simulator.Document){
 		"lacks serverHardwareUri": func(doc simulator.Document) { doc["serverHardwareUri"] = nil },
+		"lacks its controller's logical drives": func(doc simulator.Document) {
+			jsondoc.Object(doc).Object("localStorage").Objects("controllers")[0]["logicalDrives"] = nil
+		},
 		"lacks its URI": func(doc simulator.Document) {
 			section, _ := doc["localStorage"].(simulator.Document)
 			jbods, _ := section["sasLogicalJBODs"].([]any)
@@ -306,6 +314,11 @@ func TestProfileThatWasNeverCreatedIsReplacedFreely(t *testing.T) {
 	env.Sim.InjectTask(simulator.TaskFault{Name: simulator.TaskCreate, Times: 1, State: "Error", ApplyEffect: true})
 	it, config := env.Resource(profileType), web+storage(acctest.BootMirror)+"deletion_protection = true"
 	env.ExpectError(it.Apply(config), "tainted")
+
+	// Once it is untainted, someone may have used it.
+	kept := *it
+	kept.Tainted = false
+	env.ExpectError(kept.PlanReplace(config).Diagnostics, bootDrive, "allow_data_loss")
 	it.Converge(config)
 }
 

@@ -50,6 +50,10 @@ func connections(each ...string) string { return block("connection_settings", ea
 
 func storage(parts ...string) string { return block("local_storage", parts...) }
 
+func administrator(arguments string) string {
+	return block("management_processor", block("mp_settings", block("administrator_account", arguments)))
+}
+
 // watchData returns a check that no data that exists now has been lost.
 func watchData(t *testing.T, env *acctest.Env) func() {
 	t.Helper()

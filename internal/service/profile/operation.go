@@ -126,8 +126,7 @@ func (r *operationRun) carryOut(ctx context.Context, write lifecycle.Step) error
 		}
 		r.pending = r.pending[1:]
 		if o.name() == updateFromTemplate {
-			// What the profile declares wins over its template.
-			if err := write(ctx); err != nil {
+			if err := declareAgain(ctx, r.change, write); err != nil {
 				return err
 			}
 		}

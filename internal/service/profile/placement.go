@@ -50,7 +50,7 @@ func placeProfile(ctx context.Context, c *change, named jsondoc.Object) error {
 		// With these, the appliance would leave the profile in its old bay.
 		c.Doc["enclosureUri"], c.Doc["enclosureBay"] = nil, nil
 	}
-	if named != nil && !c.Planning() {
+	if named != nil {
 		lifecycle.Shared[hardware.Pool](c.Run).Reserve(named.String("uri"))
 	}
 	return nil

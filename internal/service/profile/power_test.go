@@ -35,7 +35,7 @@ func TestDestroyNeverCutsPowerUnasked(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			env := newEnv(t, switches)
 			it, brief := env.Resource(profileType), block("timeouts", `delete = "6s"`)
-			it.Converge(running + brief)
+			it.Converge(running + "force_delete = true" + brief)
 			env.ExpectError(it.Destroy(), `"Frame1, bay 1" did not shut down`, "ignored the request", `power_off = "force"`, "It stays in state")
 
 			it.Converge(running + `power_off = "never"`)

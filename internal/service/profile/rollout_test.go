@@ -47,6 +47,19 @@ func TestFollowingKeepsDeclaredValuesAndSettles(t *testing.T) {
 	env.Expect(env.Get(it.URI()), want{"templateCompliance": "Compliant"})
 }
 
+func TestRolloutKeepsAWriteOnlyPassword(t *testing.T) {
+	env := newEnv(t)
+	ilo := block("management_processor", block("mp_settings", block("ilo_host_name", `hostname = "ilo"`)))
+	template, it := addTemplate(env, ilo), env.Resource(profileType)
+	config := follows + administrator("password_wo = \"secret-1\"\npassword_wo_version = 1")
+	it.Converge(config)
+	template.Converge(baseName + acctest.Blade + ilo + uefi)
+	it.Converge(config)
+	env.Expect(env.LastBody("PUT", it.URI()), want{
+		"bootMode.mode": "UEFI", "managementProcessor.mpSettings.settingType=AdministratorAccount.args.password": "secret-1",
+	})
+}
+
 func TestStartingToFollowAndChangingTemplate(t *testing.T) {
 	env := newEnv(t)
 	template := addTemplate(env, "")
