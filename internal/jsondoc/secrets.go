@@ -32,7 +32,7 @@ func removeSecrets(value Value, withinSecret bool) Value {
 		}
 	case Object:
 		// A name-value pair, such as a BIOS setting, says elsewhere what it holds.
-		secretPair := secretName.MatchString(value.String("name") + " " + value.String("id") + " " + value.String("type") + " " + value.String("propertyName")) ||
+		secretPair := secretName.MatchString(value.String("name")+" "+value.String("id")+" "+value.String("type")+" "+value.String("propertyName")) ||
 			value.String("valueFormat") == "SecuritySensitive"
 		for key, field := range value {
 			named := secretName.MatchString(key) && !slices.Contains(harmless, key)

@@ -21,7 +21,11 @@ func (r *managed[M]) Tidy(ctx context.Context, config tftypes.Value) (tftypes.Va
 	if err != nil || model == nil {
 		return config, err
 	}
+	return r.mapper.ToTerraform(ctx, r.tidied(model))
+}
+
+func (r *managed[M]) tidied(model *M) *M {
 	model = r.mapper.WithoutInert(model)
 	baseOf(model).Type = types.StringNull()
-	return r.mapper.ToTerraform(ctx, model)
+	return model
 }

@@ -154,6 +154,7 @@ func (l *listed[M]) result(ctx context.Context, req list.ListRequest, member jso
 		report.fail("read", err)
 		return result
 	}
-	l.of.encode(ctx, stub, &result.Resource.Raw, &result.Diagnostics)
+	// A query generates configuration from this, and does not ask to have it tidied.
+	l.of.encode(ctx, l.of.tidied(stub), &result.Resource.Raw, &result.Diagnostics)
 	return result
 }

@@ -85,7 +85,7 @@ func (m *Mapper[M]) WithoutInert(config *M) *M {
 func (o *object) withoutInert(config item) item {
 	trimmed := o.copyItem(config)
 	for _, f := range o.leaves {
-		if f.readonly {
+		if f.readonly && f.settable {
 			trimmed.set(f, f.null)
 		}
 	}

@@ -85,8 +85,15 @@ func (c contract) finding(typeName, nameOrURI, uri string) string {
 var contracts = map[string]contract{}
 
 func forEachContract(t *testing.T, test func(t *testing.T, typeName string, c contract)) {
+	forContractsThat(t, func(string) bool { return true }, test)
+}
+
+func forContractsThat(t *testing.T, apply func(typeName string) bool, test func(t *testing.T, typeName string, c contract)) {
 	t.Parallel()
 	for typeName, c := range contracts {
+		if !apply(typeName) {
+			continue
+		}
 		t.Run(typeName, func(t *testing.T) {
 			t.Parallel()
 			test(t, typeName, c)

@@ -47,7 +47,9 @@ func adoptQueried(t *testing.T, env *acctest.Env, cli *acctest.CLI) map[string]i
 	writes, counts := env.Writes(), map[string]int{}
 	env.ExpectSuccess(cli.Run("query", "-generate-config-out=generated.tf").Diagnostics)
 	applied := cli.Run("apply", "-auto-approve")
-	env.ExpectSuccess(applied.Diagnostics)
+	if env.ExpectSuccess(applied.Diagnostics); strings.Contains(applied.Warnings(), "no effect") {
+		t.Errorf("the configuration has arguments that do nothing:\n%s", applied.Warnings())
+	}
 	for address, action := range applied.Actions {
 		typeName, _, _ := strings.Cut(address, ".")
 		if counts[typeName]++; action != "import" {

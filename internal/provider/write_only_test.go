@@ -91,7 +91,8 @@ func secretValue(i, generation int) string {
 
 // forEachSecretBody tests, on an appliance each, bodies that together have all of a type's secrets.
 func forEachSecretBody(t *testing.T, test func(t *testing.T, env *acctest.Env, typeName string, b twinned) (state jsondoc.Object)) {
-	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+	hasSecrets := func(typeName string) bool { return len(secretsOf(typeName)) > 0 }
+	forContractsThat(t, hasSecrets, func(t *testing.T, typeName string, c contract) {
 		unset, names := secretsOf(typeName), []string{}
 		for _, path := range unset {
 			names = append(names, path[strings.LastIndex(path, ".")+1:])

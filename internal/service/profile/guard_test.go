@@ -222,9 +222,7 @@ func TestReapplyWithAStoredInitializeIsGuarded(t *testing.T) {
 	it := env.Resource(profileType)
 	for _, config := range []string{web + storage(acctest.BootMirror), web + storage(acctest.BootMirror) + administrator(`password = "secret-1"`)} {
 		it.Converge(config)
-		env.Sim.Edit(it.URI(), func(doc simulator.Document) {
-			jsondoc.Object(doc).Object("localStorage").Objects("controllers")[0]["initialize"] = true
-		})
+		env.Sim.Edit(it.URI(), func(doc simulator.Document) { firstOf(doc, "controllers")["initialize"] = true })
 		env.ExpectError(it.Plan(config+operation("reapply_local_storage")).Diagnostics, bootDrive, "initialize wipes")
 	}
 }
@@ -271,18 +269,19 @@ func TestStorageMissingFromAReplyIsNeverWrittenBack(t *testing.T) {
 	}
 }
 
+// firstOf returns the first element of a list in a profile's local storage.
+func firstOf(profile simulator.Document, list string) simulator.Document {
+	section, _ := profile["localStorage"].(simulator.Document)
+	elements, _ := section[list].([]any)
+	first, _ := elements[0].(simulator.Document)
+	return first
+}
+
 func TestGapsThatWouldCostDataAreNotWrittenBack(t *testing.T) {
 	for phrase, hollow := range map[string]func(simulator.Document){
-		"lacks serverHardwareUri": func(doc simulator.Document) { doc["serverHardwareUri"] = nil },
-		"lacks its controller's logical drives": func(doc simulator.Document) {
-			jsondoc.Object(doc).Object("localStorage").Objects("controllers")[0]["logicalDrives"] = nil
-		},
-		"lacks its URI": func(doc simulator.Document) {
-			section, _ := doc["localStorage"].(simulator.Document)
-			jbods, _ := section["sasLogicalJBODs"].([]any)
-			jbod, _ := jbods[0].(simulator.Document)
-			delete(jbod, "sasLogicalJBODUri")
-		},
+		"lacks serverHardwareUri":               func(doc simulator.Document) { doc["serverHardwareUri"] = nil },
+		"lacks its controller's logical drives": func(doc simulator.Document) { firstOf(doc, "controllers")["logicalDrives"] = nil },
+		"lacks its URI":                         func(doc simulator.Document) { delete(firstOf(doc, "sasLogicalJBODs"), "sasLogicalJBODUri") },
 	} {
 		t.Run(phrase, func(t *testing.T) {
 			env := newEnv(t)
