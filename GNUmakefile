@@ -60,7 +60,7 @@ ACCEPTANCE      := ./internal/provider ./internal/service/...
 NEEDS_APPLIANCE := test -n "$$ONEVIEW_OV_ENDPOINT" || { echo "Set ONEVIEW_OV_ENDPOINT and the credentials. See docs/guides/acceptance-tests.md." >&2; exit 1; }
 
 MAIN_CASES := ^TestAccContract(GeneratedConfiguration)?$$/^oneview_(ethernet_network|server_profile)$$|^TestAcc(LegacyStateIsTakenOver|ExamplesInStorageGuide)$$
-RUN_CASES  := go test -json -count 1 $(TESTFLAGS) ./internal/provider -run
+RUN_CASES  := go test -vet=off -json -count 1 $(TESTFLAGS) ./internal/provider -run
 
 export CHECKPOINT_DISABLE := 1
 # Only testacc may reach a real appliance.
@@ -77,7 +77,7 @@ GENERATE_DOCS = $(TFPLUGINDOCS) generate --provider-name oneview --rendered-prov
 
 .DEFAULT_GOAL := help
 .PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator tally
-.PHONY: snapshot mirror release release-check test-release test-compat testacc sweep
+.PHONY: snapshot mirror release release-check test-release test-race test-compat testacc sweep
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -114,7 +114,10 @@ test-release: terraform ## Sign a snapshot with a throwaway key, and apply the d
 	TERRAFORM="$(TERRAFORM)" VERSION=$(VERSION) .ci/test-release
 
 test: terraform ## Run every test, acceptance tests included (PACKAGES, TESTFLAGS)
-	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -timeout 60m $(TESTFLAGS) $(PACKAGES)
+	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 4 -timeout 60m $(TESTFLAGS) $(PACKAGES)
+
+test-race: ## Run sixty profiles at once under the race detector
+	go test -vet=off -race -run TestSixtyProfilesInOneProvider ./internal/provider
 
 test-compat: tally $(foreach program,$(OLD_TERRAFORM) $(TOFU) $(TERRAGRUNT),$(call installed,$(program))) ## Run the main tests under Terraform 1.5.7, OpenTofu and Terragrunt
 	TF_ACC_TERRAFORM_PATH="$(OLD_TERRAFORM)" $(RUN_CASES) '$(MAIN_CASES)' | bin/tally

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, make test-release]
+        command: [.ci/run, make test-race, make test-release]
     steps:
       - uses: actions/checkout@v4
         with:

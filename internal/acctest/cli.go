@@ -68,6 +68,9 @@ func (c *CLI) built() string {
 	return directory
 }
 
+// UseBinary has every command run the provider's binary.
+func (c *CLI) UseBinary() { c.UseProvider(c.built()) }
+
 // UseProvider chooses the folder that holds the provider's binary.
 func (c *CLI) UseProvider(directory string) {
 	c.Write("terraformrc", Block("provider_installation", Block("dev_overrides", fmt.Sprintf("%q = %q", providerSource, directory))))
@@ -129,7 +132,7 @@ var callersSetting = regexp.MustCompile(`^(TF|TG|TERRAGRUNT|ONEVIEW)_`)
 // settings for Terraform, for Terragrunt or for an appliance.
 func (c *CLI) Program(name string, args ...string) *exec.Cmd {
 	if !c.installed {
-		c.UseProvider(c.built())
+		c.UseBinary()
 	}
 	return c.command(name, args...)
 }

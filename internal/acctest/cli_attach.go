@@ -65,7 +65,7 @@ func (c *CLI) output(args ...string) ([]byte, error) {
 		// A failure shows as a session left open.
 		defer func() { _ = p.Close(context.Background()) }()
 		command := c.command(TerraformPath(), args...)
-		command.Env = append(command.Env, "TF_REATTACH_PROVIDERS="+reattachment(at))
+		command.Env = append(command.Env, "TF_REATTACH_PROVIDERS="+reattachment(at), "GOGC=800", "GOMAXPROCS=1")
 		return command.CombinedOutput()
 	}
 }

@@ -9,6 +9,7 @@ package acctest
 import (
 	"context"
 	"fmt"
+	"net/http/httptest"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -52,8 +53,9 @@ type Env struct {
 	// shared is the one provider of [Env.Together].
 	shared provider.Server
 	// tenant is nil unless the appliance is real.
-	tenant   *tenant.Tenant
-	finished bool
+	tenant     *tenant.Tenant
+	finished   bool
+	closePlain func()
 
 	mu          sync.Mutex
 	providers   []*provider.Provider
@@ -103,7 +105,18 @@ func ArgumentsFor(sim *simulator.Simulator) string {
 `, sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())
 }
 
+// WithoutTLS has the provider reach the simulator over plain HTTP, for a test in
+// which the handshakes of thousands of runs would take much of the time.
+func (e *Env) WithoutTLS() *Env {
+	plain := httptest.NewServer(e.Sim)
+	e.Arguments, e.closePlain = strings.Replace(e.Arguments, e.Sim.URL(), plain.URL, 1), plain.Close
+	return e
+}
+
 func (e *Env) finish() {
+	if e.closePlain != nil {
+		defer e.closePlain()
+	}
 	defer e.Sim.Close()
 	if e.logOut() && e.rest.Close(context.Background()) == nil && e.Sim.OpenSessions() > 0 && !e.LosesLogins {
 		e.t.Errorf("%d sessions were left open", e.Sim.OpenSessions())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hcldec"
@@ -20,6 +21,9 @@ import (
 // Unknown is how [plain] shows a value that is not known.
 const Unknown = "(unknown)"
 
+// specs has the result of specOf for each schema.
+var specs sync.Map
+
 // decodeHCL evaluates the body of a block as Terraform would. The variable
 // "unknown" stands for a value that is not known until the apply.
 func decodeHCL(body string, schema *tfprotov6.Schema) (*tfprotov6.DynamicValue, error) {
@@ -27,7 +31,8 @@ func decodeHCL(body string, schema *tfprotov6.Schema) (*tfprotov6.DynamicValue, 
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	spec, err := specOf(schema.Block)
+	once, _ := specs.LoadOrStore(schema, sync.OnceValues(func() (hcldec.ObjectSpec, error) { return specOf(schema.Block) }))
+	spec, err := once.(func() (hcldec.ObjectSpec, error))() //nolint:errcheck,forcetypeassert // It was stored just above.
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,10 @@ func expectConverges(env *acctest.Env, cli *acctest.CLI) {
 func copyStandIns(t *testing.T, cli *acctest.CLI, folder, typeName string) {
 	t.Helper()
 	files := os.DirFS(filepath.Join(examplesDirectory, folder, typeName, "files"))
-	if err := os.CopyFS(filepath.Join(cli.Directory, "files"), files); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	switch err := os.CopyFS(filepath.Join(cli.Directory, "files"), files); {
+	case err == nil:
+		cli.UseBinary() // The paths are relative to the provider's folder.
+	case !errors.Is(err, fs.ErrNotExist):
 		t.Fatal(err)
 	}
 }

@@ -211,7 +211,7 @@ type ward struct {
 
 func admit(t *trial, typeName string, c contract) *ward {
 	t.tearDown()
-	env := acctest.New(t)
+	env := acctest.New(t).WithoutTLS()
 	_, config := c.configs(env)
 	w := &ward{it: env.Resource(typeName), config: config}
 	env.ExpectSuccess(w.it.Apply(config))
@@ -251,7 +251,7 @@ func TestMissingJSONInLookup(t *testing.T) {
 		t.Run(typeName, func(t *testing.T) {
 			t.Parallel()
 			tr := newTrial(t)
-			env := acctest.New(tr)
+			env := acctest.New(tr).WithoutTLS()
 			if hasContract {
 				_, config := c.configs(env)
 				env.ExpectSuccess(env.Resource(typeName).Apply(config))

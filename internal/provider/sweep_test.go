@@ -84,7 +84,7 @@ type stage struct {
 
 func (s story) setUp(t *trial) *stage {
 	t.tearDown()
-	st := &stage{story: s, t: t, env: acctest.New(t), markers: map[string][]string{}}
+	st := &stage{story: s, t: t, env: acctest.New(t).WithoutTLS(), markers: map[string][]string{}}
 	first, second := s.configs(st.env)
 	st.it, st.body = st.env.Resource(s.typeName), second
 	switch s.operation {

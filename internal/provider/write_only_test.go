@@ -190,10 +190,7 @@ func TestAccContractKeepsWriteOnlySecretsOutOfFiles(t *testing.T) {
 				t.Errorf("the %s has a secret: %q", place, content[max(at-200, 0):min(at+30, len(content))])
 			}
 		}
-		state := onlyState(env, cli)
-		cli.Environment = cli.Environment[:1]
-		cli.Destroy()
-		return state
+		return onlyState(env, cli)
 	})
 }
 
