@@ -200,7 +200,7 @@ func unzip(t *testing.T, name string) map[string]string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer archive.Close()
+	defer func() { _ = archive.Close() }()
 	files := map[string]string{}
 	for _, file := range archive.File {
 		content, err := fs.ReadFile(archive, file.Name)
