@@ -2,7 +2,7 @@ package simulator
 
 import "net/netip"
 
-// siteState is what lies behind the documents of address pools, firmware and hypervisors.
+// siteState is what lies behind the documents of address pools and hypervisors.
 type siteState struct {
 	allocated        map[string][]netip.Addr // by range URI
 	managerPasswords map[string]string       // by hypervisor manager URI
