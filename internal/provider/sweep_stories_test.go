@@ -25,7 +25,7 @@ type story struct {
 	running bool
 	// wipes is how often the operation is meant to wipe a logical drive.
 	wipes int
-	// thorough fails each write in every way, even in a sample.
+	// thorough fails each request in every way, even in a sample.
 	thorough bool
 }
 
@@ -34,6 +34,16 @@ const sweptServer = "Frame1, bay 1"
 // smallProfile is quick to plan, and still has data to lose.
 var smallProfile = "name = \"subject\"\nhardware_name = \"" + sweptServer + "\"\n" + acctest.Block("local_storage", acctest.BootMirror)
 
+var smallTemplate = `name = "subject"` + acctest.Blade + acctest.Block("local_storage", acctest.BootMirror)
+
+// described is the contract of a body that gains a description.
+func described(collection, body string) contract {
+	return contract{
+		collection: collection, second: acctest.Want{"description": "Edited", "localStorage.controllers.0.logicalDrives.0.name": "boot"},
+		configs: func(*acctest.Env) (string, string) { return body, body + `description = "Edited"` },
+	}
+}
+
 func profileContract(want acctest.Want, configs func(*acctest.Env) (string, string)) contract {
 	return contract{collection: simulator.ProfilesPath, configs: configs, second: want}
 }
@@ -41,14 +51,18 @@ func profileContract(want acctest.Want, configs func(*acctest.Env) (string, stri
 // stories has the four operations of every contract, and what only a profile does.
 func stories() map[string]story {
 	all := map[string]story{}
-	for typeName, c := range contracts {
-		for _, op := range []operation{creating, refreshing, updating, destroying} {
-			all[typeName+"/"+string(op)] = story{typeName: typeName, contract: c, operation: op, thorough: typeName == "oneview_ethernet_network"}
-		}
-	}
 	const profile = "oneview_server_profile"
+	for _, op := range []operation{creating, refreshing, updating, destroying} {
+		for typeName, c := range contracts {
+			thorough := typeName == "oneview_ethernet_network" || typeName == "oneview_sas_logical_jbod"
+			all[typeName+"/"+string(op)] = story{typeName: typeName, contract: c, operation: op, thorough: thorough}
+		}
+		// The contracts of these two declare every section, which is too slow to be thorough with.
+		all["small profile/"+string(op)] = story{typeName: profile, contract: described(simulator.ProfilesPath, smallProfile), operation: op, thorough: true}
+		all["small template/"+string(op)] = story{typeName: profile + "_template", contract: described(simulator.TemplatesPath, smallTemplate), operation: op, thorough: true}
+	}
 	for _, op := range []operation{creating, refreshing, updating} {
-		all["from a template/"+string(op)] = story{typeName: profile, contract: fromTemplate, operation: op, thorough: op == creating}
+		all["from a template/"+string(op)] = story{typeName: profile, contract: fromTemplate, operation: op}
 	}
 	all["running server/update"] = story{typeName: profile, contract: needsPowerOff, operation: updating, running: true}
 	all["running server/destroy"] = story{typeName: profile, contract: needsPowerOff, operation: destroying, running: true}

@@ -15,8 +15,8 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-// TestSweep fails each request of each story in turn. By default each request
-// fails in a sample of the ways; -exhaustive tries them all.
+// TestSweep fails each request of each story in turn: in every way if the story is
+// thorough or -exhaustive is given, and otherwise in a sample of the ways.
 func TestSweep(t *testing.T) {
 	t.Parallel()
 	var runs atomic.Int64
@@ -55,11 +55,11 @@ func (s story) sweep(t *trial) (runs int) {
 func (s story) choose(name string, request step) []failure {
 	failures := request.failures()
 	switch name += failures[0].String(); {
-	case request.writes() && s.thorough:
+	case s.thorough:
 		return failures
 	case request.writes():
 		return sample(name, 2, failures)
-	case request.opensSession() && !s.thorough:
+	case request.opensSession():
 		return sample(name, 0, failures) // every story starts with the same two
 	}
 	return sample(name, 1, failures)
