@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -80,7 +81,9 @@ func (w work) measure(ctx context.Context, s subject) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := a.measure(w.title, func() (usage, error) { return cli.run(ctx, w.command...) })
+	// The legacy provider's parallel reads can swap two profiles, so its plan need not be empty.
+	command := slices.DeleteFunc(slices.Clone(w.command), func(flag string) bool { return flag == "-detailed-exitcode" && !s.ours })
+	l, err := a.measure(w.title, func() (usage, error) { return cli.run(ctx, command...) })
 	if got, want := a.profiles(), w.onAppliance+w.afterwards; err == nil && got != want {
 		err = fmt.Errorf("the appliance has %d profiles, want %d", got, want)
 	}
