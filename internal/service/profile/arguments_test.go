@@ -254,3 +254,10 @@ func TestThePlanRefusesWhatCannotBe(t *testing.T) {
 	env.ExpectWarning(it.Plan(web+block("boot_mode", `mode = "Quantum"`)).Diagnostics, `Unknown mode "Quantum"`, "UEFIOptimized, UEFI, BIOS")
 	env.ExpectWarning(it.Plan(web+`status = "OK"`).Diagnostics, "Setting status here has no effect")
 }
+
+func TestManagedOfAConnectionIsAcceptedAndNotSent(t *testing.T) {
+	env := newEnv(t)
+	config := web + connections(connection(1, "a", env.Ethernet("a", 10), "managed = true"))
+	env.ExpectWarning(env.Resource(profileType).Converge(config), "Setting managed here has no effect")
+	env.Expect(env.LastBody("POST", profiles), want{"connectionSettings.connections.0.managed": "absent"})
+}

@@ -93,6 +93,9 @@ func (v variant) connectionAttributes() attrs.Map {
 			"network_name": attrs.UnusedString("Name of the network."),
 		})
 	}
+	// The legacy provider calls it computed, but accepts it, and its own example sets it.
+	managed := attrs.Bool("Whether OneView configures the connection." + attrs.IgnoredNote)
+	managed.Validators = append(managed.Validators, attrs.Ignored{})
 	return attrs.Join(shared, attrs.Map{
 		"mac_type":               attrs.Enum("Where the MAC address comes from. Setting `mac` implies `UserDefined`. It cannot change.", "Virtual", "Physical", userDefined),
 		"mac":                    attrs.Address("MAC address. It cannot change.", macBytes),
@@ -100,7 +103,7 @@ func (v variant) connectionAttributes() attrs.Map {
 		"wwnn":                   attrs.Address("World wide node name. It cannot change.", wwnBytes),
 		"wwpn":                   attrs.Address("World wide port name. It cannot change.", wwnBytes),
 		"network_name":           attrs.ReadOnlyString("Name of the network, where the appliance reports it."),
-		"managed":                attrs.ReadOnlyBool("Whether OneView configures the connection."),
+		"managed":                managed,
 		"allocated_mbps":         attrs.ReadOnlyInt("Bandwidth reserved, in Mb/s."),
 		"allocated_vfs":          attrs.ReadOnlyInt("Number of virtual functions given."),
 		"maximum_mbps":           attrs.ReadOnlyInt("Most bandwidth that it may use, in Mb/s."),
