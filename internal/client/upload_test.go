@@ -39,14 +39,22 @@ func TestUploadIsSentWholeAgainInANewSession(t *testing.T) {
 
 func TestUploadIsLimitedOnlyInItsPauses(t *testing.T) {
 	t.Parallel()
-	const limit = 500 * time.Millisecond
 	a := newAppliance(t)
 	a.on(postThing, aThing)
 	c := a.client()
 	succeed(t, errorOf(c.Write(t.Context(), createThing)))
-	c.timeout = limit
 
-	succeed(t, errorOf(c.Write(t.Context(), uploadOf("slow.iso", slowFile{func(int64) { time.Sleep(limit / 50) }}, 75))))
-	stuck := slowFile{func(offset int64) { time.Sleep(time.Duration(offset) * 2 * limit) }}
+	// A busy machine may stretch one pause past a short limit, so longer ones are tried.
+	outlasts := func(limit time.Duration) bool {
+		c.timeout = limit
+		return errorOf(c.Write(t.Context(), uploadOf("slow.iso", slowFile{func(int64) { time.Sleep(limit / 50) }}, 75))) == nil
+	}
+	limit := 250 * time.Millisecond
+	for ; !outlasts(limit); limit *= 2 {
+		if limit > 4*time.Second {
+			t.Fatal("a slow upload was given up")
+		}
+	}
+	stuck := slowFile{func(offset int64) { time.Sleep(time.Duration(offset) * 5 * limit) }}
 	expectError(t, errorOf(c.Write(t.Context(), uploadOf("stuck.iso", stuck, 2))), ErrUncertain, "took no more of stuck.iso")
 }

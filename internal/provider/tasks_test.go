@@ -220,22 +220,22 @@ func TestInterruptedInitializeIsNotRepeated(t *testing.T) {
 
 func TestTimeOutDuringTask(t *testing.T) {
 	forEachJob(t, func(j *job) {
-		var diagnostics acctest.Diagnostics
-		// On a busy machine, a short limit may run out before the task starts.
-		for limit := 100 * time.Millisecond; !acctest.Words("waiting for task").MatchString(diagnostics.Errors()); limit *= 2 {
-			if limit > time.Minute {
-				j.t.Fatalf("no wait timed out:\n%s", diagnostics.Errors())
-			}
-			key := map[operation]string{creating: "create", updating: "update", destroying: "delete"}[j.operation]
+		key := map[operation]string{creating: "create", updating: "update", destroying: "delete"}[j.operation]
+		acctest.WithShortLimit(j.t, 20*time.Millisecond, func(limit time.Duration) bool {
 			if j.more = fmt.Sprintf("timeouts {\n%s = %q\n}", key, limit); j.operation == destroying {
 				j.env.ExpectSuccess(j.it.Apply(smallProfile + j.more))
 			}
 			release := j.disturb(simulator.TaskFault{Hold: true})
-			diagnostics = j.run()
+			diagnostics := j.run()
+			if diagnostics.TimedOut() && !acctest.Words("waiting for task").MatchString(diagnostics.Errors()) {
+				j = newJob(j.t, j.operation, simulator.Switches{})
+				return false
+			}
+			j.env.ExpectError(diagnostics, "Timed out", "carries on at the appliance", j.nextStep(), "timeouts block")
 			j.expectTrueState()
 			release()
-		}
-		j.env.ExpectError(diagnostics, "Timed out", "carries on at the appliance", j.nextStep(), "timeouts block")
+			return true
+		})
 		j.more = ""
 		j.finish()
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
@@ -33,18 +34,31 @@ func TestDestroyNeverCutsPowerUnasked(t *testing.T) {
 		"the task completes": {IgnoreShutdown: true, CompleteIgnoredShutdown: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			env := newEnv(t, switches)
-			it, brief := env.Resource(profileType), block("timeouts", `delete = "6s"`)
-			it.Converge(running + "force_delete = true" + brief)
-			env.ExpectError(it.Destroy(), `"Frame1, bay 1" did not shut down`, "ignored the request", `power_off = "force"`, "It stays in state")
+			t.Parallel()
+			// The wait for the shutdown takes half of the limit.
+			acctest.WithShortLimit(t, 2*time.Second, func(limit time.Duration) bool {
+				env := acctest.New(t, simulator.Options{Switches: switches})
+				it, brief := env.Resource(profileType), block("timeouts", fmt.Sprintf("delete = %q", limit))
+				it.Converge(running + "force_delete = true" + brief)
+				ignored := it.Destroy()
+				if ignored.TimedOut() {
+					return false
+				}
+				env.ExpectError(ignored, `"Frame1, bay 1" did not shut down`, "ignored the request", `power_off = "force"`, "It stays in state")
 
-			it.Converge(running + `power_off = "never"`)
-			env.ExpectError(it.Destroy(), "needs the server powered off")
-			expectPower(t, env, pressOn, pressOff)
+				it.Converge(running + `power_off = "never"`)
+				env.ExpectError(it.Destroy(), "needs the server powered off")
+				expectPower(t, env, pressOn, pressOff)
 
-			it.Converge(running + `power_off = "force"` + brief)
-			env.ExpectSuccess(it.Destroy())
-			expectPower(t, env, pressOn, pressOff, pressOff, holdOff)
+				it.Converge(running + `power_off = "force"` + brief)
+				forced := it.Destroy()
+				if forced.TimedOut() {
+					return false
+				}
+				env.ExpectSuccess(forced)
+				expectPower(t, env, pressOn, pressOff, pressOff, holdOff)
+				return true
+			})
 		})
 	}
 }
