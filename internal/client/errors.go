@@ -1,6 +1,7 @@
 package client
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -46,6 +47,16 @@ func inconclusive(err error) error {
 		return refusal
 	}
 	return err
+}
+
+// Aside is for an error about something that the caller's object only refers to:
+// that such a thing is gone, stale or busy says nothing of the object. It keeps
+// the text, and whether the time ran out.
+func Aside(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return mark(errors.New(err.Error()), context.DeadlineExceeded)
+	}
+	return errors.New(err.Error())
 }
 
 func is[T error](err error) bool {

@@ -45,12 +45,10 @@ func FindAmong(ctx context.Context, c *client.Client, argument, typed string, ki
 		if doc, err = c.FindShared(ctx, kind, typed); err == nil {
 			return doc, nil
 		}
-		misses = append(misses, sentence(err.Error()))
 		if miss, ok := errors.AsType[*client.LookupError](err); !ok || miss.Ambiguous {
-			misses = misses[len(misses)-1:]
-			break
+			return nil, &ArgumentError{argument, client.Aside(err)}
 		}
+		misses = append(misses, sentence(err.Error()))
 	}
-	// Not wrapped: that it is not found says nothing of the object that refers to it.
 	return nil, &ArgumentError{argument, errors.New(strings.Join(misses, "\n\n"))}
 }

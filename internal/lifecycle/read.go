@@ -83,7 +83,7 @@ func (e *engine[M]) fetchByName(ctx context.Context, state *Base) (jsondoc.Objec
 	}
 	namesakes, err := e.client.Named(ctx, e.Kind, name)
 	if err != nil {
-		return nil, errors.New(err.Error()) // a missing collection is not a missing object
+		return nil, client.Aside(err)
 	}
 	if exact := e.withName(namesakes, name); exact != nil {
 		return exact, nil

@@ -125,8 +125,7 @@ func (r Reference[M]) resolve(ctx context.Context, change *Change[M]) (value jso
 		err = errors.New("the appliance's reply has no URI for it")
 	}
 	if err != nil {
-		// Not wrapped: that the target is not found says nothing of this object.
-		return nil, false, &ArgumentError{r.Argument, fmt.Errorf("%s = %q: %s", r.Argument, text, err.Error())}
+		return nil, false, &ArgumentError{r.Argument, fmt.Errorf("%s = %q: %w", r.Argument, text, client.Aside(err))}
 	}
 	change.Targets[r.Argument] = target
 	return target.String("uri"), true, nil

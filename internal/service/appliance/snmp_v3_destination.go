@@ -86,8 +86,7 @@ func checkTrapUser(ctx context.Context, change *lifecycle.Change[v3DestinationMo
 		err = fmt.Errorf("that is not the ID of the SNMPv3 user %q. Use its user_id, which is %q", snmpUsers.Name(found), client.LastPart(found))
 	}
 	if err != nil {
-		// Not wrapped: that the user is not found says nothing of the destination.
-		return &lifecycle.ArgumentError{Argument: "user_id", Err: fmt.Errorf("user_id = %q: %s", id, err.Error())}
+		return &lifecycle.ArgumentError{Argument: "user_id", Err: fmt.Errorf("user_id = %q: %w", id, client.Aside(err))}
 	}
 	return nil
 }

@@ -21,8 +21,7 @@ func CheckJBODsStay(ctx context.Context, c *client.Client, enclosure jsondoc.Obj
 		all, err = c.Members(ctx, jbods)
 	}
 	if err != nil {
-		// Not wrapped: that something else is missing says nothing of the logical enclosure.
-		return fmt.Errorf("checking that its JBODs would stay: %s", err.Error())
+		return fmt.Errorf("checking that its JBODs would stay: %w", client.Aside(err))
 	}
 	var names []string
 	for _, jbod := range all {

@@ -117,11 +117,11 @@ func strayUplinkSets(ctx context.Context, c *client.Client, doc jsondoc.Object) 
 		}
 		interconnect, err := c.GetShared(ctx, uri)
 		if err != nil {
-			return nil, fmt.Errorf("comparing it with its group: %s", err.Error())
+			return nil, fmt.Errorf("comparing it with its group: %w", client.Aside(err))
 		}
 		group, err := c.GetShared(ctx, interconnect.String("logicalInterconnectGroupUri"))
 		if err != nil {
-			return nil, fmt.Errorf("comparing it with its group: %s", err.Error())
+			return nil, fmt.Errorf("comparing it with its group: %w", client.Aside(err))
 		}
 		if uplinkNamed(group, set.String("name")) == nil {
 			strays = append(strays, fmt.Sprintf("%q of %q", set.String("name"), interconnect.String("name")))

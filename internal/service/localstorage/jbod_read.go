@@ -58,8 +58,7 @@ func readJBODDrives(ctx context.Context, c *client.Client, uri string) (types.Li
 func profileUsing(ctx context.Context, c *client.Client, uri string) (string, error) {
 	attachments, err := c.List(ctx, jbodAttachments, nil)
 	if err != nil {
-		// Not wrapped: a missing collection says nothing of this JBOD.
-		return "", errors.New("finding the profile that uses it: " + err.Error())
+		return "", fmt.Errorf("finding the profile that uses it: %w", client.Aside(err))
 	}
 	for i, doc := range attachments {
 		attachment := newReplyNode(doc, fmt.Sprintf("%s members[%d]", jbodAttachments, i))

@@ -126,8 +126,7 @@ func layOutSwitches(ctx context.Context, change *lifecycle.Change[switchGroupMod
 	if typeURI == "" || change.Prior == nil || !change.Plan.TypeName.Equal(change.Prior.TypeName) {
 		switchType, err := change.Client.FindShared(ctx, switchTypes, change.Plan.TypeName.ValueString())
 		if err != nil {
-			// Not wrapped: that the type is not found says nothing of the group.
-			return &lifecycle.ArgumentError{Argument: "switch_type_name", Err: errors.New(err.Error())}
+			return &lifecycle.ArgumentError{Argument: "switch_type_name", Err: client.Aside(err)}
 		}
 		typeURI = switchType.String("uri")
 	}

@@ -133,8 +133,7 @@ func findPool(ctx context.Context, c *client.Client, wanted *poolModel) (jsondoc
 func poolsOf(ctx context.Context, c *client.Client, system string) ([]jsondoc.Object, error) {
 	all, err := c.Members(ctx, pools)
 	if err != nil {
-		// Not wrapped: a missing collection says nothing of the system.
-		return nil, errors.New("listing the storage pools: " + err.Error())
+		return nil, fmt.Errorf("listing the storage pools: %w", client.Aside(err))
 	}
 	return slices.DeleteFunc(all, func(pool jsondoc.Object) bool { return pool.String("storageSystemUri") != system }), nil
 }
@@ -143,7 +142,7 @@ func poolsOf(ctx context.Context, c *client.Client, system string) ([]jsondoc.Ob
 func rootTemplateFor(ctx context.Context, c *client.Client, poolURI string) (jsondoc.Object, error) {
 	pool, err := c.GetShared(ctx, poolURI)
 	if err != nil {
-		return nil, errors.New("reading its storage pool: " + err.Error())
+		return nil, fmt.Errorf("reading its storage pool: %w", client.Aside(err))
 	}
 	system, ok := systems.URI(pool.String("storageSystemUri"))
 	if !ok {
@@ -151,7 +150,7 @@ func rootTemplateFor(ctx context.Context, c *client.Client, poolURI string) (jso
 	}
 	templates, err := c.ListAll(ctx, system+"/templates", nil)
 	if err != nil {
-		return nil, errors.New("finding the root template of its storage system: " + err.Error())
+		return nil, fmt.Errorf("finding the root template of its storage system: %w", client.Aside(err))
 	}
 	if i := slices.IndexFunc(templates, func(template jsondoc.Object) bool { return template.Bool("isRoot") }); i >= 0 {
 		return templates[i], nil

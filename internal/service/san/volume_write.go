@@ -35,7 +35,7 @@ func startVolume(ctx context.Context, change *volumeChange) error {
 	case err == nil:
 		change.Doc["volumeTemplateUri"] = template["uri"]
 	case !change.Planning(): // The same apply may create it.
-		return &lifecycle.ArgumentError{Argument: argument, Err: fmt.Errorf("%s = %q: %s", argument, typed, err.Error())}
+		return &lifecycle.ArgumentError{Argument: argument, Err: fmt.Errorf("%s = %q: %w", argument, typed, client.Aside(err))}
 	}
 	return nil
 }
