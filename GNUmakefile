@@ -77,7 +77,7 @@ GENERATE_DOCS = $(TFPLUGINDOCS) generate --provider-name oneview --rendered-prov
 
 .DEFAULT_GOAL := help
 .PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator tally
-.PHONY: snapshot mirror release release-check test-release test-race test-compat testacc sweep
+.PHONY: snapshot mirror release release-check test-release test-race test-compat testacc testacc-sim sweep
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -129,6 +129,9 @@ testacc: terraform tally ## Run the acceptance tests on the appliance in ONEVIEW
 	@$(NEEDS_APPLIANCE)
 	ONEVIEW_TEST_ON_APPLIANCE=true TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" \
 		go test -json -count 1 -p 1 -parallel 1 -timeout 0 -run '$(value ACCTESTS)' $(TESTFLAGS) $(ACCEPTANCE) | bin/tally
+
+testacc-sim: build terraform ## Run testacc on a separate simulator that others use, and check their objects (ACCTESTS)
+	TERRAFORM="$(TERRAFORM)" ACCTESTS='$(value ACCTESTS)' .ci/testacc-sim/run
 
 sweep: ## Remove what an aborted testacc left on the appliance
 	@$(NEEDS_APPLIANCE)

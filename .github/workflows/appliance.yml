@@ -41,6 +41,7 @@ jobs:
       - run: make testacc
         env:
           ACCTESTS: ${{ inputs.tests }}
+          ONEVIEW_TEST_SPARE_DEVICES: ${{ secrets.ONEVIEW_TEST_SPARE_DEVICES }}
           ONEVIEW_OV_PASSWORD: ${{ secrets.ONEVIEW_OV_PASSWORD }}
       - run: make sweep
         if: always()

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
 )
 
 // Doc reads the object with exactly that name over REST. It is nil if there is none.
@@ -70,7 +71,7 @@ func (e *Env) Get(uri string) jsondoc.Object {
 // Send writes as somebody outside Terraform, and returns the object's URI.
 func (e *Env) Send(method, uri string, body jsondoc.Value) string {
 	e.t.Helper()
-	result, err := e.rest.Write(context.Background(), client.Request{Method: method, URI: uri, Body: body, ETag: "*"})
+	result, err := e.rest.Write(context.Background(), client.Request{Method: method, URI: uri, Body: body, ETag: "*", ToCollection: uri == simulator.UsersPath})
 	if err != nil {
 		e.t.Fatalf("%s %s: %v", method, uri, err)
 	}
@@ -120,6 +121,14 @@ func (e *Env) Writes() func() []string {
 		}
 		seen = len(requests)
 		return writes
+	}
+}
+
+// ExpectWrites fails the test unless these are what [Env.Writes] has listed.
+func ExpectWrites(t T, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("the writes were %q, want %q", got, want)
 	}
 }
 

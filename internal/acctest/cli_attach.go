@@ -45,8 +45,11 @@ func only[S any](schemas map[string]S, names []string) map[string]S {
 // needs one with its own environment, installation or second configuration.
 func (c *CLI) output(args ...string) ([]byte, error) {
 	c.env.t.Helper()
+	if c.installed || len(c.Environment) > 0 {
+		return c.Command(args...).CombinedOutput()
+	}
 	text := c.sources()
-	if c.installed || len(c.Environment) > 0 || aliased.MatchString(text) {
+	if aliased.MatchString(text) {
 		return c.Command(args...).CombinedOutput()
 	}
 	ctx, stop := context.WithCancel(context.Background())

@@ -14,6 +14,24 @@ func (e *Env) Ethernet(name string, vlan int) string {
 		`{"name": %q, "vlanId": %d, "ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": true, "privateNetwork": false}`, name, vlan)
 }
 
+// EthernetAt makes a network at a URI of the test's choice.
+func (e *Env) EthernetAt(uri, name string) {
+	e.t.Helper()
+	if e.tenant == nil {
+		e.Load(uri, simulator.Document{"name": name})
+		return
+	}
+	e.tenant.ShowAt(e.Ethernet(name, 10), uri)
+}
+
+// Load puts into the simulator a document that no request could make.
+func (e *Env) Load(uri string, doc simulator.Document) {
+	e.t.Helper()
+	if _, err := e.Sim.Load(map[string]simulator.Document{uri: doc}); err != nil {
+		e.t.Fatalf("loading %s: %v", uri, err)
+	}
+}
+
 // FibreChannel makes a Fibre Channel network, and returns its URI.
 func (e *Env) FibreChannel(name string) string {
 	e.t.Helper()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -49,18 +48,19 @@ var oneAtATime sync.Mutex
 func newOnRealAppliance(t T, options simulator.Options) *Env {
 	t.Helper()
 	appliance, err := realAppliance()
+	if err == nil {
+		appliance, err = appliance.WithFrames(context.Background(), options.Frames)
+	}
 	if err != nil {
 		t.Fatalf("cannot test on the appliance: %v", err)
 	}
 	if reason := appliance.LackingBlades(options.Frames); reason != "" {
 		t.Skip(reason)
 	}
-	options.Frames, options.RackServers, options.Latency, options.TaskTime = 0, 0, 0, 0
-	switch {
-	case options.Empty:
-		t.Skip("loads recorded documents into a simulator")
-	case !reflect.ValueOf(options).IsZero():
-		t.Skip("makes the simulator act as another release")
+	// A test with these must pass whichever way an appliance goes. The rest stage a failure.
+	options.Switches.KeepInitialize, options.Switches.IgnoreFilters = false, false
+	if options.Switches != (simulator.Switches{}) || options.APIVersion != 0 {
+		t.Skip("injects a fault: a switch of the simulator")
 	}
 	if !oneAtATime.TryLock() {
 		t.Skip("needs a second appliance: another Env is open")

@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"net/http"
 	"path"
 	"reflect"
 
@@ -44,5 +45,8 @@ func init() {
 		first:  acctest.Want{"totalCount": "10", "enabled": "true"},
 		second: acctest.Want{"startStopFragments.#": "2", "enabled": "false"},
 		drift:  func(doc simulator.Document) { doc["enabled"] = true },
+		causeDrift: func(env *acctest.Env, uri string) {
+			env.Send(http.MethodPut, uri, env.JSON(`{"type": "Range", "enabled": true}`))
+		},
 	}
 }

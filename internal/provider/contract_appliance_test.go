@@ -109,12 +109,15 @@ func init() {
 		drift: func(doc simulator.Document) {
 			doc["permissions"] = []any{simulator.Document{"roleName": "Infrastructure administrator", "scopeUri": nil}}
 		},
+		causeDrift: func(env *acctest.Env, _ string) {
+			env.Send(http.MethodPut, simulator.UsersPath, env.JSON(`{"userName": "subject", "replaceRoles": true, "permissions": [{"roleName": "Read only"}]}`))
+		},
 	}
 	contracts["oneview_label"] = contract{
 		collection: simulator.LabelAssignmentsPath, adopts: true, name: labelledNetwork,
 		lookup: func(string) string { return fmt.Sprintf("resource_uri = %q", labelledNetwork) },
 		configs: func(env *acctest.Env) (string, string) {
-			loadDocument(env, labelledNetwork, simulator.Document{"name": "front"})
+			env.EthernetAt(labelledNetwork, "front")
 			// The labels get their URIs here, so that a repair gives the same document.
 			env.Create(simulator.LabelAssignmentsPath, `{"resourceUri": %q, "labels": [{"name": "red"}, {"name": "row 7"}]}`, labelledNetwork)
 			env.Send(http.MethodDelete, simulator.LabelAssignmentsPath+labelledNetwork, nil)
@@ -122,9 +125,10 @@ func init() {
 			return first, first + acctest.Block("labels", `name = "row 7"`)
 		},
 		first:  acctest.Want{"labels.#": "1", "labels.0.name": "red"},
-		second: acctest.Want{"labels.#": "2", "labels.name=row 7.uri": simulator.LabelsPath + "/2"},
+		second: acctest.Want{"labels.#": "2", "labels.name=row 7.name": "row 7"},
 		drift: func(doc simulator.Document) {
-			doc["labels"] = []any{simulator.Document{"name": "red", "uri": simulator.LabelsPath + "/1"}}
+			labels, _ := doc["labels"].([]any)
+			doc["labels"] = labels[:min(len(labels), 1)]
 		},
 	}
 	running := simulator.Document{"taskState": "Running", "isCancellable": true}
@@ -135,18 +139,12 @@ func init() {
 			task := env.JSON(`{"name": "Update", "category": "tasks", "owner": "administrator", "created": "2025-05-01T12:00:00.000Z", "eTag": "0", "data": {"task-category": "GenericAdd"},
 				"associatedResource": {"resourceName": "db-01"}, "progressUpdates": [{"id": 1, "statusUpdate": "Stage firmware."}]}`)
 			maps.Copy(task, running)
-			loadDocument(env, runningTask, task)
+			env.Load(runningTask, task)
 			adopted := fmt.Sprintf("uri = %q\n", runningTask)
 			return adopted + "cancel = false", adopted + "cancel = true"
 		},
 		first:  acctest.Want{"taskState": "Running"},
 		second: acctest.Want{"taskState": "Cancelled"},
 		drift:  func(doc simulator.Document) { maps.Copy(doc, running) },
-	}
-}
-
-func loadDocument(env *acctest.Env, uri string, doc simulator.Document) {
-	if _, err := env.Sim.Load(map[string]simulator.Document{uri: doc}); err != nil {
-		panic(err)
 	}
 }

@@ -2,12 +2,14 @@ package provider_test
 
 import (
 	"fmt"
+	"net/http"
 	"path"
 	"reflect"
 
 	"github.com/HewlettPackard/oneview-golang/ov"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -92,6 +94,11 @@ func init() {
 		first:  acctest.Want{"ethernetSettings.enableRichTLV": "true", "consistencyStatus": "NOT_CONSISTENT"},
 		second: acctest.Want{"portFlapProtection.detectionInterval": "30", "ethernetSettings.enableRichTLV": "true", "snmpConfiguration.trapDestinations.#": "1"},
 		drift:  func(doc simulator.Document) { doc["portFlapProtection"] = simulator.Document{"detectionInterval": 40} },
+		causeDrift: func(env *acctest.Env, uri string) {
+			settings := env.Get(uri).Object("portFlapProtection")
+			settings["detectionInterval"] = jsondoc.Int(40)
+			env.Send(http.MethodPut, uri+"/portFlapSettings", settings)
+		},
 	}
 	contracts["oneview_uplink_set"] = contract{
 		collection: simulator.UplinkSetsPath, unimported: spellingOfPorts, lookup: func(uri string) string { return fmt.Sprintf("name = %q", uri) },

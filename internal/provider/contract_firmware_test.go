@@ -3,6 +3,7 @@ package provider_test
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"path"
 	"reflect"
 
@@ -11,6 +12,8 @@ import (
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
 )
+
+const unsignedHotfix = "source = \"testdata/firmware/subject.rpm\"\n"
 
 func init() {
 	maps.Copy(sdkTypes, map[string]reflect.Type{
@@ -34,12 +37,15 @@ func init() {
 	contracts["oneview_firmware_bundle"] = contract{
 		collection: simulator.FirmwarePath, name: subject, id: path.Base, unimported: []string{"source", "sha256", "signature_files"},
 		configs: func(*acctest.Env) (string, string) {
-			const hotfix = "source = \"testdata/firmware/subject.rpm\"\n"
-			return hotfix, hotfix + `signature_files = ["testdata/firmware/subject.compsig"]`
+			return unsignedHotfix, unsignedHotfix + `signature_files = ["testdata/firmware/subject.compsig"]`
 		},
 		first:  acctest.Want{"bundleType": "Hotfix", "resourceState": "AddFailed"},
 		second: acctest.Want{"resourceState": "Created", "signatureFileName": "subject.compsig"},
 		drift:  func(doc simulator.Document) { doc["resourceState"], doc["signatureFileName"] = "AddFailed", nil },
+		causeDrift: func(env *acctest.Env, uri string) {
+			env.Send(http.MethodDelete, uri, nil)
+			env.ExpectSuccess(env.Resource("oneview_firmware_bundle").Apply(unsignedHotfix))
+		},
 	}
 	contracts["oneview_repository"] = contract{
 		collection: simulator.RepositoriesPath, unimported: []string{"user_name", "password"},

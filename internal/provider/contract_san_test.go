@@ -54,14 +54,13 @@ var storageSystemContract = contract{
 }
 
 var storagePoolContract = contract{
-	collection: simulator.StoragePoolsPath, adopts: true,
-	lookup: func(string) string { return `name = "Subject"` },
+	collection: simulator.StoragePoolsPath, adopts: true, name: "CPG-FC",
+	lookup: func(string) string { return `name = "cpg-fc"` },
 	configs: func(env *acctest.Env) (string, string) {
 		system := env.Resource("oneview_storage_system")
 		system.Converge("hostname = \"array-2\"\nfamily = \"StoreServ\"\nusername = \"3paradm\"\npassword = \"first-secret\"\n" + acctest.Block("managed_pool", `name = "CPG-SSD"`))
-		env.Sim.Edit(env.URI(simulator.StoragePoolsPath, "CPG-FC"), func(doc simulator.Document) { doc["name"] = subject })
-		return `name = "subject"
-			description = "Spare"`, fmt.Sprintf(`name = "subject"
+		return `name = "CPG-FC"
+			description = "Spare"`, fmt.Sprintf(`name = "CPG-FC"
 			storage_system_uri = %q
 			description        = "Fast"
 			is_managed         = true

@@ -29,6 +29,9 @@ type contract struct {
 	// drift changes something that the second configuration sets. It is nil if
 	// nothing in the object's own document can be changed.
 	drift func(simulator.Document)
+	// causeDrift makes such a change over REST, where neither a PUT of the document
+	// nor a PATCH of the changed key would.
+	causeDrift func(env *acctest.Env, uri string)
 	// unimported has prefixes of the attributes that an import cannot match.
 	unimported []string
 	// adopts is true if the resource takes over the object named "subject", which
@@ -148,11 +151,15 @@ func TestAccContract(t *testing.T) {
 		mend := env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError})
 		env.ExpectError(cli.Apply(), "Cannot read", c.subject(), "HTTP 500")
 		// The failed refresh has lost nothing, or a create would follow.
-		if mend(); c.drift == nil {
-			repair("")
-		} else {
+		switch mend(); {
+		case c.causeDrift != nil:
+			c.causeDrift(env, uri)
+			repair("update")
+		case c.drift != nil:
 			env.Sim.Edit(uri, c.drift)
 			repair("update")
+		default:
+			repair("")
 		}
 		if c.renamable() {
 			env.Sim.Edit(uri, func(doc simulator.Document) { doc["name"] = "renamed" })

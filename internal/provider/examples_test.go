@@ -18,11 +18,7 @@ const examplesDirectory = "../../examples"
 
 func readExample(t *testing.T, path ...string) string {
 	t.Helper()
-	content, err := os.ReadFile(filepath.Join(examplesDirectory, filepath.Join(path...)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
+	return acctest.ReadFile(t, examplesDirectory, filepath.Join(path...))
 }
 
 // expectDeclares also refuses a provider block, which could lead the test to a real appliance.
@@ -59,7 +55,7 @@ func TestAccExamples(t *testing.T) {
 			config := readExample(t, folder, typeName, file)
 			expectDeclares(t, config, mode, typeName)
 			env := acctest.New(t)
-			cli := env.CLI(t, config)
+			cli := env.CLI(t, env.Repinned(config, "vcenter.example.com"))
 			copyStandIns(t, cli, folder, typeName)
 			expectConverges(env, cli)
 			if strings.Contains(config, `resource "`) {

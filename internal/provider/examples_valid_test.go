@@ -26,7 +26,7 @@ func walkExample(t *testing.T, root string, visit func(file, content string)) {
 		case entry.IsDir() && hidden:
 			return fs.SkipDir
 		case !entry.IsDir() && !hidden:
-			visit(file, string(readFile(t, root, file)))
+			visit(file, acctest.ReadFile(t, root, file))
 		}
 		return nil
 	})

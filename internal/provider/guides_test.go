@@ -48,10 +48,10 @@ var shellBlock = regexp.MustCompile("(?s)```shell\n(.*?)```")
 
 func TestAccCommandsInMigrationGuide(t *testing.T) {
 	t.Parallel()
-	env := legacyAppliance(t, legacyFixture)
+	env := legacyFixture.Replay(t)
 	cli, writes, tools := env.CLI(t, ""), env.Writes(), t.TempDir()
-	cli.Write("main.tf", legacyConfig(t, legacyFixture))
-	cli.Write("terraform.tfstate", string(readFile(t, legacyFixture, "state.json")))
+	cli.Write("main.tf", env.Config)
+	cli.Write("terraform.tfstate", env.State)
 
 	cli.UseMirror()
 	cli.UseVariables()
@@ -67,7 +67,7 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 	}
 
 	script := ""
-	for _, block := range shellBlock.FindAllStringSubmatch(string(readFile(t, "../../templates/guides/migration.md")), -1) {
+	for _, block := range shellBlock.FindAllStringSubmatch(acctest.ReadFile(t, "../../templates/guides/migration.md"), -1) {
 		script += block[1]
 	}
 	cli.Environment = append(cli.Environment,

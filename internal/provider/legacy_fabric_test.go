@@ -13,12 +13,11 @@ import (
 // which may not be carried out again.
 func TestAccLegacyFabricIsTakenOver(t *testing.T) {
 	t.Parallel()
-	const fixture = "testdata/legacy-fabric"
-	env, cli := switchOver(t, fixture, "state.json", "oneview_logical_interconnect_group.lig", "oneview_enclosure_group.eg")
-	env.Sim.Edit(env.URI(simulator.LogicalEnclosuresPath, "le"), func(doc simulator.Document) { doc["state"] = "Inconsistent" })
+	env, cli := switchOver(t, acctest.Recording{Directory: "testdata/legacy-fabric"}, "oneview_logical_interconnect_group.lig", "oneview_enclosure_group.eg")
+	env.Sim.Inject(simulator.Fault{Path: simulator.LogicalEnclosuresPath, Rewrite: func(doc simulator.Document) { doc["state"] = "Inconsistent" }})
 	writes := env.Writes()
 
-	cli.Configure(regexp.MustCompile(`(?s)# second.*# end`).ReplaceAllString(legacyConfig(t, fixture), ""))
+	cli.Configure(regexp.MustCompile(`(?s)# second.*# end`).ReplaceAllString(env.Config, ""))
 	env.ExpectSuccess(cli.Apply())
 	group := env.Doc(simulator.InterconnectGroupsPath, "lig")
 	env.Expect(group, acctest.Want{

@@ -13,10 +13,8 @@ import (
 // the manager's password, so the configured one looks like a change.
 func TestAccLegacyHypervisorStateIsTakenOver(t *testing.T) {
 	t.Parallel()
-	const fixture = "testdata/legacy-hypervisor"
-	env, config := legacyAppliance(t, fixture), legacyConfig(t, fixture)
-	cli, writes := env.CLI(t, config), env.Writes()
-	cli.Write("terraform.tfstate", string(readFile(t, fixture, "state.json")))
+	env := acctest.Recording{Directory: "testdata/legacy-hypervisor"}.Replay(t)
+	cli, writes := env.Open(t), env.Writes()
 
 	first := cli.Run("apply", "-auto-approve")
 	env.ExpectSuccess(first.Diagnostics)
@@ -31,7 +29,7 @@ func TestAccLegacyHypervisorStateIsTakenOver(t *testing.T) {
 		t.Errorf("the switch wrote %q", got)
 	}
 
-	cli.Configure(strings.Replace(config, "open-sesame", "another-one", 1))
+	cli.Configure(strings.Replace(env.Config, "open-sesame", "another-one", 1))
 	env.ExpectSuccess(cli.Apply())
 	env.Expect(env.LastBody(http.MethodPut, env.URI(simulator.HypervisorManagersPath, "vcenter.example.com")), acctest.Want{"password": "another-one"})
 }

@@ -16,44 +16,13 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-// testdata/legacy holds what release 11 of the legacy provider left when it
-// applied main.tf to the simulator: its state, and the simulator's documents.
-const legacyFixture = "testdata/legacy"
-
-func readFile(t *testing.T, parts ...string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(parts...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return content
-}
-
-// legacyAppliance serves the documents of a case.
-func legacyAppliance(t *testing.T, directory string) *acctest.Env {
-	t.Helper()
-	env := acctest.New(t, simulator.Options{Empty: true})
-	var docs map[string]simulator.Document
-	if err := json.Unmarshal(readFile(t, directory, "appliance.json"), &docs); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := env.Sim.Load(docs); err != nil {
-		t.Fatal(err)
-	}
-	return env
-}
-
-var providerPreamble = regexp.MustCompile(`(?ms)^terraform \{.*?^\}|^provider "oneview" \{\}`)
-
-func legacyConfig(t *testing.T, directory string) string {
-	return providerPreamble.ReplaceAllString(string(readFile(t, directory, "main.tf")), "")
-}
+// legacyFixture was recorded with release 11 of the legacy provider, on the simulator.
+var legacyFixture = acctest.Recording{Directory: "testdata/legacy"}
 
 // switchOver applies a legacy configuration, unchanged, to its legacy state.
-func switchOver(t *testing.T, directory, stateFile string, updated ...string) (*acctest.Env, *acctest.CLI) {
-	env := legacyAppliance(t, directory)
-	cli, writes := env.CLI(t, legacyConfig(t, directory)), env.Writes()
-	cli.Write("terraform.tfstate", string(readFile(t, directory, stateFile)))
+func switchOver(t *testing.T, recording acctest.Recording, updated ...string) (acctest.Replay, *acctest.CLI) {
+	env := recording.Replay(t)
+	cli, writes := env.Open(t), env.Writes()
 
 	want := map[string]string{}
 	for _, address := range updated {
@@ -69,7 +38,7 @@ func switchOver(t *testing.T, directory, stateFile string, updated ...string) (*
 	return env, cli
 }
 
-func TestAccRecordedLegacyStates(t *testing.T) {
+func TestRecordedLegacyStates(t *testing.T) {
 	t.Parallel()
 	const recorded = "../../../shared/legacy-states"
 	if _, err := os.Stat(recorded); err != nil {
@@ -83,7 +52,7 @@ func TestAccRecordedLegacyStates(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			switchOver(t, filepath.Join(recorded, name), "terraform.tfstate", updated...)
+			switchOver(t, acctest.Recording{Directory: filepath.Join(recorded, name), StateFile: "terraform.tfstate"}, updated...)
 		})
 	}
 }
@@ -92,23 +61,25 @@ func TestAccRecordedLegacyStates(t *testing.T) {
 // be carried out again.
 func TestAccLegacyStateIsTakenOver(t *testing.T) {
 	t.Parallel()
-	env, cli := switchOver(t, legacyFixture, "state.json", "oneview_server_profile.db", "oneview_server_profile_template.web")
+	env, cli := switchOver(t, legacyFixture, "oneview_server_profile.db", "oneview_server_profile_template.web")
 	markers, writes := env.Sim.DataMarkers(), env.Writes()
+	const drivesAndJBODs = 3
+	places := drivesAndJBODs + len(env.Sim.List(simulator.VolumesPath))
 
-	cli.Configure(regexp.MustCompile(`(?s)# second.*# end`).ReplaceAllString(legacyConfig(t, legacyFixture), ""))
+	cli.Configure(regexp.MustCompile(`(?s)# second.*# end`).ReplaceAllString(env.Config, ""))
 	env.ExpectSuccess(cli.Apply())
 	db := env.Doc(simulator.ProfilesPath, "db-1")
 	env.Expect(db, acctest.Want{"connectionSettings.connections.#": "1", "connectionSettings.connections.0.name": "left"})
-	if got := writes(); !slices.Equal(got, []string{"PUT " + db.String("uri")}) || len(markers) != 3 || !maps.Equal(markers, env.Sim.DataMarkers()) {
+	if got := writes(); !slices.Equal(got, []string{"PUT " + db.String("uri")}) || len(markers) != places || !maps.Equal(markers, env.Sim.DataMarkers()) {
 		t.Errorf("the writes were %q, and the data went from %v to %v", got, markers, env.Sim.DataMarkers())
 	}
 }
 
 // legacyInstance loads one resource of the fixture's state, after an edit, and
 // returns it with the body of its block.
-func legacyInstance(t *testing.T, env *acctest.Env, typeName, label string, edit func(jsondoc.Object)) (*acctest.Resource, string) {
+func legacyInstance(t *testing.T, env acctest.Replay, typeName, label string, edit func(jsondoc.Object)) (*acctest.Resource, string) {
 	t.Helper()
-	resources := env.JSON("%s", readFile(t, legacyFixture, "state.json")).Objects("resources")
+	resources := env.JSON("%s", env.State).Objects("resources")
 	i := slices.IndexFunc(resources, func(r jsondoc.Object) bool { return r.String("type") == typeName && r.String("name") == label })
 	attributes := resources[i].Objects("instances")[0].Object("attributes")
 	edit(attributes)
@@ -119,7 +90,7 @@ func legacyInstance(t *testing.T, env *acctest.Env, typeName, label string, edit
 	it := env.Resource(typeName)
 	env.ExpectSuccess(it.Load(encoded))
 
-	body := regexp.MustCompile(`(?ms)^resource "` + typeName + `" "` + label + `" \{(.*?)^\}`).FindStringSubmatch(legacyConfig(t, legacyFixture))[1]
+	body := regexp.MustCompile(`(?ms)^resource "` + typeName + `" "` + label + `" \{(.*?)^\}`).FindStringSubmatch(env.Config)[1]
 	return it, strings.NewReplacer(
 		"oneview_ethernet_network.front.uri", `"`+env.Sim.URI(simulator.EthernetNetworksPath, "front")+`"`, "oneview_server_profile_template.web.name", `"web"`,
 	).Replace(body)
@@ -128,7 +99,7 @@ func legacyInstance(t *testing.T, env *acctest.Env, typeName, label string, edit
 // The attributes and types are those of releases 6.0 to 8.3.
 func TestStateOfOlderLegacyReleases(t *testing.T) {
 	t.Parallel()
-	env := legacyAppliance(t, legacyFixture)
+	env := legacyFixture.Replay(t)
 	it, config := legacyInstance(t, env, "oneview_server_profile", "db", func(state jsondoc.Object) {
 		maps.Copy(state, env.JSON(`{
 			"boot_order": ["HardDisk"], "update_type": "put", "options": [{"op": "replace", "path": "/refreshState", "value": "RefreshPending"}],
@@ -150,7 +121,7 @@ func TestStateOfOlderLegacyReleases(t *testing.T) {
 
 func TestLegacyStateWithOnlyAName(t *testing.T) {
 	t.Parallel()
-	env := legacyAppliance(t, legacyFixture)
+	env := legacyFixture.Replay(t)
 	uri := env.URI(simulator.EthernetNetworksPath, "front")
 	named := func(name string) (*acctest.Resource, string) {
 		return legacyInstance(t, env, "oneview_ethernet_network", "front", func(state jsondoc.Object) { state["uri"], state["id"] = nil, name })
@@ -173,7 +144,7 @@ func TestLegacyStateWithOnlyAName(t *testing.T) {
 
 func TestLegacyStateWhoseObjectHasGone(t *testing.T) {
 	t.Parallel()
-	env := legacyAppliance(t, legacyFixture)
+	env := legacyFixture.Replay(t)
 	it, config := legacyInstance(t, env, "oneview_server_profile", "db", func(jsondoc.Object) {})
 	env.Send(http.MethodDelete, it.URI(), nil)
 	if plan := it.Plan(config); plan.Action != acctest.Create || len(plan.Diagnostics) > 0 {
@@ -183,7 +154,7 @@ func TestLegacyStateWhoseObjectHasGone(t *testing.T) {
 
 func TestLegacyStateOwnsNothingThatIsNotDeclared(t *testing.T) {
 	t.Parallel()
-	env := legacyAppliance(t, legacyFixture)
+	env := legacyFixture.Replay(t)
 	it, config := legacyInstance(t, env, "oneview_server_profile", "db", func(jsondoc.Object) {})
 	config = regexp.MustCompile(`(?s)# second.*# end`).ReplaceAllString(config, "")
 	writes := env.Writes()

@@ -68,12 +68,16 @@ func TestAccQueryTurnsAnEstateIntoConfiguration(t *testing.T) {
 	acctest.NeedsTerraform(t, queryRelease)
 	const plain = 96
 	env := acctest.New(t, simulator.Options{Frames: fleet.Frames(plain)})
-	seeder, err := fleet.NewSeeder(env.Sim)
-	if err == nil {
-		_, err = seeder.Profiles(plain)
+	web, servers := env.Resource("oneview_server_profile_template"), map[string]string{}
+	web.Converge(`name = "web"` + acctest.Blade + acctest.Block("boot_mode", `mode = "UEFIOptimized"`) + acctest.Block("connection_settings",
+		acctest.Block("connections", "id = 1", `port_id = "Mezz 3:1-a"`, fmt.Sprintf("network_uri = %q", env.Ethernet("web", 10)))))
+	for _, server := range env.List(simulator.HardwarePath) {
+		servers[server.String("name")] = server.String("uri")
 	}
-	if seeder.Close(); err != nil {
-		t.Fatal(err)
+	for i := range plain {
+		profile := env.Get(web.URI() + "/new-profile")
+		profile["name"], profile["serverHardwareUri"] = fleet.Name(i), servers[fleet.Server(i)]
+		env.Send(http.MethodPost, simulator.ProfilesPath, profile)
 	}
 	network := env.Ethernet("front", 20)
 	templates := []string{"", mirrorTemplate(env, network)}
@@ -105,7 +109,7 @@ func TestAccContractIsListedAndImportedByIdentity(t *testing.T) {
 			}
 			return
 		}
-		cli.Write("main.tfquery.hcl", listBlock(typeName, "all"))
+		cli.Write("main.tfquery.hcl", listBlock(typeName, "all", "limit = 1000"))
 		adoptQueried(t, env, cli)
 		if generated := cli.Read("generated.tf"); !strings.Contains(generated, fmt.Sprintf("uri = %q", it.URI())) {
 			t.Errorf("no import block has the identity %s:\n%s", it.URI(), generated)
@@ -149,9 +153,8 @@ func TestAccQueryFiltersAndStopsAtItsLimit(t *testing.T) {
 func TestAccLegacyStateGainsItsIdentity(t *testing.T) {
 	t.Parallel()
 	acctest.NeedsTerraform(t, "1.12")
-	env := legacyAppliance(t, legacyFixture)
-	cli := env.CLI(t, legacyConfig(t, legacyFixture))
-	cli.Write("terraform.tfstate", string(readFile(t, legacyFixture, "state.json")))
+	env := legacyFixture.Replay(t)
+	cli := env.Open(t)
 	// The Framework wants an identity from the read of an object that is gone, too.
 	env.Send(http.MethodDelete, env.URI(simulator.ProfilesPath, "db-1"), nil)
 	env.ExpectSuccess(cli.Apply("-refresh-only"))

@@ -99,21 +99,25 @@ func forEachSecretBody(t *testing.T, test func(t *testing.T, env *acctest.Env, t
 		}
 		// A BIOS setting has a value too, which is not empty.
 		secrets := regexp.MustCompile(`(?m)^\s*(value\s*= ""|(` + strings.Join(slices.DeleteFunc(names, func(n string) bool { return n == "value" }), "|") + `)\s*= .*)$`)
-		try := func(choose func(env *acctest.Env, first, second string) string) {
-			env := acctest.New(t)
-			first, second := c.configs(env)
-			state := test(t, env, typeName, twinned{choose(env, first, second), secrets})
-			unset = slices.DeleteFunc(unset, func(path string) bool {
-				return !slices.Contains([]string{"null", "absent"}, acctest.At(state, strings.ReplaceAll(path, ".", ".0.")+mapper.VersionSuffix))
+		skipped := false
+		try := func(name string, choose func(env *acctest.Env, first, second string) string) {
+			t.Run(name, func(t *testing.T) {
+				defer func() { skipped = skipped || t.Skipped() }()
+				env := acctest.New(t)
+				first, second := c.configs(env)
+				state := test(t, env, typeName, twinned{choose(env, first, second), secrets})
+				unset = slices.DeleteFunc(unset, func(path string) bool {
+					return !slices.Contains([]string{"null", "absent"}, acctest.At(state, strings.ReplaceAll(path, ".", ".0.")+mapper.VersionSuffix))
+				})
 			})
 		}
 		if more := moreSecrets[typeName]; more != nil {
-			try(func(env *acctest.Env, first, _ string) string { return more(env, first) })
+			try("more", func(env *acctest.Env, first, _ string) string { return more(env, first) })
 		}
 		if len(unset) > 0 {
-			try(func(_ *acctest.Env, _, second string) string { return second })
+			try("second", func(_ *acctest.Env, _, second string) string { return second })
 		}
-		if len(unset) > 0 {
+		if len(unset) > 0 && !skipped {
 			t.Errorf("no test sets the twins of %q", unset)
 		}
 	})

@@ -19,6 +19,7 @@ type Backend interface {
 	Edit(uri string, edit func(doc Document)) bool
 	DataMarkers() map[string]string
 	PowerEvents() []PowerEvent
+	ILOPassword(profileURI, account string) string
 
 	// Lacks is told of a call to any other method that needs a simulated
 	// appliance's state. It must not return.

@@ -26,6 +26,9 @@ var iloArguments = map[string]shape{
 // account: "Administrator" or the userName of a local account. "Directory" and
 // "KeyManager" give the passwords of those settings.
 func (s *Simulator) ILOPassword(profileURI, account string) string {
+	if backend := s.options.Backend; backend != nil {
+		return backend.ILOPassword(profileURI, account)
+	}
 	s.lock()
 	defer s.mu.Unlock()
 	return s.iloPasswords[profileURI][account]

@@ -80,13 +80,18 @@ func (s *Simulator) checkArray(system object, password string) error {
 	return s.logInAgain(system.uri(), system.text("hostname"), "password", password)
 }
 
-// newStorageSystem is an array as it is discovered. Its name is its own: the first label of its host name.
-func newStorageSystem(uri string, request object) object {
-	host := request.text("hostname")
-	name, _, _ := strings.Cut(host, ".")
+// ArrayName is what the array at a host calls itself.
+func ArrayName(host string) string {
 	if _, err := netip.ParseAddr(host); err == nil {
-		name = "Array-" + host
+		return "Array-" + host
 	}
+	name, _, _ := strings.Cut(host, ".")
+	return name
+}
+
+// newStorageSystem is an array as it is discovered.
+func newStorageSystem(uri string, request object) object {
+	name := ArrayName(request.text("hostname"))
 	device := object{"firmware": "5.0.8", "model": request.text("family")}
 	ports := []object{arrayPort(uri, "eth1", nil)}
 	if request.text("family") == storeServ {

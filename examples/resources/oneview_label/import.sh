@@ -1,2 +1,2 @@
 # By the URI of the labelled object. The resource then owns all of its labels.
-terraform import oneview_label.blade /rest/server-hardware/30373737-3237-4D32-3230-313530314752
+terraform import oneview_label.web /rest/server-profiles/6f1c2a9e-4b7d-4e53-9a08-2d5c7e1b3f64

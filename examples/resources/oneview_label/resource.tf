@@ -1,9 +1,10 @@
-data "oneview_server_hardware" "blade" {
-  name = "Frame1, bay 1"
+resource "oneview_server_profile" "web" {
+  name          = "web-01"
+  hardware_name = "Frame1, bay 1"
 }
 
-resource "oneview_label" "blade" {
-  resource_uri = data.oneview_server_hardware.blade.uri
+resource "oneview_label" "web" {
+  resource_uri = oneview_server_profile.web.uri
 
   labels {
     name = "production"

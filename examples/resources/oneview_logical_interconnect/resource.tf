@@ -5,9 +5,23 @@ resource "oneview_logical_interconnect" "frame1" {
   follow_group = true
 }
 
+data "oneview_enclosure" "frame4" {
+  name = "Frame4"
+}
+
+data "oneview_enclosure_group" "synergy" {
+  name = "EG-Synergy"
+}
+
+resource "oneview_logical_enclosure" "lab" {
+  name                = "Lab"
+  enclosure_uris      = [data.oneview_enclosure.frame4.uri]
+  enclosure_group_uri = data.oneview_enclosure_group.synergy.uri
+}
+
 # This one has a setting of its own, and so is out of line.
-resource "oneview_logical_interconnect" "frame2" {
-  name = "Frame2-LIG-Ethernet"
+resource "oneview_logical_interconnect" "lab" {
+  name = "${oneview_logical_enclosure.lab.name}-LIG-Ethernet"
 
   port_flap_settings {
     port_flap_threshold_per_interval = 5

@@ -40,7 +40,17 @@ func Connect(ctx context.Context, config client.Config, settings Settings) (*App
 	if _, err := c.APIVersion(ctx); err != nil {
 		return nil, err
 	}
-	return a, a.takeInventory(ctx)
+	return a, a.takeInventory(ctx, simulator.DefaultFrames)
+}
+
+// WithFrames numbers the spares for a test that asks the simulator for so many frames.
+func (a *Appliance) WithFrames(ctx context.Context, frames int) (*Appliance, error) {
+	if frames <= a.configured {
+		return a, nil
+	}
+	defer a.logOut(ctx)
+	larger := *a
+	return &larger, larger.takeInventory(ctx, frames)
 }
 
 // logOut leaves no session open between tests. The next request logs in again.
@@ -65,7 +75,7 @@ func (a *Appliance) CheckSpares(ctx context.Context) error {
 	return nil
 }
 
-// cutPower is only for a spare server.
+// cutPower is only for a spare server, or one that a test added.
 func (a *Appliance) cutPower(ctx context.Context, uri string) error {
 	server, err := a.client.Get(ctx, uri)
 	if err != nil || server.String("powerState") == "Off" {

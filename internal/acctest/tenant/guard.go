@@ -34,7 +34,7 @@ func needsSwitch(r request) error {
 // creates allows for a trap destination, which is posted to the URI that it will have.
 func (r request) creates() bool {
 	k, object := kindOf(r.path)
-	return r.method == http.MethodPost && (r.path == k.path || k.path == v1TrapsPath && r.path == object && !r.validates())
+	return r.method == http.MethodPost && (k.takesPostAt(r.path) || k.path == v1TrapsPath && r.path == object && !r.validates())
 }
 
 // validates is true of a POST that changes nothing.
@@ -137,6 +137,8 @@ func (t *Tenant) admitSubject(ctx context.Context, r request) (jsondoc.Object, e
 	case t.isSpare(uri) && r.method != http.MethodDelete && !indirect:
 		t.keepSpare(live)
 		return live, t.checkFree(ctx, uri)
+	case r.method == http.MethodPatch && slices.Contains(t.frames, r.path):
+		return live, t.admitFramePatch(ctx, r, live)
 	}
 	return nil, notOurs(r)
 }
@@ -179,7 +181,7 @@ func (t *Tenant) admitLink(ctx context.Context, from kind, uri string, plain boo
 		return refusal("refers to what is neither its own nor lent: a URI that is not plain")
 	case how == spare:
 		return t.checkFree(ctx, uri)
-	case how == standIn, how == related && path.Dir(uri) != from.reconfigures, t.knowsAsOwn(uri), isCatalogue(uri):
+	case how == standIn, how == related && path.Dir(uri) != from.reconfigures, t.knowsAsOwn(uri), t.hasDiscovered(uri), isCatalogue(uri):
 		return nil
 	}
 	if reason := t.Lacking(uri); reason != "" {
@@ -237,11 +239,9 @@ func (t *Tenant) admitBay(r request) error {
 	if profile["enclosureBay"] == nil {
 		return nil
 	}
-	for at, shown := range t.shownBays {
-		if at.frame == profile.String("enclosureUri") && shown == profile.Int("enclosureBay") {
-			profile["enclosureBay"] = jsondoc.Int(at.number)
-			return nil
-		}
+	if number := t.actualBay(profile.String("enclosureUri"), profile.Int("enclosureBay")); number != 0 {
+		profile["enclosureBay"] = jsondoc.Int(number)
+		return nil
 	}
 	return refusal(needs(simulator.HardwarePath, fmt.Sprint("bay ", profile["enclosureBay"])))
 }

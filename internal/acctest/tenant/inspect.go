@@ -7,47 +7,79 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"path"
 	"reflect"
 	"slices"
 	"strconv"
-	"time"
+	"strings"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
 
-const taskPollInterval = 200 * time.Millisecond
-
 // history is what the test's writes have done that no read shows.
 type history struct {
-	power       []simulator.PowerEvent
-	initialized map[string]int // how often, by server and slot
+	power        []simulator.PowerEvent
+	initialized  map[string]int // how often, by server and slot
+	iloPasswords map[iloAccount]string
 }
+
+type iloAccount struct{ profileName, account string }
 
 func (t *Tenant) noteWrite(ctx context.Context, r request, answer reply) {
 	// What has no name is known only from the reply to its create.
 	if uri := answer.object().String("uri"); r.creates() && (uri == r.path || path.Dir(uri) == r.path) {
 		t.claim(uri)
 	}
+	if k, _ := kindOf(r.path); r.creates() && k.needsReceipt() {
+		t.expect(ctx, answer.task(), r.role)
+	}
 	var event simulator.PowerEvent
 	if server := path.Dir(r.path); path.Base(r.path) == "powerState" {
+		doc := jsondoc.Object(t.get(ctx, server))
 		event = simulator.PowerEvent{
-			Server: t.lent[server].shownAs, ServerURI: server, On: r.object().String("powerState") == "On", Control: r.object().String("powerControl"),
-			Profile: jsondoc.Object(t.get(ctx, jsondoc.Object(t.get(ctx, server)).String("serverProfileUri"))).String("name"),
+			Server: doc.String("name"), ServerURI: server, On: r.object().String("powerState") == "On", Control: r.object().String("powerControl"),
+			Profile: jsondoc.Object(t.get(ctx, doc.String("serverProfileUri"))).String("name"),
 		}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if event.ServerURI != "" {
-		t.power, t.powered[event.ServerURI] = append(t.power, event), true
+		t.power = append(t.power, event)
 	}
+	if t.isSpare(event.ServerURI) {
+		t.powered[event.ServerURI] = true
+	}
+	t.notePasswords(r.object())
 	for _, controller := range r.object().Object("localStorage").Objects("controllers") {
 		if controller.Bool("initialize") {
 			t.initialized[r.object().String("serverHardwareUri")+controller.String("deviceSlot")]++
 		}
 	}
+}
+
+func (t *Tenant) notePasswords(profile jsondoc.Object) {
+	note := func(account string, holder jsondoc.Object) {
+		if password := holder.String("password"); password != "" {
+			t.iloPasswords[iloAccount{strings.TrimPrefix(profile.String("name"), t.prefix), account}] = password
+		}
+	}
+	for _, setting := range objectsAt(profile, "managementProcessor", "mpSettings") {
+		note(strings.TrimSuffix(setting.String("settingType"), "Account"), setting.Object("args"))
+		for _, account := range objectsAt(setting, "args", "localAccounts") {
+			note(account.String("userName"), account)
+		}
+	}
+}
+
+// ILOPassword cannot log in to an iLO. It gives the last password that the appliance accepted.
+func (t *Tenant) ILOPassword(profileURI, account string) string {
+	name := jsondoc.Object(t.Get(profileURI)).String("name")
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.iloPasswords[iloAccount{name, account}]
 }
 
 // PowerEvents returns the requests that the appliance accepted.
@@ -87,24 +119,21 @@ func (t *Tenant) DataMarkers() map[string]string {
 func (t *Tenant) ask(ctx context.Context, method, uri string, body jsondoc.Value) (doc simulator.Document, ok bool) {
 	version, _ := t.client.APIVersion(ctx) // Connect has learnt it.
 	asked := simulator.Request{Method: method, Path: uri, Header: http.Header{"X-Api-Version": {strconv.Itoa(version)}}}
+	if method == http.MethodGet {
+		asked.Query = url.Values{"count": {"-1"}}
+	}
 	if body != nil {
 		asked.Body = encode(body)
 		maps.Copy(asked.Header, http.Header{"Content-Type": {"application/json"}, "If-Match": {"*"}})
 	}
 	status, header, answer := t.Answer(asked)
-	if status != http.StatusAccepted {
+	parsed, _ := jsondoc.Parse(answer) // A header may name a task instead.
+	started := reply{header: header, body: parsed}.task()
+	if status != http.StatusAccepted || started == "" {
 		return doc, status < http.StatusMultipleChoices && json.Unmarshal(answer, &doc) == nil
 	}
-	_ = json.Unmarshal(answer, &doc) // A header may name the task instead.
-	task := simulator.TasksPath + "/" + path.Base(cmp.Or(header.Get("X-Task-Uri"), header.Get("Location"), jsondoc.Object(doc).String("uri")))
-	for ; ; time.Sleep(taskPollInterval) {
-		switch jsondoc.Object(t.get(ctx, task)).String("taskState") {
-		case "Completed", "Warning":
-			return nil, true
-		case "", "Error", "Terminated", "Killed", "Cancelled", "Expired":
-			return nil, false
-		}
-	}
+	task, _ := t.awaitTask(ctx, started)
+	return nil, task.String("taskState") == "Completed" || task.String("taskState") == "Warning"
 }
 
 func (t *Tenant) get(ctx context.Context, uri string) simulator.Document {
@@ -117,12 +146,32 @@ func (t *Tenant) get(ctx context.Context, uri string) simulator.Document {
 // Get reads over REST.
 func (t *Tenant) Get(uri string) simulator.Document { return t.get(context.Background(), uri) }
 
-// List reads over REST.
+// List reads over REST. Of a collection that has no list, it gives the test's own members.
 func (t *Tenant) List(collection string) (docs []simulator.Document) {
-	members, _ := t.Get(collection)["members"].([]any)
+	members, listed := t.Get(collection)["members"].([]any)
+	if !listed {
+		return t.ownMembers(collection)
+	}
 	for _, member := range members {
 		doc, _ := member.(simulator.Document)
 		docs = append(docs, doc)
+	}
+	return docs
+}
+
+func (t *Tenant) ownMembers(collection string) (docs []simulator.Document) {
+	t.mu.Lock()
+	own := slices.Sorted(maps.Keys(t.own))
+	t.mu.Unlock()
+	for _, uri := range own {
+		if collection == labelsPath {
+			uri = labelsPath + uri
+		} else if path.Dir(uri) != collection {
+			continue
+		}
+		if doc := t.Get(t.shownText("uri", uri)); doc != nil {
+			docs = append(docs, doc)
+		}
 	}
 	return docs
 }
@@ -142,6 +191,9 @@ func (t *Tenant) Edit(uri string, edit func(simulator.Document)) bool {
 			changed, patch = append(changed, key), append(patch, client.Replace("/"+key, edited[key]))
 		}
 	}
+	if path.Dir(uri) == simulator.RepositoriesPath {
+		patch = jsondoc.Array{client.Replace("/repositoryName", edited["name"])}
+	}
 	// The simulator's hardware is edited to break it, which no request can do.
 	made := t.lent[t.actualURI(uri)].loan == 0
 	if made {
@@ -158,5 +210,5 @@ func (t *Tenant) Edit(uri string, edit func(simulator.Document)) bool {
 
 // Lacks skips the test.
 func (t *Tenant) Lacks(method string) {
-	t.skip("injects a fault, or looks inside the simulator: " + method)
+	t.skip("injects a fault: " + method)
 }

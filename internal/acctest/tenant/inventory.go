@@ -50,12 +50,15 @@ type inventory struct {
 	shownAddresses map[string]string
 	// spareDrives has the frames all of whose drive enclosures are spare.
 	spareDrives map[string]bool
-	frames      []string
+	// frames has those that hold spares, and configured how many of them come before
+	// the one that stands in for the simulator's unconfigured frame.
+	frames     []string
+	configured int
 }
 
-func (a *Appliance) takeInventory(ctx context.Context) error {
+func (a *Appliance) takeInventory(ctx context.Context, frames int) error {
 	a.inventory = inventory{
-		simulated: simulator.New(simulator.Options{}), lent: map[string]lent{},
+		configured: frames, simulated: simulator.New(simulator.Options{Frames: frames}), lent: map[string]lent{},
 		actualURIs: map[string]string{}, shownBays: map[bay]int64{}, shownAddresses: map[string]string{}, spareDrives: map[string]bool{},
 	}
 	// Stand-ins come first, so that the owner's choice wins over a related object.
@@ -84,16 +87,16 @@ func (a *Appliance) takeServers(ctx context.Context) error {
 			continue
 		}
 		a.servers = append(a.servers, server.String("uri"))
-		var shownAs string
+		var shownAs, shownAddress string
 		if frame := server.String("locationUri"); frame == "" {
 			racks++
-			shownAs = simulator.RackServerName(racks)
+			shownAs, shownAddress = simulator.RackServerName(racks), simulator.RackServerName(racks)
 		} else {
 			blades[frame]++
-			shownAs = simulator.BladeName(a.frameNumber(frame), blades[frame])
+			shownAs, shownAddress = simulator.BladeName(a.frameNumber(frame), blades[frame]), simulator.BladeILOAddress(a.frameNumber(frame), blades[frame])
 			a.shownBays[bay{frame, server.Int("position")}] = int64(blades[frame])
 		}
-		a.shownAddresses[iloAddress(server)] = iloAddress(a.simulated.Get(a.simulated.URI(simulator.HardwarePath, shownAs)))
+		a.shownAddresses[iloAddress(server)] = shownAddress
 		if err := a.lend(ctx, server, shownAs, spare); err != nil {
 			return err
 		}
@@ -111,7 +114,23 @@ func (i *inventory) frameNumber(uri string) int {
 	if !slices.Contains(i.frames, uri) {
 		i.frames = append(i.frames, uri)
 	}
-	return slices.Index(i.frames, uri) + 1
+	number := 0
+	for _, frame := range i.frames[:slices.Index(i.frames, uri)+1] {
+		if !i.isUnconfigured(frame) {
+			number++
+		}
+	}
+	switch {
+	case i.isUnconfigured(uri):
+		return i.configured + 1
+	case number > i.configured:
+		return number + 1
+	}
+	return number
+}
+
+func (i *inventory) isUnconfigured(frame string) bool {
+	return i.lent[frame].loan == standIn && i.lent[frame].shownAs == simulator.FrameName(i.configured+1)
 }
 
 func (a *Appliance) takeDriveEnclosures(ctx context.Context) error {
@@ -157,7 +176,11 @@ func (a *Appliance) takeSASInterconnects(ctx context.Context) error {
 
 func (a *Appliance) takeStandIns(ctx context.Context) error {
 	for _, shownAs := range slices.Sorted(maps.Keys(a.settings.StandIns)) {
-		model := a.simulatedObject(func(name, _ string) bool { return strings.EqualFold(name, shownAs) })
+		wanted := shownAs
+		if strings.EqualFold(wanted, simulator.SpareFrameName) {
+			wanted = simulator.FrameName(a.configured + 1)
+		}
+		model := a.simulatedObject(func(name, _ string) bool { return strings.EqualFold(name, wanted) })
 		if model == nil {
 			return fmt.Errorf("nothing in the simulator's inventory is named %q", shownAs)
 		}

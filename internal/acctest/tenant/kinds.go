@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,14 +11,15 @@ import (
 )
 
 const (
-	subnetsPath   = simulator.SubnetsPath
-	rangesPath    = simulator.RangesPath
-	usersPath     = simulator.UsersPath
-	labelsPath    = simulator.LabelAssignmentsPath
-	scopesOfPath  = simulator.ScopesPath + "/resources"
-	snmpUsersPath = simulator.SNMPv3UsersPath
-	v3TrapsPath   = simulator.SNMPv3DestinationsPath
-	v1TrapsPath   = simulator.SNMPv1DestinationsPath
+	subnetsPath      = simulator.SubnetsPath
+	rangesPath       = simulator.RangesPath
+	usersPath        = simulator.UsersPath
+	labelsPath       = simulator.LabelAssignmentsPath
+	scopesOfPath     = simulator.ScopesPath + "/resources"
+	snmpUsersPath    = simulator.SNMPv3UsersPath
+	certificatesPath = simulator.ServerCertificatesPath
+	v3TrapsPath      = simulator.SNMPv3DestinationsPath
+	v1TrapsPath      = simulator.SNMPv1DestinationsPath
 )
 
 // A kind is a collection in which a test may create objects.
@@ -30,6 +32,19 @@ type kind struct {
 	applianceWide bool
 	// reconfigures is the collection of the hardware that such an object changes.
 	reconfigures string
+	// device is what must be lent for such an object to be added.
+	device DeviceKind
+	// postedTo is a pattern for where a create goes, if not to the collection.
+	postedTo string
+}
+
+// needsReceipt is true unless a sweep can find such an object by its name. The
+// trust store cannot be listed.
+func (k kind) needsReceipt() bool { return k.device != "" || k.path == certificatesPath }
+
+func (k kind) takesPostAt(uri string) bool {
+	matches, _ := path.Match(cmp.Or(k.postedTo, k.path), uri) // The patterns are constants.
+	return matches
 }
 
 var (
@@ -37,14 +52,20 @@ var (
 	profileNames = []string{"name", "localStorage.sasLogicalJBODs.name", "sanStorage.volumeAttachments.volume.properties.name"}
 )
 
-// kinds is in the order of deletion. What is not here cannot be made: hardware,
-// arrays, managers and repositories have no name of ours, and are found by address.
+// kinds is in the order of deletion. What is not here cannot be made.
 var kinds = []kind{
+	{path: simulator.ClusterProfilesPath, names: byName},
+	{path: simulator.HypervisorManagersPath, device: VCenter},
+	{path: certificatesPath, names: []string{"certificateDetails.aliasName", "name"}, applianceWide: true},
 	{path: simulator.ProfilesPath, names: profileNames},
 	{path: simulator.TemplatesPath, names: profileNames},
 	{path: simulator.JBODsPath, names: byName},
 	{path: simulator.VolumesPath, names: []string{"properties.name", "name"}},
 	{path: simulator.VolumeTemplatesPath, names: byName},
+	{path: simulator.StorageSystemsPath, device: Array},
+	{path: simulator.HardwarePath, device: ILO},
+	{path: simulator.RackManagersPath, device: RackManager},
+	{path: simulator.EnclosuresPath, names: byName, device: OnboardAdministrator},
 	{path: simulator.UplinkSetsPath, names: byName, reconfigures: simulator.LogicalInterconnectsPath},
 	{path: simulator.LogicalEnclosuresPath, names: byName, reconfigures: simulator.EnclosuresPath},
 	{path: simulator.EnclosureGroupsPath, names: byName},
@@ -56,6 +77,8 @@ var kinds = []kind{
 	{path: simulator.FCNetworksPath, names: byName},
 	{path: simulator.FCoENetworksPath, names: byName},
 	{path: simulator.FirmwarePath, names: []string{"customBaselineName"}},
+	{path: simulator.RepositoriesPath, names: []string{"repositoryName"}, device: Repository},
+	{path: simulator.SANManagersPath, device: Brocade, postedTo: simulator.SANProvidersPath + "/*/device-managers"},
 	{path: rangesPath, names: byName, applianceWide: true},
 	{path: subnetsPath, names: byName, applianceWide: true},
 	{path: v1TrapsPath, names: []string{"communityString"}, applianceWide: true},
@@ -86,7 +109,7 @@ var settingsWrittenBy = map[string]string{
 // kindOf also returns the object that a path names or is below, if any.
 func kindOf(uri string) (_ kind, object string) {
 	for _, k := range kinds {
-		if uri == k.path {
+		if uri == k.path || k.takesPostAt(uri) {
 			return k, ""
 		}
 		if rest, ok := strings.CutPrefix(uri, k.path+"/"); ok {
@@ -94,7 +117,10 @@ func kindOf(uri string) (_ kind, object string) {
 			return k, k.path + "/" + id
 		}
 	}
-	const objectDepth = 4 // "", "rest", the collection and the id
+	objectDepth := 4 // "", "rest", the collection and the id
+	if strings.HasPrefix(uri, path.Dir(simulator.ManagedSANsPath)+"/") {
+		objectDepth++
+	}
 	if parts := strings.Split(uri, "/"); len(parts) >= objectDepth {
 		object = strings.Join(parts[:objectDepth], "/")
 	}
@@ -116,5 +142,5 @@ func cutAbout(whole string) (about, uri string) {
 func isCatalogue(uri string) bool {
 	collection := path.Dir(uri)
 	return strings.HasSuffix(collection, "-types") && collection != simulator.HardwareTypesPath ||
-		slices.Contains([]string{"/rest/roles", "/rest/drives", simulator.LabelsPath, "/rest/fc-sans/providers", simulator.TasksPath}, collection)
+		slices.Contains([]string{"/rest/roles", "/rest/drives", simulator.LabelsPath, simulator.SANProvidersPath, simulator.TasksPath}, collection)
 }

@@ -14,6 +14,7 @@ const (
 	EnvPrefix               = "ONEVIEW_TEST_PREFIX"
 	EnvSpareServers         = "ONEVIEW_TEST_SPARE_SERVERS"
 	EnvSpareDriveEnclosures = "ONEVIEW_TEST_SPARE_DRIVE_ENCLOSURES"
+	EnvSpareDevices         = "ONEVIEW_TEST_SPARE_DEVICES"
 	EnvStandIns             = "ONEVIEW_TEST_STAND_INS"
 	EnvApplianceSettings    = "ONEVIEW_TEST_APPLIANCE_SETTINGS"
 )
@@ -29,6 +30,8 @@ type Settings struct {
 	Prefix string
 	// SpareServers and SpareDriveEnclosures are names or URIs. The tests wipe them.
 	SpareServers, SpareDriveEnclosures []string
+	// SpareDevices may be added to the appliance, reconfigured, wiped and removed.
+	SpareDevices []Device
 	// StandIns maps other names in the simulator's inventory to names on the appliance.
 	StandIns map[string]string
 	// ApplianceSettings lets the tests change what concerns the whole appliance.
@@ -51,7 +54,8 @@ func SettingsFromEnvironment() (settings Settings, err error) {
 	if settings.ApplianceSettings, err = strconv.ParseBool(word(EnvApplianceSettings, "false")); err != nil {
 		return settings, fmt.Errorf("%s is %q, and must be true or false", EnvApplianceSettings, os.Getenv(EnvApplianceSettings))
 	}
-	return settings, nil
+	settings.SpareDevices, err = parseDevices(os.Getenv(EnvSpareDevices))
+	return settings, err
 }
 
 // entries splits at semicolons and line ends, since a blade's name has a comma.

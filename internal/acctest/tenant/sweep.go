@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
+	"slices"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -14,29 +16,57 @@ import (
 // Sweep removes all that any run with the prefix has left, and reports each object.
 func (a *Appliance) Sweep(ctx context.Context, report func(removed string)) error {
 	defer a.logOut(ctx)
-	return a.remove(ctx, func(doc jsondoc.Object) bool { return isNamed(doc, a.anyTenant.MatchString) }, report)
+	isOurs := func(doc jsondoc.Object) bool { return isNamed(doc, a.anyTenant.MatchString) }
+	scopes, err := a.leftovers(ctx, kind{path: simulator.ScopesPath}, isOurs)
+	if err != nil {
+		return err
+	}
+	var tasks []string
+	for _, scope := range scopes {
+		if task := a.taskOfReceipt(scope); task != "" {
+			tasks = append(tasks, task)
+		}
+	}
+	return a.remove(ctx, isOurs, tasks, report)
 }
 
-// remove goes on after a failure, so that one stuck object does not keep the rest.
-func (a *Appliance) remove(ctx context.Context, isOurs func(jsondoc.Object) bool, report func(string)) error {
-	var errs []error
+// remove also takes what the tasks added. It goes on after a failure, so that one
+// stuck object does not keep the rest, but then leaves the receipts for another try.
+func (a *Appliance) remove(ctx context.Context, isOurs func(jsondoc.Object) bool, tasks []string, report func(string)) error {
+	added, failure := a.addedBy(ctx, tasks)
+	mayStop := func(server string) bool { return a.isSpare(server) || slices.ContainsFunc(added, hasURI(server)) }
 	for _, k := range kinds {
 		docs, err := a.leftovers(ctx, k, isOurs)
-		errs = append(errs, err)
+		failure = errors.Join(failure, err)
+		for _, doc := range added {
+			if uri := doc.String("uri"); path.Dir(uri) == k.path && !slices.ContainsFunc(docs, hasURI(uri)) {
+				docs = append(docs, doc)
+			}
+		}
 		for _, doc := range docs {
+			if failure != nil && a.taskOfReceipt(doc) != "" {
+				continue
+			}
 			what := fmt.Sprintf("%s %q", doc.String("uri"), nameOf(doc))
-			if err := a.delete(ctx, k, doc); err != nil {
-				errs = append(errs, fmt.Errorf("cannot remove %s: %w", what, err))
+			if err := a.delete(ctx, k, doc, mayStop); err != nil {
+				failure = errors.Join(failure, fmt.Errorf("cannot remove %s: %w", what, err))
 			} else {
 				report(what)
 			}
 		}
 	}
-	return errors.Join(errs...)
+	return failure
+}
+
+func hasURI(uri string) func(jsondoc.Object) bool {
+	return func(doc jsondoc.Object) bool { return doc.String("uri") == uri }
 }
 
 func (a *Appliance) leftovers(ctx context.Context, k kind, isOurs func(jsondoc.Object) bool) (ours []jsondoc.Object, err error) {
-	if k.path == rangesPath {
+	switch {
+	case k.needsReceipt():
+		return nil, nil
+	case k.path == rangesPath:
 		return a.leftoverRanges(ctx, isOurs)
 	}
 	all, err := a.client.ListAll(ctx, k.path, nil)
@@ -75,8 +105,8 @@ func (a *Appliance) leftoverRanges(ctx context.Context, isOurs func(jsondoc.Obje
 	return ours, err
 }
 
-func (a *Appliance) delete(ctx context.Context, k kind, doc jsondoc.Object) error {
-	if server := doc.String("serverHardwareUri"); k.path == simulator.ProfilesPath && a.isSpare(server) {
+func (a *Appliance) delete(ctx context.Context, k kind, doc jsondoc.Object, mayStop func(server string) bool) error {
+	if server := doc.String("serverHardwareUri"); k.path == simulator.ProfilesPath && mayStop(server) {
 		if err := a.cutPower(ctx, server); err != nil {
 			return err
 		}

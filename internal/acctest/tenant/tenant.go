@@ -29,14 +29,23 @@ type Tenant struct {
 	prefix string
 	skip   func(reason string)
 
-	mu      sync.Mutex
-	own     map[string]bool   // by URI
-	aliases map[string]string // the URIs that hold the prefix, by how they are shown
-	refusal string
-	wrote   bool
-	powered map[string]bool           // spare servers, by URI
-	before  map[string]jsondoc.Object // the appliance's settings, by URI
-	spares  map[string]jsondoc.Object // as they were before the first write, by URI
+	cast cast
+
+	adding     sync.Mutex
+	additions  []*addition
+	receiptErr error
+
+	mu         sync.Mutex
+	own        map[string]bool   // by URI
+	discovered map[string]bool   // the hardware types of the servers that it added
+	aliases    map[string]string // the URIs that are shown as others, by those
+	pinned     map[string]string // how those are shown that a test has chosen
+	refusal    string
+	wrote      bool
+	powered    map[string]bool           // spare servers, by URI
+	eFused     map[string]bool           // likewise
+	before     map[string]jsondoc.Object // the appliance's settings, by URI
+	spares     map[string]jsondoc.Object // as they were before the first write, by URI
 	history
 }
 
@@ -46,9 +55,10 @@ func (a *Appliance) Lease(skip func(reason string)) *Tenant {
 	id := make([]byte, tenantIDBytes)
 	_, _ = rand.Read(id) // It cannot fail.
 	return &Tenant{
-		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip,
-		own: map[string]bool{}, aliases: map[string]string{}, powered: map[string]bool{}, before: map[string]jsondoc.Object{},
-		spares: map[string]jsondoc.Object{}, history: history{initialized: map[string]int{}},
+		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip, cast: cast{free: slices.Clone(a.settings.SpareDevices)},
+		own: map[string]bool{}, discovered: map[string]bool{}, aliases: map[string]string{}, pinned: map[string]string{},
+		powered: map[string]bool{}, eFused: map[string]bool{}, before: map[string]jsondoc.Object{}, spares: map[string]jsondoc.Object{},
+		history: history{initialized: map[string]int{}, iloPasswords: map[iloAccount]string{}},
 	}
 }
 
@@ -65,7 +75,11 @@ func (t *Tenant) Release(ctx context.Context) error {
 	if !t.wrote {
 		return nil
 	}
-	errs := []error{t.remove(ctx, t.isOwn, func(string) {})}
+	var tasks []string
+	for _, added := range t.additions {
+		tasks = append(tasks, added.task)
+	}
+	errs := []error{t.receiptErr, t.remove(ctx, t.isOwn, tasks, func(string) {})}
 	for uri := range t.powered {
 		if errs = append(errs, t.checkFree(ctx, uri)); errs[len(errs)-1] == nil {
 			errs = append(errs, t.cutPower(ctx, uri))
@@ -102,6 +116,8 @@ type request struct {
 	query        url.Values
 	header       http.Header
 	body         jsondoc.Value
+	// role is the lent device that it concerns, if any.
+	role *role
 }
 
 type reply struct {
@@ -114,6 +130,16 @@ type reply struct {
 func (r reply) object() jsondoc.Object {
 	object, _ := r.body.(jsondoc.Object)
 	return object
+}
+
+// task returns the URI of the task that a 202 names, in whichever way, or "".
+func (r reply) task() string {
+	for _, named := range []string{r.header.Get("X-Task-Uri"), r.header.Get("Location"), r.object().String("uri")} {
+		if strings.HasSuffix(path.Dir(named), simulator.TasksPath) {
+			return simulator.TasksPath + "/" + path.Base(named)
+		}
+	}
+	return ""
 }
 
 // Answer serves one request of the test, or of its provider.
@@ -137,24 +163,34 @@ func failure(status int, code, message string) (int, http.Header, []byte) {
 }
 
 func (t *Tenant) answer(ctx context.Context, asked simulator.Request) (reply, error) {
+	if err := t.settle(ctx); err != nil {
+		return reply{}, err
+	}
+	if asked.Header.Get("Uploadfilename") != "" {
+		return t.upload(ctx, asked)
+	}
 	r, err := t.translate(asked)
 	if err != nil {
 		return reply{}, err
 	}
 	if r.method == http.MethodGet {
-		return t.read(ctx, r)
+		return t.read(ctx, asked, r)
 	}
 	if err := t.admit(ctx, r); err != nil {
 		return reply{}, err
 	}
-	t.mu.Lock()
-	t.wrote = true
-	t.mu.Unlock()
+	t.noteWriting()
 	answer, err := t.send(ctx, r)
 	if err == nil && answer.status < http.StatusMultipleChoices {
 		t.noteWrite(ctx, r, answer)
 	}
 	return answer, err
+}
+
+func (t *Tenant) noteWriting() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.wrote = true
 }
 
 func (t *Tenant) send(ctx context.Context, r request) (reply, error) {
@@ -189,69 +225,4 @@ func only(header http.Header, names ...string) http.Header {
 func encode(value jsondoc.Value) []byte {
 	encoded, _ := json.Marshal(value) // It holds only JSON values.
 	return encoded
-}
-
-// read gives a listing as one page, since pages with members hidden would seem to end early.
-func (t *Tenant) read(ctx context.Context, r request) (reply, error) {
-	answer, err := t.send(ctx, r)
-	if err != nil || answer.status != http.StatusOK {
-		return answer, err
-	}
-	page := answer.object()
-	if r.path == "/rest/version" && page != nil {
-		version, err := t.client.APIVersion(ctx)
-		page["currentVersion"] = version
-		return answer, err
-	}
-	if page["members"] == nil || r.path == simulator.TasksPath {
-		t.isOwn(page)
-		return answer, nil
-	}
-	members := page.Objects("members")
-	if page.String("nextPageUri") != "" || page.Int("total") > int64(len(members)) {
-		if members, err = t.client.List(ctx, r.path, r.query); err != nil {
-			return answer, err
-		}
-	}
-	members = slices.DeleteFunc(members, func(member jsondoc.Object) bool {
-		uri := member.String("uri")
-		return (path.Dir(uri) == r.path || strings.HasPrefix(r.path, "/rest/index/")) && !t.isVisible(member)
-	})
-	page.SetObjects("members", members)
-	page["count"], page["total"], page["nextPageUri"] = len(members), len(members), nil
-	return answer, nil
-}
-
-// isVisible includes what only refers to an object of the test's, as an attachment does.
-func (t *Tenant) isVisible(doc jsondoc.Object) bool {
-	uri := doc.String("uri")
-	return t.isOwn(doc) || t.lent[uri].loan != 0 || isCatalogue(uri) || slices.ContainsFunc(linksIn(doc), t.knowsAsOwn)
-}
-
-// isOwn also remembers the answer, for when the object has gone or is only referred to.
-func (t *Tenant) isOwn(doc jsondoc.Object) bool {
-	if !t.knowsAsOwn(doc.String("uri")) && !isNamed(doc, func(name string) bool { return strings.HasPrefix(name, t.prefix) }) {
-		return false
-	}
-	// A network's connection template comes and goes with it.
-	t.claim(doc.String("uri"), doc.String("connectionTemplateUri"))
-	return true
-}
-
-func isNamed(doc jsondoc.Object, matches func(name string) bool) bool {
-	return slices.ContainsFunc(nameKeys, func(key string) bool { return matches(doc.String(key)) })
-}
-
-func (t *Tenant) claim(uris ...string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, uri := range uris {
-		t.own[uri] = uri != ""
-	}
-}
-
-func (t *Tenant) knowsAsOwn(uri string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.own[uri]
 }

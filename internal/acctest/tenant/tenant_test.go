@@ -187,13 +187,21 @@ func TestWritesBeyondTheShareAreRefused(t *testing.T) {
 		{"PUT", taken + "/powerState", `{"powerState": "Off"}`, notOurs},
 		{"PUT", spare + "/../" + strings.TrimPrefix(taken, simulator.HardwarePath+"/") + "/powerState", `{"powerState": "Off"}`, notOurs},
 		{"PUT", simulator.ScopesPath + "/resources" + s.network, `{"scopeUris": []}`, notOurs},
-		{"PATCH", frame, `[{"op": "replace", "path": "/deviceBays/1/bayPowerState", "value": "E-Fuse"}]`, notOurs},
+		// The spare is in bay 5, and is shown in bay 1.
+		{"PATCH", frame, `[{"op": "replace", "path": "/deviceBays/5/bayPowerState", "value": "E-Fuse"}]`, notOurs},
+		{"PATCH", frame, `[{"op": "replace", "path": "/interconnectBays/1/bayPowerState", "value": "E-Fuse"}]`, notOurs},
+		{"PATCH", frame, `[{"op": "replace", "path": "/uidState", "value": "On"}, {"op": "replace", "path": "/name", "value": "x"}]`, notOurs},
+		{"PATCH", s.Get(taken).String("locationUri"), `[{"op": "replace", "path": "/uidState", "value": "On"}]`, notOurs},
+		{"PUT", spare + "/refreshState", `{"hostname": "192.0.2.99"}`, notOurs},
+		{"DELETE", s.Sim.URI(simulator.StorageSystemsPath, simulator.StorageSystemName), "", notOurs},
+		{"GET", "/rest/certificates/https/remote/192.0.2.99", "", tenant.EnvSpareDevices},
+		{"POST", simulator.ServerCertificatesPath, `{"certificateDetails": [{"aliasName": "a"}]}`, tenant.EnvApplianceSettings},
 		{"POST", simulator.ProfilesPath, fmt.Sprintf(`{"name": "p", "serverHardwareUri": %q}`, free), tenant.EnvSpareServers},
 		{"POST", simulator.ProfilesPath, fmt.Sprintf(`{"name": "p", "enclosureUri": %q, "enclosureBay": 5}`, frame), tenant.EnvSpareServers},
 		{"POST", simulator.ProfilesPath, fmt.Sprintf(`{"name": "p", "serverHardwareUri": %q, "localStorage": {"sasLogicalJBODs": [{"name": "j"}]}}`, spare), tenant.EnvSpareDriveEnclosures},
 		{"POST", simulator.JBODsPath, `{"name": "j", "numPhysicalDrives": 1}`, tenant.EnvSpareDriveEnclosures},
 		{"POST", simulator.NetworkSetsPath, fmt.Sprintf(`{"name": "s", "networkUris": [%q]}`, s.network), notLent},
-		{"POST", simulator.HardwarePath, `{"hostname": "192.0.2.99"}`, "cannot carry the prefix"},
+		{"POST", simulator.HardwarePath, `{"hostname": "192.0.2.99"}`, tenant.EnvSpareDevices},
 		{"POST", "/rest/unheard-of", `{"name": "x"}`, "cannot carry the prefix"},
 		{"PUT", "/rest/appliance/ssh-access", `{"allowSshAccess": false}`, tenant.EnvApplianceSettings},
 		{"POST", "/rest/users", `{"userName": "u"}`, tenant.EnvApplianceSettings},
@@ -255,14 +263,26 @@ func TestSettingsAsTyped(t *testing.T) {
 	t.Setenv(tenant.EnvPrefix, " Lab ")
 	t.Setenv(tenant.EnvSpareServers, "Frame1, bay 1 ; Frame1, bay 2\r\n192.0.2.11;")
 	t.Setenv(tenant.EnvSpareDriveEnclosures, "")
+	t.Setenv(tenant.EnvSpareDevices, " ILO 192.0.2.9  admin pass; word \r\n\nrepository https://files/spp/ u p\nhotfix /my files/cp1.rpm")
 	t.Setenv(tenant.EnvStandIns, "Pool1 = Gold; Array1")
 	t.Setenv(tenant.EnvApplianceSettings, "True")
 	got, err := tenant.SettingsFromEnvironment()
 	if diff := cmp.Diff(tenant.Settings{
 		Prefix: "lab", SpareServers: []string{"Frame1, bay 1", "Frame1, bay 2", "192.0.2.11"},
+		SpareDevices: []tenant.Device{
+			{Kind: tenant.ILO, Address: "192.0.2.9", User: "admin", Password: "pass; word"},
+			{Kind: tenant.Repository, Address: "https://files/spp", User: "u", Password: "p"},
+			{Kind: tenant.Hotfix, Address: "/my files/cp1.rpm"},
+		},
 		StandIns: map[string]string{"Pool1": "Gold", "Array1": "Array1"}, ApplianceSettings: true,
 	}, got); diff != "" || err != nil {
 		t.Errorf("%v\n%s", err, diff)
+	}
+	for _, line := range []string{"ilo 192.0.2.9 the-secret", "the-secret 192.0.2.9 admin word", "hotfix"} {
+		t.Setenv(tenant.EnvSpareDevices, "\n"+line)
+		if _, err := tenant.SettingsFromEnvironment(); err == nil || !strings.Contains(err.Error(), "line 2") || strings.Contains(err.Error(), "the-secret") {
+			t.Errorf("%q gave %v", line, err)
+		}
 	}
 	t.Setenv(tenant.EnvApplianceSettings, "yes")
 	if _, err := tenant.SettingsFromEnvironment(); err == nil {

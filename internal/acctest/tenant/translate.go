@@ -1,7 +1,6 @@
 package tenant
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
 	"path"
@@ -30,17 +29,36 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 			}))
 		}
 	}
-	if len(asked.Body) == 0 {
-		return r, nil
+	if r.method == http.MethodGet && namesItself(r.path) && !t.cast.isEmpty() {
+		r.query.Del("filter") // Some appliances ignore filters, so the provider checks each member.
 	}
-	body, err := jsondoc.Parse(asked.Body)
-	if err != nil {
-		return r, cannotMake(r)
+	if len(asked.Body) > 0 {
+		body, err := jsondoc.Parse(asked.Body)
+		if err != nil {
+			return r, cannotMake(r)
+		}
+		r.body = mapStrings(body, "", func(_, text string) string { return t.actualURI(text) })
+		t.prefixNames(r)
 	}
-	r.body = mapStrings(body, "", func(_, text string) string { return t.actualURI(text) })
-	t.prefixNames(r)
-	return r, nil
+	err := t.cast.dial(&r)
+	return r, err
 }
+
+// namesItself is true of a collection in which what a test adds may lack the prefix.
+func namesItself(collection string) bool {
+	k, _ := kindOf(collection)
+	return k.device != "" || slices.Contains([]string{simulator.FirmwarePath, simulator.StoragePoolsPath, simulator.ManagedSANsPath}, collection)
+}
+
+// ShowAt makes one of the test's objects appear at a URI of its choice.
+func (t *Tenant) ShowAt(uri, shown string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.aliases[shown], t.pinned[uri] = uri, shown
+}
+
+// labelPrefix has spaces, since a label can have no hyphen.
+func (t *Tenant) labelPrefix() string { return strings.ReplaceAll(t.prefix, "-", " ") }
 
 func (t *Tenant) actualName(shown string) string {
 	for _, object := range t.lent {
@@ -68,20 +86,25 @@ func (t *Tenant) actualPath(shown string) string {
 	}
 	k, object := kindOf(shown)
 	actual := t.actualURI(object)
-	if k.path == usersPath && object != "" && t.lent[actual].loan == 0 {
-		actual = usersPath + "/" + t.prefix + path.Base(object)
+	if (k.path == usersPath || k.path == certificatesPath) && object != "" && t.lent[actual].loan == 0 {
+		actual = k.path + "/" + t.prefix + path.Base(object)
 	}
 	return actual + strings.TrimPrefix(shown, object)
 }
 
 // prefixNames gives a new object the prefix even if it has no name, so that a sweep finds it.
 func (t *Tenant) prefixNames(r request) {
+	if strings.HasPrefix(r.path, labelsPath) {
+		for _, label := range objectsAt(r.body, "labels") {
+			label["name"] = t.labelPrefix() + label.String("name")
+		}
+	}
 	k, _ := kindOf(r.path)
 	for i, name := range k.names {
 		keys := strings.Split(name, ".")
 		last := keys[len(keys)-1]
 		for _, holder := range objectsAt(r.body, keys[:len(keys)-1]...) {
-			if holder.String(last) != "" || i == 0 && r.creates() {
+			if holder.String(last) != "" || i == 0 && r.creates() && k.device == "" {
 				holder[last] = t.prefix + holder.String(last)
 			}
 			if value, isText := holder["value"].(string); isText && r.method == http.MethodPatch && holder.String("path") == "/"+name {
@@ -134,69 +157,4 @@ func linksIn(value jsondoc.Value) (links []string) {
 		return text
 	})
 	return links
-}
-
-// restore undoes [Tenant.show] wherever a write sends back what was read.
-func (t *Tenant) restore(sent, live jsondoc.Value, key string) jsondoc.Value {
-	switch sent := sent.(type) {
-	case string:
-		if text, ok := live.(string); ok && t.shownText(key, text) == sent {
-			return text
-		}
-	case jsondoc.Array:
-		elements, _ := live.(jsondoc.Array)
-		for i := range min(len(sent), len(elements)) {
-			sent[i] = t.restore(sent[i], elements[i], key)
-		}
-	case jsondoc.Object:
-		members, _ := live.(jsondoc.Object)
-		for key := range sent {
-			sent[key] = t.restore(sent[key], members[key], key)
-		}
-	}
-	return sent
-}
-
-// show puts the test's names and URIs in place of the appliance's.
-func (t *Tenant) show(answer reply) (int, http.Header, []byte) {
-	if location := answer.header.Get("Location"); location != "" {
-		answer.header.Set("Location", t.shownText("", location))
-	}
-	if answer.body == nil {
-		return answer.status, answer.header, answer.raw
-	}
-	for _, doc := range append(objectsAt(answer.body), objectsAt(answer.body, "members")...) {
-		for frameKey, bayKey := range map[string]string{"locationUri": "position", "enclosureUri": "enclosureBay"} {
-			if number, ok := t.shownBays[bay{doc.String(frameKey), doc.Int(bayKey)}]; ok {
-				doc[bayKey] = number
-			}
-		}
-	}
-	return answer.status, answer.header, encode(mapStrings(answer.body, "", t.shownText))
-}
-
-func (t *Tenant) shownText(key, text string) string {
-	shown := strings.ReplaceAll(text, t.prefix, "")
-	switch {
-	case strings.HasPrefix(text, "/rest/"):
-		if shown != text {
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			t.aliases[shown] = text
-		}
-		for simulated, actual := range t.actualURIs {
-			if actual == text {
-				return simulated
-			}
-		}
-	case slices.Contains([]string{"name", "userName", "resourceName", "enclosureName"}, key):
-		for _, object := range t.lent {
-			if object.name == text {
-				return object.shownAs
-			}
-		}
-	case slices.Contains([]string{"address", "iloSsoUrl", "remoteConsoleUrl"}, key):
-		return ipv4Address.ReplaceAllStringFunc(shown, func(address string) string { return cmp.Or(t.shownAddresses[address], address) })
-	}
-	return shown
 }

@@ -39,7 +39,7 @@ func serveSnapshot(t *testing.T, file string) served {
 		if got := <-status; got != 0 {
 			t.Fatalf("exit status %d: %s", got, &stderr)
 		}
-		report := readFile(t, reportFile)
+		report := acctest.ReadFile(t, reportFile)
 		expectText(t, stderr.String(), report)
 		return report
 	})

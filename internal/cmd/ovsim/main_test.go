@@ -8,12 +8,12 @@ import (
 	"flag"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
+	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -35,11 +35,11 @@ func TestServesUntilStopped(t *testing.T) {
 		t.Fatalf("first line = %q, %v", firstLine, err)
 	}
 	endpoint = strings.Trim(endpoint, "'")
-	if got, want := readFile(t, envFile), exports(endpoint, simulator.Switches{}); got != want {
+	if got, want := acctest.ReadFile(t, envFile), exports(endpoint, simulator.Switches{}); got != want {
 		t.Errorf("env file = %q, want %q", got, want)
 	}
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM([]byte(readFile(t, certFile)))
+	roots.AppendCertsFromPEM([]byte(acctest.ReadFile(t, certFile)))
 	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
 	response, err := client.Get(endpoint + "/rest/version")
 	if err != nil {
@@ -124,19 +124,10 @@ func TestEverySwitchHasAFlag(t *testing.T) {
 
 func TestGuideHasEveryFlag(t *testing.T) {
 	t.Parallel()
-	guide := readFile(t, "../../../templates/guides/simulator.md")
+	guide := acctest.ReadFile(t, "../../../templates/guides/simulator.md")
 	new(settings).flags().VisitAll(func(f *flag.Flag) {
 		if !strings.Contains(guide, "`-"+f.Name) {
 			t.Errorf("the guide lacks -%s", f.Name)
 		}
 	})
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
 }

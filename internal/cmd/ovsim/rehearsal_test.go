@@ -89,7 +89,7 @@ func TestAccRehearsalAgreesWithTheAppliance(t *testing.T) {
 	pointAt(t, env)
 	file, writes := filepath.Join(t.TempDir(), "estate.json"), env.Writes()
 	expectText(t, snapshotTo(t, file, 0), "knows every field")
-	if strings.Contains(readFile(t, file), "hush") || !strings.Contains(fmt.Sprint(env.Sim.List(simulator.ProfilesPath)), "hush-operator") {
+	if strings.Contains(acctest.ReadFile(t, file), "hush") || !strings.Contains(fmt.Sprint(env.Sim.List(simulator.ProfilesPath)), "hush-operator") {
 		t.Error("the file has a secret, or the appliance showed none")
 	}
 

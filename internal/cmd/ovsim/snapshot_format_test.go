@@ -57,7 +57,7 @@ Data wiped (1):
 
 func TestSnapshotSavedByAnEditor(t *testing.T) {
 	t.Parallel()
-	snap, err := readSnapshot(writeFile(t, "\uFEFF"+strings.ReplaceAll(readFile(t, versionOne), "\n", "\r\n")))
+	snap, err := readSnapshot(writeFile(t, "\uFEFF"+strings.ReplaceAll(acctest.ReadFile(t, versionOne), "\n", "\r\n")))
 	if err != nil || snap.Documents["/rest/scopes/c1"]["name"] != "Zürich" {
 		t.Errorf("got %v, %v", snap, err)
 	}
@@ -65,7 +65,7 @@ func TestSnapshotSavedByAnEditor(t *testing.T) {
 
 func TestBadSnapshotIsExplained(t *testing.T) {
 	t.Parallel()
-	good := readFile(t, versionOne)
+	good := acctest.ReadFile(t, versionOne)
 	edited := func(from, to string) string { return strings.Replace(good, from, to, 1) }
 	stopped, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -30,7 +30,7 @@ func TestSnapshotHasNoSecrets(t *testing.T) {
 	file := writeFile(t, "an older snapshot")
 	expectText(t, snapshotTo(t, file, 0), "does not know, and keeps as they are (1):\n  ethernet-networks: novelty\n")
 
-	content := readFile(t, file)
+	content := acctest.ReadFile(t, file)
 	expectText(t, content, `"passwordRequired": true`, `"value": "Utc"`, `"ethernet-networks: novelty"`)
 	if leak := regexp.MustCompile(`.*(hush|` + simulator.Password + `).*`).FindString(content); leak != "" {
 		t.Errorf("the file has %s", leak)
@@ -51,7 +51,7 @@ func TestSnapshotReadsEveryPageAndSkipsWhatIsWithheld(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "estate.json")
 	expectText(t, snapshotTo(t, file, 0), "would not show them (3)", "/rest/sas-logical-jbods: HTTP 404",
 		"/rest/storage-pools: HTTP 401 INSUFFICIENT_PRIVILEGES", "/rest/server-hardware/*/localStorageV2: HTTP 403")
-	if got := strings.Count(readFile(t, file), `"category": "server-hardware"`); got != servers {
+	if got := strings.Count(acctest.ReadFile(t, file), `"category": "server-hardware"`); got != servers {
 		t.Errorf("the file has %d servers", got)
 	}
 }
@@ -76,8 +76,8 @@ func TestFailedSnapshotKeepsTheOldFile(t *testing.T) {
 			spoil(t, env)
 			file := writeFile(t, "an older snapshot")
 			expectText(t, snapshotTo(t, file, exitFailure), want)
-			if files, _ := os.ReadDir(filepath.Dir(file)); len(files) != 1 || readFile(t, file) != "an older snapshot" {
-				t.Errorf("the folder has %v, and the file %q", files, readFile(t, file))
+			if files, _ := os.ReadDir(filepath.Dir(file)); len(files) != 1 || acctest.ReadFile(t, file) != "an older snapshot" {
+				t.Errorf("the folder has %v, and the file %q", files, acctest.ReadFile(t, file))
 			}
 		})
 	}

@@ -16,7 +16,7 @@ func TestSnapshotReachesRangesThroughTheirSubnet(t *testing.T) {
 	pointAt(t, env)
 	file := filepath.Join(t.TempDir(), "estate.json")
 	snapshotTo(t, file, 0)
-	expectText(t, readFile(t, file), `"name": "unlisted"`)
+	expectText(t, acctest.ReadFile(t, file), `"name": "unlisted"`)
 }
 
 func TestSnapshotHasSettingsLabelsAndActiveAlerts(t *testing.T) {
@@ -28,7 +28,7 @@ func TestSnapshotHasSettingsLabelsAndActiveAlerts(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "estate.json")
 	snapshotTo(t, file, 0)
 
-	documents := env.JSON("%s", readFile(t, file)).Object("documents")
+	documents := env.JSON("%s", acctest.ReadFile(t, file)).Object("documents")
 	env.Expect(documents, acctest.Want{
 		simulator.SSHAccessPath + ".allowSshAccess":                      "false",
 		simulator.LabelsPath + "/resources" + network + ".labels.0.name": "gold",

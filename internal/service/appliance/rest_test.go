@@ -32,7 +32,7 @@ func TestRESTReadsPagesAndQueries(t *testing.T) {
 	env.ExpectWarning(diagnostics, "only a part", "1 of 2", "all_pages")
 	found, _ = readREST(env, firstPage+"all_pages = true")
 	env.Expect(found, want{"members.#": "2", "total": "2"})
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestRESTStaysBelowRestOnTheAppliance(t *testing.T) {

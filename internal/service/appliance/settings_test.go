@@ -16,14 +16,14 @@ func TestSettingsAreAdoptedAndLetGo(t *testing.T) {
 	const place = "timezone = \"utc\"\nlocale = "
 	ssh.Converge("allow_ssh_access = true")
 	clock.Converge(place + "\"en_US.UTF-8\"\nntp_servers = []")
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 
 	ssh.Converge("allow_ssh_access = false")
 	clock.Converge(place + "\"ja_JP.UTF-8\"\nntp_servers = [\"ntp.example.com \"]")
 	env.Expect(clock.State(), want{"id": "ja_JP.UTF-8", "locale_displayname": "Japanese (Japan)"})
 	env.Expect(env.LastBody(http.MethodPost, simulator.TimeAndLocalePath), want{"dateTime": "absent", "ntpServers": "[ntp.example.com]"})
 	env.ExpectSuccess(append(ssh.Destroy(), clock.Destroy()...))
-	expectWrites(t, writes, "PUT "+simulator.SSHAccessPath, "POST "+simulator.TimeAndLocalePath)
+	acctest.ExpectWrites(t, writes(), "PUT "+simulator.SSHAccessPath, "POST "+simulator.TimeAndLocalePath)
 }
 
 func TestVersionIsTheAppliances(t *testing.T) {

@@ -2,7 +2,6 @@ package appliance_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,13 +16,6 @@ const (
 	v3Type       = "oneview_appliance_snmpv3_trap_destinations"
 	snmpUserType = "oneview_appliance_snmpv3_user"
 )
-
-func expectWrites(t *testing.T, writes func() []string, want ...string) {
-	t.Helper()
-	if got := writes(); !slices.Equal(got, want) {
-		t.Errorf("the writes were %q, want %q", got, want)
-	}
-}
 
 func writeOnly(name, value string, version int) string {
 	return fmt.Sprintf("\n%[1]s_wo = %[2]q\n%[1]s_wo_version = %[3]d\n", name, value, version)

@@ -33,12 +33,12 @@ func TestOnlyACreateCancelsATask(t *testing.T) {
 	env.ExpectError(env.Resource(taskType).Plan(at(firm)).Diagnostics, "does not allow", "cancel = false")
 	env.ExpectWarning(env.Resource(taskType).Converge(at(ended)), "ended before it could be cancelled", "Completed")
 	env.ExpectError(env.Resource(taskType).Apply(at(simulator.TasksPath+"/9")), "no such task")
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 
 	it := env.Resource(taskType)
 	env.ExpectWarning(it.Converge(at(running)), "the apply cancels it")
 	env.Expect(it.State(), want{"task_state": "Cancelled", "task_is_done": "true", "created": "1746100800"})
-	expectWrites(t, writes, "PATCH "+running)
+	acctest.ExpectWrites(t, writes(), "PATCH "+running)
 }
 
 func TestTaskIsFoundByFilter(t *testing.T) {

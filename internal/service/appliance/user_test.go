@@ -71,7 +71,7 @@ func TestOwnLoginCannotBeLockedOut(t *testing.T) {
 		env.ExpectError(it.Plan(config).Diagnostics, "logs in as this user", doing)
 	}
 	env.ExpectError(it.PlanDestroy().Diagnostics, "deleting it", "terraform state rm")
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 	it.Converge(own + administers + fmt.Sprintf("password = %q\nfull_name = \"Us\"", simulator.Password))
 	env.Expect(env.LastBody(http.MethodPut, simulator.UsersPath), want{"password": "absent", "fullName": "Us"})
 }

@@ -42,5 +42,5 @@ func TestGroupTakesNamesAsTyped(t *testing.T) {
 	it.Converge(config(simulator.InterconnectGroupName, "team"))
 	env.ExpectError(it.Apply(config("LIG", "team")), `logical interconnect group is named "LIG"`)
 	env.ExpectError(it.Apply(config(ethernet, "absent")), `scope is named "absent"`)
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 }

@@ -3,7 +3,6 @@ package enclosure_test
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,13 +12,6 @@ import (
 )
 
 const logicalType = "oneview_logical_enclosure"
-
-func expectWrites(t *testing.T, writes func() []string, want ...string) {
-	t.Helper()
-	if got := writes(); !slices.Equal(got, want) {
-		t.Errorf("the writes were %q, want %q", got, want)
-	}
-}
 
 func logicalEnclosure(env *acctest.Env, group string, frames ...string) string {
 	var uris []string
@@ -61,7 +53,7 @@ func TestLogicalEnclosureInUseIsNotReplaced(t *testing.T) {
 		}
 	}
 	env.ExpectError(tainted.Apply(config), "cut off", `"inside"`, "terraform untaint")
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 	env.ExpectError(it.Destroy(), "inside", "stays in state")
 
 	env.Send(http.MethodDelete, inside, nil)
@@ -78,7 +70,7 @@ func TestLogicalEnclosureGrowsInPlace(t *testing.T) {
 	writes := env.Writes()
 	it.Converge(logicalEnclosure(env, "pair", "Frame1", simulator.SpareFrameName))
 	it.ExpectNoChanges(logicalEnclosure(env, "pair", simulator.SpareFrameName, "Frame1"))
-	expectWrites(t, writes, "PUT "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PUT "+it.URI())
 	env.Expect(env.Get(it.URI()), acctest.Want{"enclosureUris.#": "2"})
 }
 
@@ -90,9 +82,9 @@ func TestLogicalEnclosureFollowsItsGroupOnlyIfAsked(t *testing.T) {
 		env.AddUplinkSet(order)
 		writes := env.Writes()
 		it.Converge(config)
-		expectWrites(t, writes)
+		acctest.ExpectWrites(t, writes())
 		env.ExpectWarning(it.Converge(config+order), "will be updated from its group")
-		expectWrites(t, writes, "PUT "+it.URI()+"/updateFromGroup")
+		acctest.ExpectWrites(t, writes(), "PUT "+it.URI()+"/updateFromGroup")
 	}
 	env.AddUplinkSet("later")
 	it.Converge(config + "follow_group = true")
@@ -117,7 +109,7 @@ func TestGroupThatLacksSASIsNotAppliedToJBODs(t *testing.T) {
 	for _, risky := range []string{config + "follow_group = true", logicalEnclosure(env, "pair", "Frame1", simulator.SpareFrameName)} {
 		env.ExpectError(it.Apply(risky), "no SAS logical interconnect group", `"archive"`, "Nothing was changed")
 	}
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 
 	env.ExpectSuccess(jbod.Destroy())
 	it.Converge(config + "follow_group = true")
@@ -143,5 +135,5 @@ func TestFirmwareIsInstalledOnlyWhenItChanges(t *testing.T) {
 	it = env.Resource(logicalType)
 	env.ExpectSuccess(it.Import("Frame1"))
 	it.Converge(firmware("Parallel"))
-	expectWrites(t, writes, "PATCH "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI())
 }

@@ -65,7 +65,7 @@ func TestCustomPackIsImportedWithItsArguments(t *testing.T) {
 	it.Converge(config)
 	env.ExpectSuccess(imported.Import("Ours_2025_11"))
 	imported.ExpectNoChanges(config)
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 	if plan := imported.Plan(packOf("Ours 2025.11", simulator.FirmwareURI, simulator.HotfixURI)); plan.Action != acctest.Replace {
 		t.Errorf("another baseline plans %q: %s", plan.Action, plan.Errors())
 	}

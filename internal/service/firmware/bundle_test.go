@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -39,19 +38,12 @@ func source(path string) string { return fmt.Sprintf("source = %q\n", path) }
 
 func sumOf(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
-func expectWrites(t *testing.T, writes func() []string, want ...string) {
-	t.Helper()
-	if got := writes(); !slices.Equal(got, want) {
-		t.Errorf("the writes were %q, want %q", got, want)
-	}
-}
-
 func TestBundleIsUploadedOnce(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
 	it, writes, path := env.Resource(bundleType), env.Writes(), fileWith(t, "SY-2025.11.01.iso", "image")
 	it.Converge(source(path + " "))
-	expectWrites(t, writes, uploaded)
+	acctest.ExpectWrites(t, writes(), uploaded)
 	env.Expect(env.LastBody(http.MethodPost, simulator.FirmwareUploadPath), want{"fileName": "SY-2025.11.01.iso", "sha256": sumOf("image")})
 	env.Expect(it.State(), want{"id": "SY-2025_11_01", "sha256": sumOf("image"), "bundle_size": "5"})
 
@@ -68,7 +60,7 @@ func TestBundleIsUploadedOnce(t *testing.T) {
 	env.ExpectSuccess(again.Import("SY-2025_11_01.iso"))
 	env.ExpectWarning(again.Plan(source("other.iso")).Diagnostics, "seems to be another file")
 	again.Converge(copied + fmt.Sprintf("sha256 = %q", sumOf("image")))
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestBundleIsReplacedOnlyByAGoodFile(t *testing.T) {
@@ -92,11 +84,11 @@ func TestBundleIsReplacedOnlyByAGoodFile(t *testing.T) {
 		}
 	}
 	env.ExpectError(env.Resource(bundleType).Plan("").Diagnostics, "source", "must be set")
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 
 	it.Converge(rebuilt + fmt.Sprintf("sha256 = %q", sumOf("new")))
 	it.Converge(source(fileWith(t, "next.iso", "next")))
-	expectWrites(t, writes, "DELETE "+simulator.FirmwarePath+"/spp", uploaded, "DELETE "+simulator.FirmwarePath+"/spp", uploaded)
+	acctest.ExpectWrites(t, writes(), "DELETE "+simulator.FirmwarePath+"/spp", uploaded, "DELETE "+simulator.FirmwarePath+"/spp", uploaded)
 	env.Expect(it.State(), want{"sha256": sumOf("next")})
 }
 
@@ -120,7 +112,7 @@ func TestHotfixGetsEachSignatureOnce(t *testing.T) {
 	first, second := fileWith(t, stem+"_part1.compsig", "1"), fileWith(t, stem+"_part2.compsig", "2")
 
 	env.ExpectWarning(it.Converge(hotfix+fmt.Sprintf("signature_files = [%q]", first)), "cannot be used yet", "signature_files")
-	expectWrites(t, writes, uploaded, signed)
+	acctest.ExpectWrites(t, writes(), uploaded, signed)
 	env.ExpectError(it.Plan(hotfix+`signature_files = ["absent.compsig"]`).Diagnostics, "Cannot use signature_files", "absent.compsig")
 
 	both := hotfix + fmt.Sprintf("signature_files = [%q, %q]", first, second)
@@ -129,7 +121,7 @@ func TestHotfixGetsEachSignatureOnce(t *testing.T) {
 	if warnings := it.Converge(both).Warnings(); warnings != "" {
 		t.Errorf("a complete hotfix has warnings:\n%s", warnings)
 	}
-	expectWrites(t, writes, signed, signed)
+	acctest.ExpectWrites(t, writes(), signed, signed)
 	env.Expect(it.State(), want{"id": "firmware-ilo5-2_60-1_1", "resource_state": "Created"})
 	env.ExpectError(env.Resource(bundleType).Apply(hotfix), "has it already")
 }

@@ -29,7 +29,7 @@ func TestRepositoryLoginIsSentOnlyWhenItChanges(t *testing.T) {
 	apply("renamed", "ada", "unsent-secret", "1", "ada:first-secret")
 	apply("renamed", "ada", "second-secret", "2", "ada:second-secret")
 	apply("again", "bob", "third-secret", "2", "bob:third-secret")
-	expectWrites(t, writes, "PATCH "+it.URI(), "PUT "+it.URI(), "PUT "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI(), "PUT "+it.URI(), "PUT "+it.URI())
 	env.Expect(env.Get(it.URI()), want{"name": "again"})
 
 	it.Converge(webServer + "name = \"again\"\nuser_name = \"\"")

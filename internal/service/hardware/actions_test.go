@@ -48,21 +48,30 @@ var exampleBlade = simulator.BladeName(1, 1)
 func TestAccServerPowerAction(t *testing.T) {
 	i := newInvoker(t)
 	i.PowerOn(exampleBlade)
-	uri, pressed := i.URI(simulator.HardwarePath, exampleBlade), presses(i.Env)
-	i.Sim.IgnoreShutdown(uri, true)
-	i.fails("oneview_server_power", " frame1, BAY 1", `power_state = "off"`, "Cannot switch server", "did not shut down", "PressAndHold")
-	i.Sim.IgnoreShutdown(uri, false)
+	pressed := presses(i.Env)
 	i.succeeds("oneview_server_power", "stop", `Switching the power of "Frame1, bay 1"`, "has the power state Off")
-	expectList(t, "power events", pressed(), "Off by MomentaryPress", "Off by MomentaryPress")
+	expectList(t, "power events", pressed(), "Off by MomentaryPress")
+}
+
+func TestAccFailuresOfAServerAreExplained(t *testing.T) {
+	i := newInvoker(t)
+	i.Sim.IgnoreShutdown(i.URI(simulator.HardwarePath, exampleBlade), true)
+	i.PowerOn(exampleBlade)
+	pressed := presses(i.Env)
+	i.fails("oneview_server_power", " frame1, BAY 1", `power_state = "off"`, "Cannot switch server", "did not shut down", "PressAndHold")
+	i.fails("oneview_ilo_reset", simulator.BladeWithoutILOName, "", "Cannot reset the iLO of server", "cannot reach")
+	i.cli.Configure(fmt.Sprintf(`ephemeral "oneview_ilo_session" "it" { server = %q }`, simulator.BladeWithoutILOName))
+	i.ExpectError(i.cli.Run("plan").Diagnostics, `iLO of "Frame3, bay 6"`, "cannot reach")
+	i.Sim.InjectTask(simulator.TaskFault{Name: simulator.TaskRefresh, State: "Error"})
+	i.fails("oneview_server_refresh", exampleBlade, "", `Cannot refresh server "Frame1, bay 1"`, "injected fault", "/rest/tasks/")
+	expectList(t, "power events", pressed(), "Off by MomentaryPress")
 }
 
 func TestAccServerRefreshAction(t *testing.T) {
 	i := newInvoker(t)
 	writes := i.Writes()
 	i.succeeds("oneview_server_refresh", "blade", `Refreshing "Frame1, bay 1"`, "has the iLO address "+simulator.BladeILOAddress(1, 1))
-	expectList(t, "writes", writes(), "PUT "+i.URI(simulator.HardwarePath, exampleBlade)+"/refreshState")
-	i.Sim.InjectTask(simulator.TaskFault{Name: simulator.TaskRefresh, State: "Error"})
-	i.fails("oneview_server_refresh", exampleBlade, "", `Cannot refresh server "Frame1, bay 1"`, "injected fault", "/rest/tasks/")
+	acctest.ExpectWrites(t, writes(), "PUT "+i.URI(simulator.HardwarePath, exampleBlade)+"/refreshState")
 }
 
 func TestAccILOResetAction(t *testing.T) {
@@ -71,7 +80,6 @@ func TestAccILOResetAction(t *testing.T) {
 	pressed := presses(i.Env)
 	i.succeeds("oneview_ilo_reset", "blade", `Resetting the iLO of "Frame1, bay 1"`, "has the iLO address")
 	i.Expect(i.Doc(simulator.HardwarePath, exampleBlade), acctest.Want{"mpState": "OK", "powerState": "On"})
-	i.fails("oneview_ilo_reset", simulator.BladeWithoutILOName, "", "Cannot reset the iLO of server", "cannot reach")
 	expectList(t, "power events", pressed())
 }
 
@@ -91,7 +99,7 @@ func TestAccEFuseActionGivesTheBladeItsAddress(t *testing.T) {
 	pressed, writes := presses(i.Env), i.Writes()
 	i.fails("oneview_bay_efuse", simulator.BladeWithoutILOName, "", "is on, and this cuts its power", `power_off = "graceful"`)
 	i.fails("oneview_bay_efuse", simulator.RackServerName(1), "", "not a blade", "oneview_ilo_reset")
-	expectList(t, "writes", writes())
+	acctest.ExpectWrites(t, writes())
 	i.succeeds("oneview_bay_efuse", "blade", `E-fusing the bay of "Frame3, bay 6"`, "has the iLO address "+simulator.BladeILOAddress(3, 6))
 	expectList(t, "power events", pressed(), "Off by MomentaryPress", "On by MomentaryPress")
 	expectCured(t, i.Env)

@@ -52,7 +52,7 @@ func TestNewCredentialsOnlyRefresh(t *testing.T) {
 		}
 		env.Sim.SetDevicePassword(newHost, "second-secret")
 		it.Converge(changed)
-		expectList(t, "writes", writes(), d.refresh(it.URI()), d.refresh(it.URI()))
+		acctest.ExpectWrites(t, writes(), d.refresh(it.URI()), d.refresh(it.URI()))
 		it.Converge("")
 		expectList(t, "writes for removing the credentials", writes())
 	})
@@ -87,7 +87,7 @@ func TestNewAddressKeepsTheHardware(t *testing.T) {
 		writes := env.Writes()
 		env.ExpectWarning(it.Converge(d.at(otherHost)), "its address changes")
 		it.Converge(d.at(" HTTPS://" + otherHost + "/"))
-		expectList(t, "writes", writes(), d.refresh(it.URI()))
+		acctest.ExpectWrites(t, writes(), d.refresh(it.URI()))
 	})
 }
 
@@ -128,7 +128,7 @@ func TestImportedHardwareIsRemovedOnlyIfItHasAnAddress(t *testing.T) {
 		env.ExpectWarning(imported.Destroy(), "stays on the appliance")
 		env.ExpectSuccess(imported.Import(it.URI()))
 		imported.Converge(d.at(newHost))
-		expectList(t, "writes", writes())
+		acctest.ExpectWrites(t, writes())
 		env.ExpectSuccess(imported.Destroy())
 		env.ExpectNames(d.collection)
 	})

@@ -56,7 +56,7 @@ func TestEnclosureRenamedByARequest(t *testing.T) {
 	it.Converge(request("/name", "East"))
 	it.Converge(named("East"))
 	env.ExpectWarning(it.Destroy(), "stays on the appliance")
-	expectList(t, "writes", writes(), "PATCH "+env.URI(simulator.EnclosuresPath, "East"))
+	acctest.ExpectWrites(t, writes(), "PATCH "+env.URI(simulator.EnclosuresPath, "East"))
 }
 
 func TestEFuseThroughTheEnclosureObeysThePowerRules(t *testing.T) {
@@ -69,7 +69,7 @@ func TestEFuseThroughTheEnclosureObeysThePowerRules(t *testing.T) {
 	eFuse := request("devicebays/2/baypowerstate/", "e-fuse ")
 	env.ExpectError(it.Plan(eFuse).Diagnostics, "is on, and this cuts its power", `power_off = "graceful"`)
 	env.ExpectError(it.Plan(request("/deviceBays/13/bayPowerState", "E-Fuse")).Diagnostics, "no device bay 13")
-	expectList(t, "writes", writes())
+	acctest.ExpectWrites(t, writes())
 
 	env.Sim.IgnoreShutdown(blade, true)
 	env.ExpectError(it.Apply(eFuse+`power_off = "graceful"`), "did not shut down", "The bay was left alone")

@@ -11,7 +11,7 @@ import (
 func TestAccRackExample(t *testing.T) {
 	t.Parallel()
 	env := newAppliance(t)
-	cli := env.CLI(t, example(t, "rack/main.tf"))
+	cli, servers := env.CLI(t, example(t, "rack/main.tf")), env.Names(simulator.HardwarePath)
 	cli.Write("versions.tf", "")
 	cli.Environment = []string{"TF_VAR_ilo_password=first-secret"}
 	env.ExpectSuccess(cli.Apply())
@@ -27,13 +27,14 @@ func TestAccRackExample(t *testing.T) {
 	cli.Environment = []string{"TF_VAR_ilo_password=second-secret", `TF_VAR_servers={db-01="192.0.2.51", db-02="192.0.2.52", db-03="192.0.2.53"}`}
 	env.ExpectSuccess(cli.Apply())
 	expectList(t, "power events", pressed(), "On by MomentaryPress")
-	now := env.Sim.DataMarkers()
-	if maps.DeleteFunc(now, func(place, _ string) bool { return markers[place] == "" }); len(markers) != 2 || !maps.Equal(now, markers) {
+	now, volumes := env.Sim.DataMarkers(), len(env.Sim.List(simulator.VolumesPath))
+	if maps.DeleteFunc(now, func(place, _ string) bool { return markers[place] == "" }); len(markers) != 2+volumes || !maps.Equal(now, markers) {
 		t.Errorf("the data went from %v to %v", markers, now)
 	}
 
 	cli.Destroy()
-	for _, collection := range []string{simulator.HardwarePath, simulator.ProfilesPath, simulator.TemplatesPath, simulator.ScopesPath} {
+	env.ExpectNames(simulator.HardwarePath, servers...)
+	for _, collection := range []string{simulator.ProfilesPath, simulator.TemplatesPath, simulator.ScopesPath} {
 		env.ExpectNames(collection)
 	}
 }
@@ -62,7 +63,7 @@ func TestAccGuideReinstall(t *testing.T) {
 	expectList(t, "writes of the first apply", writes())
 	pressed := presses(i.Env)
 	i.ExpectSuccess(i.cli.Apply("-var", "image=2026.2"))
-	expectList(t, "writes", writes(), "PATCH "+uri, "PUT "+uri+"/powerState")
+	acctest.ExpectWrites(t, writes(), "PATCH "+uri, "PUT "+uri+"/powerState")
 	expectList(t, "power events", pressed(), "On by Reset")
 }
 

@@ -3,8 +3,6 @@ package hardware_test
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -62,13 +60,4 @@ func remove(env *acctest.Env, uri string) { env.Send(http.MethodDelete, uri, nil
 
 func newAppliance(t *testing.T) *acctest.Env { return acctest.New(t, simulator.Options{Empty: true}) }
 
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.FromSlash(path))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}
-
-func example(t *testing.T, path string) string { return readFile(t, "../../../examples/"+path) }
+func example(t *testing.T, path string) string { return acctest.ReadFile(t, "../../../examples/"+path) }

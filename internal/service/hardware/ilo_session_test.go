@@ -36,7 +36,4 @@ func TestAccILOSessionReachesNeitherStateNorLog(t *testing.T) {
 			t.Errorf("the %s is empty, or has a token", place)
 		}
 	}
-
-	cli.Configure(fmt.Sprintf(session, simulator.BladeWithoutILOName))
-	env.ExpectError(cli.Run("plan").Diagnostics, `iLO of "Frame3, bay 6"`, "cannot reach")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
@@ -18,9 +19,9 @@ func legacyAppliance(t *testing.T) (env *acctest.Env, rack string) {
 	const add = `{"hostname": %q, "username": "admin", "password": "first-secret", "configurationState": %q, "licensingIntent": %q}`
 	env.Create(simulator.HardwarePath, add, otherHost, "Monitored", "OneViewStandard")
 	rack = env.Create(simulator.HardwarePath, add, newHost, "Managed", "OneView")
-	env.Sim.Edit(rack, func(doc simulator.Document) {
-		maps.Copy(doc, simulator.Document{"maintenanceMode": true, "uidState": "On", "powerState": "On", "oneTimeBoot": "Normal"})
-	})
+	env.Send(http.MethodPut, rack+"/powerState", jsondoc.Object{"powerState": "On", "powerControl": "MomentaryPress"})
+	env.Send(http.MethodPatch, rack, jsondoc.Array{client.Replace("/uidState", "On")})
+	env.Send(http.MethodPatch, rack, jsondoc.Array{client.Replace("/maintenanceMode", "true")})
 	return env, rack
 }
 
@@ -29,8 +30,8 @@ func TestAccLegacyStateIsTakenOverWithNoWrite(t *testing.T) {
 	t.Parallel()
 	env, rack := legacyAppliance(t)
 	env.Send(http.MethodPut, rack+"/powerState", jsondoc.Object{"powerState": "Off", "powerControl": "MomentaryPress"})
-	cli, writes := env.CLI(t, readFile(t, "testdata/legacy/main.tf")), env.Writes()
-	cli.Write("terraform.tfstate", readFile(t, "testdata/legacy/state.json"))
+	files := acctest.Replay{Env: env, Config: acctest.ReadFile(t, "testdata/legacy/main.tf"), State: acctest.ReadFile(t, "testdata/legacy/state.json")}
+	cli, writes := files.Relocated().Open(t), env.Writes()
 
 	first := cli.Run("apply", "-auto-approve")
 	env.ExpectWarning(first.Diagnostics, "one_time_boot is not sent")
@@ -39,14 +40,14 @@ func TestAccLegacyStateIsTakenOverWithNoWrite(t *testing.T) {
 		t.Errorf("the first plan was %v, want %v", first.Actions, want)
 	}
 	cli.ExpectNoChanges()
-	expectList(t, "writes", writes())
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestLegacyStateFromBeforeTheOneTimeBoot(t *testing.T) {
 	t.Parallel()
 	env, rack := legacyAppliance(t)
 	it, writes := env.Resource(serverType), env.Writes()
-	for _, resource := range env.JSON("%s", readFile(t, "testdata/legacy/state.json")).Objects("resources") {
+	for _, resource := range env.JSON("%s", acctest.ReadFile(t, "testdata/legacy/state.json")).Objects("resources") {
 		if state := resource.Objects("instances")[0].Object("attributes"); state.String("uri") == rack {
 			state["one_time_boot"] = "Network"
 			encoded, _ := json.Marshal(state) // It has just been decoded.
@@ -57,5 +58,5 @@ func TestLegacyStateFromBeforeTheOneTimeBoot(t *testing.T) {
 	it.ExpectNoChanges(config + `one_time_boot = "Network"`)
 	env.ExpectSuccess(it.Refresh())
 	it.Converge(config + `one_time_boot = "Usb"`)
-	expectList(t, "writes", writes(), "PATCH "+rack)
+	acctest.ExpectWrites(t, writes(), "PATCH "+rack)
 }

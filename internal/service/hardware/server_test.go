@@ -38,7 +38,7 @@ func TestOrdersAreGivenOnce(t *testing.T) {
 	env.ExpectWarning(it.Converge(restart), "interrupts a running server", "restarts it")
 	writes := env.Writes()
 	it.Converge(restart + `uid_state = "On"`)
-	expectList(t, "writes", writes(), "PATCH "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI())
 
 	env.Sim.IgnoreShutdown(it.URI(), true)
 	for range 2 { // An order that failed is planned again.
@@ -93,7 +93,7 @@ func TestServerWithAProfileIsNotRemoved(t *testing.T) {
 	profile, writes := assignProfile(env, "192.0.2.52"), env.Writes()
 	env.ExpectError(it.Destroy(), "still use it", `"web"`)
 	env.ExpectError(it.Apply(rangeOf("192.0.2.50")), "still use it", `"web"`)
-	expectList(t, "writes", writes())
+	acctest.ExpectWrites(t, writes())
 	env.ExpectSuccess(profile.Destroy())
 	env.ExpectSuccess(it.Destroy())
 	env.ExpectNames(simulator.HardwarePath)
@@ -152,7 +152,7 @@ func TestRangeThatPartlyFailsLosesNoServer(t *testing.T) {
 	env.Sim.SetDevicePassword("192.0.2.52", "first-secret")
 	writes := env.Writes()
 	it.Converge(config)
-	expectList(t, "writes", writes(), "POST "+simulator.HardwarePath)
+	acctest.ExpectWrites(t, writes(), "POST "+simulator.HardwarePath)
 	env.ExpectSuccess(it.Destroy())
 	env.ExpectNames(simulator.HardwarePath)
 }
@@ -167,7 +167,7 @@ func TestRangeIsAdoptedThroughOneImport(t *testing.T) {
 	env.ExpectError(it.Apply(config), "import {")
 	env.ExpectSuccess(it.Import("192.0.2.51"))
 	env.ExpectWarning(it.Converge(config), "takes over servers", "192.0.2.50", "192.0.2.52")
-	expectList(t, "writes", writes())
+	acctest.ExpectWrites(t, writes())
 	env.ExpectSuccess(it.Destroy())
 	env.ExpectNames(simulator.HardwarePath)
 }
@@ -183,5 +183,5 @@ func TestRangeKeepsItsServersWhenTheFirstIsGone(t *testing.T) {
 	env.ExpectSuccess(it.Import("192.0.2.51"))
 	writes := env.Writes()
 	it.Converge(config)
-	expectList(t, "writes", writes(), "POST "+simulator.HardwarePath)
+	acctest.ExpectWrites(t, writes(), "POST "+simulator.HardwarePath)
 }

@@ -29,13 +29,6 @@ func port(bay int, parts ...string) string {
 
 func networks(uris ...string) string { return `network_uris = ["` + strings.Join(uris, `", "`) + `"]` }
 
-func expectWrites(t *testing.T, writes func() []string, want ...string) {
-	t.Helper()
-	if got := writes(); !slices.Equal(got, want) {
-		t.Errorf("the writes were %q, want %q", got, want)
-	}
-}
-
 func TestAddingANetworkChangesNothingElse(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
@@ -54,7 +47,7 @@ func TestAddingANetworkChangesNothingElse(t *testing.T) {
 
 	want, writes := env.Get(it.URI()), env.Writes()
 	it.Converge(config(first, second))
-	expectWrites(t, writes, "PUT "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PUT "+it.URI())
 	sent := env.LastBody(http.MethodPut, it.URI())
 	lan := sent.Objects("uplinkSets")[0]
 	if got := lan.Strings("networkUris"); len(got) != 2 || !slices.Contains(got, first) || !slices.Contains(got, second) {
@@ -84,7 +77,7 @@ func TestPortByNameOrNumberIsOnePort(t *testing.T) {
 	for _, spelling := range []string{"port_num = 67", `port_name = "Q2:1"`, "port_name = \"Q2:1\"\nport_num = 67"} {
 		it.Converge(ethernetGroup + uplink("lan", port(3, spelling)))
 	}
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 
 	it.Converge(ethernetGroup + uplink("lan", port(3, `port_name = "Q3"`)))
 	env.Expect(env.Get(it.URI()), acctest.Want{sent + "#": "1", sent + "0.logicalLocation.locationEntries.type=Port.relativeValue": "71"})
@@ -132,7 +125,7 @@ func TestReplyWithoutUplinkSetsIsNotSentBack(t *testing.T) {
 	mend := env.Sim.Inject(simulator.Fault{Path: it.URI(), Rewrite: func(doc simulator.Document) { delete(doc, "uplinkSets") }})
 	env.ExpectError(it.Apply(config), "lacks uplinkSets", "core", "Nothing was changed")
 	mend()
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestSNMPSecretsThroughTheirTwins(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
@@ -56,19 +55,12 @@ type moduleMapEntry struct {
 
 type logicalChange = lifecycle.Change[logicalModel]
 
-// legacyID is the last part of the URI, by which the legacy provider knew and imported one.
-func legacyID(doc jsondoc.Object) string {
-	if uri := doc.String("uri"); uri != "" {
-		return path.Base(uri)
-	}
-	return ""
-}
-
-func legacyIDs(doc jsondoc.Object) []string { return []string{legacyID(doc)} }
+// legacyIDs has the last part of the URI, by which the legacy provider knew and imported one.
+func legacyIDs(doc jsondoc.Object) []string { return []string{client.LastPart(doc)} }
 
 func logicalInterconnect() *lifecycle.Definition[logicalModel] {
 	return &lifecycle.Definition[logicalModel]{
-		Name: "logical_interconnect", Kind: logicalInterconnects, Schema: logicalSchema(), Timeout: UpdateTimeout, ID: legacyID,
+		Name: "logical_interconnect", Kind: logicalInterconnects, Schema: logicalSchema(), Timeout: UpdateTimeout, ID: client.LastPart,
 		// Its logical enclosure may be made by the same apply, so the name is looked up then.
 		Adopts:   func(*logicalModel) string { return "" },
 		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical, Send: sendSections, Apply: applyLogical,

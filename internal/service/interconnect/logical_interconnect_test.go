@@ -31,7 +31,7 @@ func TestLogicalInterconnectIsAdoptedAndLetGo(t *testing.T) {
 
 	env.ExpectSuccess(it.Import(path.Base(uri)))
 	it.ExpectNoChanges("")
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestLogicalInterconnectFollowsItsGroup(t *testing.T) {
@@ -40,7 +40,7 @@ func TestLogicalInterconnectFollowsItsGroup(t *testing.T) {
 	it, config := env.Resource(logicalType), frame1+"follow_group = true"
 	writes := env.Writes()
 	it.Converge(config)
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 
 	env.AddUplinkSet("core")
 	env.AddOwnUplinkSet(simulator.LogicalInterconnectName(1), "stray")
@@ -53,7 +53,7 @@ func TestLogicalInterconnectFollowsItsGroup(t *testing.T) {
 
 	writes()
 	it.Converge(config)
-	expectWrites(t, writes, "PUT "+it.URI()+"/compliance")
+	acctest.ExpectWrites(t, writes(), "PUT "+it.URI()+"/compliance")
 	env.ExpectNames(simulator.UplinkSetsPath, "core")
 
 	env.ExpectError(it.Apply(config+acctest.Block("port_flap_settings", "detection_interval = 30")), "port_flap_settings cannot be combined with follow_group")

@@ -59,6 +59,6 @@ func TestUplinkSetPortIsKnownByNameOrURI(t *testing.T) {
 
 	writes := env.Writes()
 	it.Converge(identity + acctest.Block("port_config_infos", fmt.Sprintf("port_uri = %q", port.String("portUri"))))
-	expectWrites(t, writes)
+	acctest.ExpectWrites(t, writes())
 	env.ExpectError(it.Apply(identity+acctest.Block("port_config_infos", "bay_number = 3")), "names no port")
 }

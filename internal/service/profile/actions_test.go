@@ -58,7 +58,7 @@ func TestAccUpdateFromTemplateObeysPowerOff(t *testing.T) {
 	if again := invoke(t, env, updateAction); !strings.Contains(again.Output, "in line with its template already") {
 		t.Errorf("a second run said:\n%s", again.Output)
 	}
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestAccUpdateFromTemplateObeysTheDataGuard(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAccUpdateFromTemplateObeysTheDataGuard(t *testing.T) {
 	for _, arguments := range []string{`power_off = "graceful"`, "staged = true"} {
 		env.ExpectError(invoke(t, env, updateAction, arguments).Diagnostics, "would destroy data", `JBOD "own"`, "allow_data_loss")
 	}
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 
 	consented := invoke(t, env, updateAction, `power_off = "graceful"`, "allow_data_loss = true")
 	env.ExpectSuccess(consented.Diagnostics)
@@ -95,7 +95,7 @@ func TestAccReapply(t *testing.T) {
 
 	env.ExpectError(invoke(t, env, updateAction).Diagnostics, "has no template")
 	env.ExpectSuccess(invoke(t, env, reapplyAction).Diagnostics)
-	expectWrites(t, writes(), "PATCH "+it.URI(), "PATCH "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI(), "PATCH "+it.URI())
 
 	const disks = `sections = ["Local_Storage"]`
 	env.ExpectError(invoke(t, env, reapplyAction, disks).Diagnostics, "power_off")
@@ -105,5 +105,5 @@ func TestAccReapply(t *testing.T) {
 
 	writes()
 	env.ExpectError(invoke(t, env, reapplyAction, `sections = ["bios_option", "disks"]`).Diagnostics, `"disks"`, "local_storage")
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 }

@@ -171,7 +171,7 @@ func TestNewVolumeIsMadeOnce(t *testing.T) {
 	it.Converge(web + `description = "edited"` + newVolume(env, 1, "scratch", "is_permanent = false"))
 	writes := env.Writes()
 	env.ExpectWarning(it.Converge(web+newVolume(env, 1, "other", "is_permanent = false")), "no effect on what exists", "volume_attachments[1].volume")
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 	kept()
 }
 

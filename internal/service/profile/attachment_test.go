@@ -80,7 +80,7 @@ func TestStorageResourceAndProfileNeverUndoEachOther(t *testing.T) {
 	writes := env.Writes()
 	env.ExpectSuccess(disks.PlanReplace(storageOf(profile) + raid + onJBOD).Apply())
 	env.ExpectSuccess(disks.Destroy())
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 	kept()
 }
 
@@ -91,7 +91,7 @@ func TestStorageMovesFromTheProfileToItsOwnResource(t *testing.T) {
 	writes := env.Writes()
 	profile.Converge(web)
 	disks.Converge(storageOf(profile) + acctest.BootMirror + raid)
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 }
 
 func TestRemoveOnDestroy(t *testing.T) {

@@ -64,7 +64,7 @@ func TestDestructiveEditsNeedConsent(t *testing.T) {
 			it.Converge(allDisks)
 			markers, writes := env.Sim.DataMarkers(), env.Writes()
 			env.ExpectError(it.Plan(edit.config).Diagnostics, edit.what, edit.why, "allow_data_loss = true")
-			expectWrites(t, writes())
+			acctest.ExpectWrites(t, writes())
 
 			env.ExpectWarning(it.Plan(edit.config+consent).Diagnostics, edit.what)
 			it.Converge(edit.config + consent)
@@ -114,9 +114,9 @@ func TestRenameNeverRebuilds(t *testing.T) {
 	it.Converge(allDisks)
 	kept, writes := watchData(t, env), env.Writes()
 	env.ExpectWarning(it.Converge(edited(allDisks, `"boot"`, `"OS disk"`)), `logical drive "boot" is renamed`, "keeps its data")
-	expectWrites(t, writes(), "PATCH "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI())
 	it.Converge(edited(allDisks, `"boot"`, `"system"`, "bootable            = true", "bootable = false"))
-	expectWrites(t, writes(), "PATCH "+it.URI(), "PUT "+it.URI())
+	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI(), "PUT "+it.URI())
 	env.Expect(env.Get(it.URI()), want{"localStorage.controllers.0.logicalDrives.0.name": "system"})
 	kept()
 }
@@ -263,7 +263,7 @@ func TestStorageMissingFromAReplyIsNeverWrittenBack(t *testing.T) {
 				env.ExpectError(plan.Apply(), "local_storage.sas_logical_jbod", "Nothing was changed")
 				env.ExpectError(it.Apply(config+operation("update_from_template")), "local_storage.sas_logical_jbod", "Nothing was changed")
 				env.ExpectError(it.PlanReplace(config).Diagnostics, "which the appliance's reply lacks")
-				expectWrites(t, writes())
+				acctest.ExpectWrites(t, writes())
 			})
 		}
 	}
@@ -290,7 +290,7 @@ func TestGapsThatWouldCostDataAreNotWrittenBack(t *testing.T) {
 			plan, writes := it.Plan(allDisks+`description = "edited"`), env.Writes()
 			env.Sim.Inject(simulator.Fault{Path: it.URI(), Rewrite: hollow})
 			env.ExpectError(plan.Apply(), phrase)
-			expectWrites(t, writes())
+			acctest.ExpectWrites(t, writes())
 		})
 	}
 }

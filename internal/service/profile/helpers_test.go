@@ -72,13 +72,6 @@ func watchData(t *testing.T, env *acctest.Env) func() {
 	}
 }
 
-func expectWrites(t *testing.T, got []string, want ...string) {
-	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Errorf("the writes were %q, want %q", got, want)
-	}
-}
-
 func expectPower(t *testing.T, env *acctest.Env, want ...string) {
 	t.Helper()
 	var got []string

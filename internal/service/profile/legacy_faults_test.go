@@ -150,7 +150,7 @@ func TestAccRackTemplateWithNullILOArguments(t *testing.T) {
 		},
 		resource.TestStep{
 			PreConfig: func() { mend() }, Config: config, ConfigPlanChecks: acctest.Plans(templateType+".it", plancheck.ResourceActionNoop),
-			Check: acctest.Then(func() { expectWrites(t, writes()) }),
+			Check: acctest.Then(func() { acctest.ExpectWrites(t, writes()) }),
 		},
 	)
 }
@@ -202,7 +202,7 @@ func TestAccThirtyProfilesWithOneRefused(t *testing.T) {
 	})
 	writes := env.Writes()
 	env.ExpectSuccess(cli.Apply())
-	expectWrites(t, writes(), "POST "+profiles)
+	acctest.ExpectWrites(t, writes(), "POST "+profiles)
 	cli.ExpectNoChanges()
 }
 
@@ -220,7 +220,7 @@ func TestAccRackProfileWithItsOwnWWPN(t *testing.T) {
 		resource.TestStep{Config: config("rack", "192.0.2.111", san), ExpectError: acctest.Words(`hardware_name = "192.0.2.111": no server is named`)},
 		resource.TestStep{Config: config("rack", server, "rest/fc-networks/1"), ExpectError: acctest.Words(`Invalid network_uri "rest/fc-networks/1"`, "/rest/fc-networks/<id>")},
 		resource.TestStep{
-			PreConfig: func() { expectWrites(t, writes()) },
+			PreConfig: func() { acctest.ExpectWrites(t, writes()) },
 			Config:    config("rack", server, san),
 			Check: env.Holds(profiles, "db", want{
 				"connectionSettings.connections.0.wwpn": "10:00:aa:bb:cc:dd:ee:01", "connectionSettings.connections.0.wwpnType": "UserDefined",

@@ -58,7 +58,7 @@ func TestInheritedInitializeIsNotSentAgain(t *testing.T) {
 	// Declaring the inherited controller gives no order either.
 	writes := env.Writes()
 	env.ExpectWarning(it.Converge(web+"template = \"base\"\ndescription = \"edited\""+storage(acctest.BootMirror)), "a one-off order is not sent", "controller[Embedded].initialize")
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 	kept()
 }
 
@@ -88,7 +88,7 @@ func TestElementsWithoutATemplate(t *testing.T) {
 
 	writes := env.Writes()
 	env.ExpectWarning(it.Converge(web), "removed blocks stay on the appliance", "connection_settings")
-	expectWrites(t, writes())
+	acctest.ExpectWrites(t, writes())
 
 	it.Converge(web + connections(one))
 	it.Converge(web + connections())

@@ -134,7 +134,7 @@ func TestOperationsRunOnce(t *testing.T) {
 		"regenerate_CHAP_secrets": "/sanstorage/regenerateChapSecrets ",
 	} {
 		it.Converge(linked + operation("refresh") + operation(name))
-		expectWrites(t, writes(), "PATCH "+it.URI())
+		acctest.ExpectWrites(t, writes(), "PATCH "+it.URI())
 		if got := lastPatch(env); got != patch {
 			t.Errorf("%s sent %q, want %q", name, got, patch)
 		}

@@ -2,28 +2,18 @@ package san_test
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"testing"
 
+	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
 )
-
-func readFile(t *testing.T, parts ...string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(parts...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}
 
 func TestAccBootFromSAN(t *testing.T) {
 	const example = "../../../examples/boot-from-san"
 	env := newEnv(t)
-	storage, servers := readFile(t, example, "storage.tf"), readFile(t, example, "servers.tf")
+	storage, servers := acctest.ReadFile(t, example, "storage.tf"), acctest.ReadFile(t, example, "servers.tf")
 	cli, untouched := env.CLI(t, storage+servers), watchData(t, env)
-	cli.Write("versions.tf", readFile(t, example, "versions.tf"))
+	cli.Write("versions.tf", acctest.ReadFile(t, example, "versions.tf"))
 	cli.Environment = []string{"TF_VAR_array_password=array-secret"}
 	if said := cli.Apply(); len(said) > 0 {
 		t.Fatalf("%s%s", said.Errors(), said.Warnings())

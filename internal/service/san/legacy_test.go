@@ -1,7 +1,6 @@
 package san_test
 
 import (
-	"encoding/json"
 	"maps"
 	"testing"
 
@@ -9,21 +8,19 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-// testdata/legacy holds what release 11 of the legacy provider left when it
-// applied main.tf to the simulator: its state, and the simulator's documents.
-const legacyFixture = "testdata/legacy"
+// legacyFixture was recorded with release 11 of the legacy provider, on the simulator.
+var legacyFixture = acctest.Recording{Directory: "testdata/legacy", Build: func(env *acctest.Env, cli *acctest.CLI) {
+	// This provider would go on to manage it.
+	env.Create(simulator.StorageSystemsPath, `{"hostname": "198.51.100.11", "family": "StoreServ", "username": "3paradm", "password": "array-secret"}`)
+	env.Resource(systemType).Converge("hostname = \"198.51.100.12\"\nfamily = \"StoreServ\"\nusername = \"3paradm\"\npassword = \"array-secret\"" +
+		acctest.Block("storage_system_device_specific_attributes", `managed_domain = "TestDomain"`) + managedPool("CPG-Test"))
+	env.ExpectSuccess(cli.Apply("-target=oneview_storage_volume_template.gold", "-target=oneview_volume.from_template", "-target=oneview_volume.from_pool"))
+}}
 
 func TestAccLegacyStateIsTakenOverWithNoWrite(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, simulator.Options{Empty: true})
-	var docs map[string]simulator.Document
-	if err := json.Unmarshal([]byte(readFile(t, legacyFixture, "appliance.json")), &docs); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := env.Sim.Load(docs); err != nil {
-		t.Fatal(err)
-	}
-	config, state := readFile(t, legacyFixture, "main.tf"), readFile(t, legacyFixture, "state.json")
+	replay := legacyFixture.Replay(t)
+	env, config, state := replay.Env, replay.Config, replay.State
 	cli, kept, unwritten := env.CLI(t, config), watchData(t, env), watchWrites(t, env)
 
 	// A refresh by the legacy provider blanks the password in the block.

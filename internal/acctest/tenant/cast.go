@@ -1,0 +1,200 @@
+package tenant
+
+import (
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// remoteCertificatesPath makes the appliance connect to the host that follows it.
+const remoteCertificatesPath = "/rest/certificates/https/remote/"
+
+// The keys under which the kinds of device take a login, in lower case.
+var (
+	addressKeys  = []string{"hostname", "host", "repositoryuri"}
+	userKeys     = []string{"username", "snmpusername"}
+	passwordKeys = []string{"password", "snmpauthstring", "snmpprivstring"}
+)
+
+// A role is a lent device that plays the one at an address of the test's.
+type role struct {
+	Device
+	shownAddress, shownUser string
+	// uri and name are the appliance's, once it has added the device.
+	uri, name string
+}
+
+// cast has a test's roles. Each new address gets the next free device of its kind.
+type cast struct {
+	mu        sync.Mutex
+	free      []Device
+	roles     []*role
+	disguises []disguise
+}
+
+// A disguise shows the test's word for one of the appliance's.
+type disguise struct {
+	actual *regexp.Regexp
+	shown  string
+}
+
+func (c *cast) disguise(actual, shown string) {
+	c.disguises = append(c.disguises, disguise{regexp.MustCompile(`\b` + regexp.QuoteMeta(actual) + `\b`), shown})
+}
+
+// assign returns the role for an address, and fills it if it is new. The caller holds the lock.
+func (c *cast) assign(kind DeviceKind, shownAddress string) (*role, error) {
+	if known := c.find(func(r *role) bool { return r.Kind == kind && strings.EqualFold(r.shownAddress, shownAddress) }); known != nil {
+		return known, nil
+	}
+	i := slices.IndexFunc(c.free, func(device Device) bool { return device.Kind == kind })
+	if i < 0 {
+		return nil, refusal(fmt.Sprintf("needs more in %s: a line for the %s %q", EnvSpareDevices, kind, shownAddress))
+	}
+	filled := &role{Device: c.free[i], shownAddress: shownAddress}
+	c.free, c.roles = slices.Delete(c.free, i, i+1), append(c.roles, filled)
+	if slices.Contains(fileKinds, kind) {
+		c.disguiseFile(filled)
+	} else {
+		c.disguise(filled.Address, shownAddress)
+	}
+	return filled, nil
+}
+
+func (c *cast) find(wanted func(*role) bool) *role {
+	if i := slices.IndexFunc(c.roles, wanted); i >= 0 {
+		return c.roles[i]
+	}
+	return nil
+}
+
+func (c *cast) isEmpty() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.roles) == 0
+}
+
+// dial puts a lent device's address and login in a request, in place of the test's.
+// Only a request that adds a device, or fetches its certificate, may name a new one.
+func (c *cast) dial(r *request) (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if host, fetches := strings.CutPrefix(r.path, remoteCertificatesPath); fetches {
+		if r.role, err = c.assign(VCenter, host); err == nil {
+			r.path = remoteCertificatesPath + r.role.Address
+		}
+		return err
+	}
+	k, object := kindOf(r.path)
+	if k.device == "" {
+		return nil
+	}
+	kind, address := k.device, ""
+	mapLogin(k, r.body, func(key, text string) string {
+		if slices.Contains(addressKeys, key) {
+			address = text
+		} else if key == "snmpusername" {
+			kind = Cisco
+		}
+		return text
+	})
+	if r.creates() {
+		r.role, err = c.assign(kind, address)
+	} else if r.role = c.find(func(r *role) bool { return r.uri == object && object != "" }); r.role == nil && address != "" {
+		err = notOurs(*r)
+	}
+	if r.role != nil {
+		mapLogin(k, r.body, r.role.actualLogin)
+	}
+	return err
+}
+
+func (r *role) actualLogin(key, text string) string {
+	switch {
+	case slices.Contains(addressKeys, key):
+		return r.Address
+	case slices.Contains(userKeys, key):
+		r.shownUser = text
+		return r.User
+	case slices.Contains(passwordKeys, key):
+		return r.Password
+	}
+	return text
+}
+
+// mapLogin edits each text that is not empty. A SAN manager has its keys as the
+// names of entries, and two kinds have their address under a key of their own.
+func mapLogin(k kind, body jsondoc.Value, edit func(lowerKey, text string) string) {
+	unlessEmpty := func(key, text string) string {
+		if key == "name" && k.device == VCenter || key == "address" && k.device == OnboardAdministrator {
+			key = "hostname"
+		}
+		if text == "" {
+			return ""
+		}
+		return edit(strings.ToLower(key), text)
+	}
+	for _, entry := range objectsAt(body, "connectionInfo") {
+		entry["value"] = mapStrings(entry["value"], entry.String("name"), unlessEmpty)
+	}
+	mapStrings(body, "", unlessEmpty)
+}
+
+// enter notes what the appliance has made of a role's device.
+func (c *cast) enter(r *role, doc jsondoc.Object) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r.uri, r.name = doc.String("uri"), doc.String("name")
+}
+
+// shownName is what the simulator calls such a device, where a test can know that.
+func (r *role) shownName() string {
+	_, notAnIP := netip.ParseAddr(r.shownAddress)
+	switch {
+	case r.Kind == Array:
+		return simulator.ArrayName(r.shownAddress)
+	case notAnIP != nil && (r.Kind == ILO || r.Kind == RackManager):
+		return r.shownAddress
+	}
+	return r.name
+}
+
+// showDevice gives an added device the test's name and user.
+func (c *cast) showDevice(doc jsondoc.Object) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	played := c.find(func(r *role) bool { return r.uri != "" && r.uri == doc.String("uri") })
+	if played == nil {
+		return
+	}
+	mapLogin(kind{}, doc, func(key, text string) string {
+		switch {
+		case slices.Contains(userKeys, key) && text == played.User:
+			return played.shownUser
+		case (key == "name" || key == "mphostname") && text == played.name:
+			return played.shownName()
+		}
+		return text
+	})
+}
+
+// shownText also keeps a lent password out of the messages that a failing test prints.
+func (c *cast) shownText(key, text string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, r := range c.roles {
+		if r.Password != "" && slices.Contains([]string{"message", "details", "recommendedActions", "statusUpdate", "taskStatus"}, key) {
+			text = strings.ReplaceAll(text, r.Password, "(sensitive)")
+		}
+	}
+	for _, d := range c.disguises {
+		text = d.actual.ReplaceAllLiteralString(text, d.shown)
+	}
+	return text
+}

@@ -1,0 +1,80 @@
+package tenant
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
+)
+
+// disguiseFile covers the file's name, and the ids that the appliance makes of it.
+func (c *cast) disguiseFile(r *role) {
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	id := func(name string) string { return strings.ReplaceAll(stem(name), ".", "_") }
+	actual := filepath.Base(r.Address)
+	c.disguise(actual, r.shownAddress)
+	c.disguise(stem(actual), stem(r.shownAddress))
+	c.disguise(id(actual), id(r.shownAddress))
+}
+
+func (c *cast) assignFile(name string) (*role, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch strings.ToLower(path.Ext(name)) {
+	case ".iso":
+		return c.assign(ServicePack, name)
+	case ".compsig":
+		// The appliance finds the hotfix by the file's name, so it must be the test's own.
+		if c.find(func(r *role) bool { return r.Kind == Hotfix && r.uri != "" }) == nil {
+			return nil, refusal("changes what is neither its own nor spare: a signature for a hotfix that it did not upload")
+		}
+		return c.assign(Signature, name)
+	}
+	return c.assign(Hotfix, name)
+}
+
+// upload sends a lent file in place of the test's few bytes, which no appliance would take.
+func (t *Tenant) upload(ctx context.Context, asked simulator.Request) (reply, error) {
+	r := request{method: asked.Method, path: asked.Path}
+	if r.method != http.MethodPost || r.path != simulator.FirmwareUploadPath && r.path != simulator.SignatureUploadPath {
+		return reply{}, cannotMake(r)
+	}
+	scopes := only(asked.Header, "Initialscopeuris")
+	for scope := range strings.FieldsFuncSeq(scopes.Get("Initialscopeuris"), func(r rune) bool { return r == ',' || r == ' ' }) {
+		if err := t.admitLink(ctx, kind{}, scope, isPlain(scope)); err != nil {
+			return reply{}, err
+		}
+	}
+	played, err := t.cast.assignFile(asked.Header.Get("Uploadfilename"))
+	if err != nil {
+		return reply{}, err
+	}
+	file, err := os.Open(played.Address)
+	if err != nil {
+		return reply{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return reply{}, err
+	}
+	t.noteWriting()
+	result, err := t.client.Write(ctx, client.Request{
+		Method: r.method, URI: r.path, Upload: &client.Upload{Name: info.Name(), Content: file, Size: info.Size(), Header: scopes},
+	})
+	if result.TaskURI == "" {
+		return reply{}, err
+	}
+	if played.Kind != Signature {
+		t.expect(ctx, result.TaskURI, played)
+	}
+	// How the task ended is for the provider to read.
+	task := jsondoc.Object{"uri": result.TaskURI}
+	return reply{status: http.StatusAccepted, header: http.Header{"Location": {result.TaskURI}, "Content-Type": {"application/json"}}, body: task}, nil
+}
