@@ -10,7 +10,10 @@ package tenant
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -35,6 +38,9 @@ func Connect(ctx context.Context, config client.Config, settings Settings) (*App
 	if err != nil {
 		return nil, err
 	}
+	for _, device := range settings.SpareDevices {
+		c.KeepSecret(device.Password)
+	}
 	a := &Appliance{settings: settings, client: c, anyTenant: regexp.MustCompile(fmt.Sprintf("^%s-[0-9a-f]{%d}-", settings.Prefix, 2*tenantIDBytes))}
 	defer a.logOut(ctx)
 	if _, err := c.APIVersion(ctx); err != nil {
@@ -56,9 +62,17 @@ func (a *Appliance) WithFrames(ctx context.Context, frames int) (*Appliance, err
 // logOut leaves no session open between tests. The next request logs in again.
 func (a *Appliance) logOut(ctx context.Context) { _ = a.client.Close(ctx) }
 
-// CheckSpares fails if a spare server seems to be in use.
+// CheckSpares fails if a spare server seems to be in use, or a lent file is missing.
 func (a *Appliance) CheckSpares(ctx context.Context) error {
 	defer a.logOut(ctx)
+	for _, device := range a.settings.SpareDevices {
+		if !slices.Contains(fileKinds, device.Kind) {
+			continue
+		}
+		if _, err := os.Stat(device.Address); err != nil || !filepath.IsAbs(device.Address) {
+			return fmt.Errorf("the %s in %s is %q, and must be the absolute path of a file", device.Kind, EnvSpareDevices, device.Address)
+		}
+	}
 	for _, uri := range a.servers {
 		server, err := a.client.Get(ctx, uri)
 		if err != nil {

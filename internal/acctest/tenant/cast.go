@@ -2,7 +2,7 @@ package tenant
 
 import (
 	"fmt"
-	"net/netip"
+	"net"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +58,8 @@ func (c *cast) assign(kind DeviceKind, shownAddress string) (*role, error) {
 		return nil, refusal(fmt.Sprintf("needs more in %s: a line for the %s %q", EnvSpareDevices, kind, shownAddress))
 	}
 	filled := &role{Device: c.free[i], shownAddress: shownAddress}
-	c.free, c.roles = slices.Delete(c.free, i, i+1), append(c.roles, filled)
+	c.free = slices.Delete(c.free, i, i+1)
+	c.roles = append(c.roles, filled)
 	if slices.Contains(fileKinds, kind) {
 		c.disguiseFile(filled)
 	} else {
@@ -104,7 +105,9 @@ func (c *cast) dial(r *request) (err error) {
 		}
 		return text
 	})
-	if r.creates() {
+	if r.creates() && address == "" {
+		return cannotMake(*r)
+	} else if r.creates() {
 		r.role, err = c.assign(kind, address)
 	} else if r.role = c.find(func(r *role) bool { return r.uri == object && object != "" }); r.role == nil && address != "" {
 		err = notOurs(*r)
@@ -155,11 +158,10 @@ func (c *cast) enter(r *role, doc jsondoc.Object) {
 
 // shownName is what the simulator calls such a device, where a test can know that.
 func (r *role) shownName() string {
-	_, notAnIP := netip.ParseAddr(r.shownAddress)
 	switch {
 	case r.Kind == Array:
 		return simulator.ArrayName(r.shownAddress)
-	case notAnIP != nil && (r.Kind == ILO || r.Kind == RackManager):
+	case net.ParseIP(r.shownAddress) == nil && (r.Kind == ILO || r.Kind == RackManager):
 		return r.shownAddress
 	}
 	return r.name
@@ -184,15 +186,9 @@ func (c *cast) showDevice(doc jsondoc.Object) {
 	})
 }
 
-// shownText also keeps a lent password out of the messages that a failing test prints.
-func (c *cast) shownText(key, text string) string {
+func (c *cast) shownText(text string) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, r := range c.roles {
-		if r.Password != "" && slices.Contains([]string{"message", "details", "recommendedActions", "statusUpdate", "taskStatus"}, key) {
-			text = strings.ReplaceAll(text, r.Password, "(sensitive)")
-		}
-	}
 	for _, d := range c.disguises {
 		text = d.actual.ReplaceAllLiteralString(text, d.shown)
 	}

@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,20 +47,36 @@ type Device struct {
 // parseDevices never quotes a line, since it may hold a password.
 func parseDevices(text string) (devices []Device, _ error) {
 	for i, line := range strings.Split(text, "\n") {
-		parts := fileLine.FindStringSubmatch(strings.TrimSpace(line))
-		if parts == nil {
+		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
-		kind, login := DeviceKind(strings.ToLower(parts[1])), networkLine.FindStringSubmatch(parts[2])
-		switch {
-		case slices.Contains(fileKinds, kind) && parts[2] != "":
-			devices = append(devices, Device{Kind: kind, Address: parts[2]})
-		case slices.Contains(networkKinds, kind) && login != nil:
-			devices = append(devices, Device{kind, strings.TrimRight(login[1], "/"), login[2], login[3]})
-		default:
-			return nil, fmt.Errorf("line %d of %s must be one of %s with an address, a user and a password, or one of %s with a path",
-				i+1, EnvSpareDevices, networkKinds, fileKinds)
+		device, err := parseDevice(line)
+		if err != nil {
+			return nil, fmt.Errorf("line %d of %s %w", i+1, EnvSpareDevices, err)
 		}
+		devices = append(devices, device)
 	}
 	return devices, nil
+}
+
+func parseDevice(line string) (Device, error) {
+	parts := fileLine.FindStringSubmatch(line)
+	kind, login := DeviceKind(strings.ToLower(parts[1])), networkLine.FindStringSubmatch(parts[2])
+	for _, after := range strings.Split(strings.ToLower(line), ";")[1:] {
+		if words := strings.Fields(after); len(words) > 1 && slices.Contains(slices.Concat(networkKinds, fileKinds), DeviceKind(words[0])) {
+			return Device{}, errors.New("seems to have two devices. Give each a line of its own")
+		}
+	}
+	switch {
+	case slices.Contains(fileKinds, kind) && parts[2] != "":
+		return Device{Kind: kind, Address: parts[2]}, nil
+	case !slices.Contains(networkKinds, kind) || login == nil:
+		return Device{}, fmt.Errorf("must be one of %s with an address, a user and a password, or one of %s with a path", networkKinds, fileKinds)
+	}
+	device := Device{kind, strings.TrimRight(login[1], "/"), login[2], login[3]}
+	// A short name could be any word of a reply, and so cannot be disguised.
+	if kind != Repository && (strings.Contains(device.Address, "/") || !strings.ContainsAny(device.Address, ".:")) {
+		return Device{}, errors.New("must have an IP address or a full host name, and no URL")
+	}
+	return device, nil
 }

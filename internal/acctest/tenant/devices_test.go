@@ -45,13 +45,13 @@ func inShare(t *testing.T, appliance *tenant.Appliance, test func(env *acctest.E
 
 // abortedAdd is a run that asks for a server to be added, and then dies.
 func (s site) abortedAdd(t *testing.T, appliance *tenant.Appliance) {
-	status, _, body := appliance.Lease(nil).Answer(simulator.Request{
-		Method: http.MethodPost, Path: simulator.HardwarePath, Body: fmt.Appendf(nil, addServer, "192.0.2.50", "made-up"),
-		Header: http.Header{"X-Api-Version": {"8200"}, "Content-Type": {"application/json"}},
-	})
-	if status != http.StatusAccepted {
-		t.Fatalf("%d %s", status, body)
+	if status := askToAdd(appliance.Lease(nil)); status != http.StatusAccepted {
+		t.Fatalf("the add gave %d", status)
 	}
+}
+
+func askToAdd(share *tenant.Tenant) (status int) {
+	return send(share, http.MethodPost, simulator.HardwarePath, fmt.Sprintf(addServer, "192.0.2.50", "made-up"))
 }
 
 // addLentILO adds it as its owner, at a time that no task of a test's shares.
@@ -112,12 +112,18 @@ func TestALentFileIsUploadedInPlaceOfTheTests(t *testing.T) {
 func TestALentPasswordIsNotShown(t *testing.T) {
 	s := newSite(t)
 	s.Sim.InjectTask(simulator.TaskFault{State: "Error", Message: "It refused " + lentILO.Password, Times: 1})
-	inShare(t, s.lendDevices(t, lentILO), func(env *acctest.Env) {
+	appliance := s.lendDevices(t, lentILO)
+	inShare(t, appliance, func(env *acctest.Env) {
 		said := env.Resource("oneview_server_hardware").Apply("hostname = \"192.0.2.50\"\nusername = \"admin\"\npassword = \"made-up\"")
 		if env.ExpectError(said, "It refused (sensitive)"); strings.Contains(said.Errors(), lentILO.Password) {
 			t.Error(said.Errors())
 		}
 	})
+	s.abortedAdd(t, appliance)
+	s.Sim.InjectTask(simulator.TaskFault{State: "Error", Message: "It refused " + lentILO.Password, Times: 1})
+	if err := appliance.Sweep(t.Context(), func(string) {}); err == nil || !strings.Contains(err.Error(), "It refused (sensitive)") {
+		t.Errorf("the sweep gave %v", err)
+	}
 }
 
 func TestSweepRemovesADeviceThatARunAdded(t *testing.T) {
@@ -135,6 +141,33 @@ func TestSweepRemovesADeviceThatARunAdded(t *testing.T) {
 	}
 	mend()
 	sweep(t, s.lend(t))
+}
+
+func TestADeviceThatCannotBeFoundAgainIsReportedOnce(t *testing.T) {
+	for name, disturb := range map[string]func(sim *simulator.Simulator){
+		"the reply is lost": func(sim *simulator.Simulator) {
+			sim.Inject(simulator.Fault{Method: http.MethodPost, Path: simulator.HardwarePath, Drop: true, AfterEffect: true})
+		},
+		"the task names nothing": func(sim *simulator.Simulator) { sim.InjectTask(simulator.TaskFault{NoResourceURI: true}) },
+		"the task is gone": func(sim *simulator.Simulator) {
+			sim.Inject(simulator.Fault{Path: simulator.TasksPath + "/", Status: http.StatusNotFound, Code: "RESOURCE_NOT_FOUND"})
+		},
+		"the device has no time stamp": func(sim *simulator.Simulator) {
+			sim.Inject(simulator.Fault{Path: simulator.HardwarePath, Rewrite: func(doc simulator.Document) { delete(doc, "created") }})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			appliance := s.lendDevices(t, lentILO)
+			share := appliance.Lease(nil)
+			disturb(s.Sim)
+			askToAdd(share)
+			if err := share.Release(t.Context()); err == nil || !strings.Contains(err.Error(), "by hand") {
+				t.Errorf("the release gave %v", err)
+			}
+			s.ExpectNames(simulator.ScopesPath)
+		})
+	}
 }
 
 func TestSweepLeavesADeviceThatItsOwnerAdded(t *testing.T) {

@@ -52,7 +52,7 @@ func isPlain(uri string) bool {
 	return path.Clean(uri) == uri && strings.HasPrefix(uri, "/rest/") && !strings.ContainsAny(uri, `;\%`)
 }
 
-// admit is the only way to the appliance for a write. It refuses all that it does not know.
+// admit checks every write but an upload. It refuses all that it does not know.
 func (t *Tenant) admit(ctx context.Context, r request) error {
 	k, _ := kindOf(r.path)
 	switch {
@@ -135,8 +135,10 @@ func (t *Tenant) admitSubject(ctx context.Context, r request) (jsondoc.Object, e
 	case live.String("uri") == uri && t.isOwn(live):
 		return live, nil
 	case t.isSpare(uri) && r.method != http.MethodDelete && !indirect:
-		t.keepSpare(live)
-		return live, t.checkFree(ctx, uri)
+		if err = t.checkFree(ctx, uri); err == nil {
+			t.keepSpare(live)
+		}
+		return live, err
 	case r.method == http.MethodPatch && slices.Contains(t.frames, r.path):
 		return live, t.admitFramePatch(ctx, r, live)
 	}

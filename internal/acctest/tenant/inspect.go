@@ -33,9 +33,6 @@ func (t *Tenant) noteWrite(ctx context.Context, r request, answer reply) {
 	if uri := answer.object().String("uri"); r.creates() && (uri == r.path || path.Dir(uri) == r.path) {
 		t.claim(uri)
 	}
-	if k, _ := kindOf(r.path); r.creates() && k.needsReceipt() {
-		t.expect(ctx, answer.task(), r.role)
-	}
 	var event simulator.PowerEvent
 	if server := path.Dir(r.path); path.Base(r.path) == "powerState" {
 		doc := jsondoc.Object(t.get(ctx, server))
@@ -126,7 +123,7 @@ func (t *Tenant) ask(ctx context.Context, method, uri string, body jsondoc.Value
 		asked.Body = encode(body)
 		maps.Copy(asked.Header, http.Header{"Content-Type": {"application/json"}, "If-Match": {"*"}})
 	}
-	status, header, answer := t.Answer(asked)
+	status, header, answer := t.serve(asked)
 	parsed, _ := jsondoc.Parse(answer) // A header may name a task instead.
 	started := reply{header: header, body: parsed}.task()
 	if status != http.StatusAccepted || started == "" {

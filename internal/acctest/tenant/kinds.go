@@ -38,8 +38,8 @@ type kind struct {
 	postedTo string
 }
 
-// needsReceipt is true unless a sweep can find such an object by its name. The
-// trust store cannot be listed.
+// needsReceipt is true if a sweep may not find such an object by its name: a
+// device names itself, and the trust store cannot be listed.
 func (k kind) needsReceipt() bool { return k.device != "" || k.path == certificatesPath }
 
 func (k kind) takesPostAt(uri string) bool {
@@ -78,6 +78,7 @@ var kinds = []kind{
 	{path: simulator.FCoENetworksPath, names: byName},
 	{path: simulator.FirmwarePath, names: []string{"customBaselineName"}},
 	{path: simulator.RepositoriesPath, names: []string{"repositoryName"}, device: Repository},
+	// A request with an SNMP user is for a Cisco instead.
 	{path: simulator.SANManagersPath, device: Brocade, postedTo: simulator.SANProvidersPath + "/*/device-managers"},
 	{path: rangesPath, names: byName, applianceWide: true},
 	{path: subnetsPath, names: byName, applianceWide: true},

@@ -20,6 +20,10 @@ func (t *Tenant) isVisible(doc jsondoc.Object) bool {
 
 // isOwn also remembers the answer, for when the object has gone or is only referred to.
 func (t *Tenant) isOwn(doc jsondoc.Object) bool {
+	// A spare rack server takes the prefix if a profile names its iLO after itself.
+	if t.lent[doc.String("uri")].loan != 0 {
+		return false
+	}
 	isOwnPool := path.Dir(doc.String("uri")) == simulator.StoragePoolsPath && t.knowsAsOwn(doc.String("storageSystemUri"))
 	if !t.knowsAsOwn(doc.String("uri")) && !isOwnPool && !isNamed(doc, func(name string) bool { return strings.HasPrefix(name, t.prefix) }) {
 		return false

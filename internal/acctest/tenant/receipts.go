@@ -20,7 +20,13 @@ import (
 // with the prefix, this word and the task's id.
 const receiptWord = "added-by-"
 
-const taskPollInterval = 200 * time.Millisecond
+const (
+	taskPollInterval = 200 * time.Millisecond
+	taskPatience     = time.Hour
+)
+
+// errUntracked is no reason to keep a receipt: another sweep would fare no better.
+var errUntracked = errors.New("look for what it added, and remove that by hand")
 
 // An addition is a task that adds such a thing.
 type addition struct {
@@ -29,19 +35,25 @@ type addition struct {
 	settled bool
 }
 
-func (t *Tenant) expect(ctx context.Context, task string, played *role) {
+func (r request) needsReceipt() bool {
+	k, _ := kindOf(r.path)
+	return r.creates() && k.needsReceipt() || r.path == simulator.FirmwareUploadPath
+}
+
+// expect is told of an add that the appliance has not declined.
+func (t *Tenant) expect(ctx context.Context, task string, r request) {
 	t.adding.Lock()
 	defer t.adding.Unlock()
 	if task == "" {
-		t.receiptErr = errors.New("the appliance added a device or certificate with no task, so it must be removed by hand")
+		t.untracked = errors.Join(t.untracked, fmt.Errorf("no task is known for %s %s: %w", r.method, r.path, errUntracked))
 		return
 	}
-	t.additions = append(t.additions, &addition{task: task, role: played})
+	t.additions = append(t.additions, &addition{task: task, role: r.role})
 	_, err := t.client.Write(ctx, client.Request{
 		Method: http.MethodPost, URI: simulator.ScopesPath, Body: jsondoc.Object{"type": "ScopeV3", "name": t.prefix + receiptWord + path.Base(task)},
 	})
 	if err != nil {
-		t.receiptErr = fmt.Errorf("a sweep would not have found what %s added: %w", task, err)
+		t.untracked = errors.Join(t.untracked, fmt.Errorf("a sweep would not have found what %s added: %w", task, err))
 	}
 }
 
@@ -56,11 +68,11 @@ func (t *Tenant) settle(ctx context.Context) error {
 		task, err := t.client.Get(ctx, added.task)
 		if err != nil {
 			return err
-		} else if !hasEnded(task) {
+		} else if !client.TaskEnded(task) {
 			continue
 		}
 		doc, err := t.madeBy(ctx, task)
-		if err != nil {
+		if err != nil && !errors.Is(err, errUntracked) { // Release reports that.
 			return err
 		}
 		if added.settled = true; doc != nil {
@@ -79,16 +91,13 @@ func (t *Tenant) claimDevice(doc jsondoc.Object, played *role) {
 	t.discovered[doc.String("serverHardwareTypeUri")] = true
 }
 
-func hasEnded(task jsondoc.Object) bool {
-	return slices.Contains([]string{"Completed", "Warning", "Error", "Terminated", "Killed", "Cancelled", "Expired"}, task.String("taskState"))
-}
-
 func (a *Appliance) awaitTask(ctx context.Context, uri string) (jsondoc.Object, error) {
-	for ; ; time.Sleep(taskPollInterval) {
-		if task, err := a.client.Get(ctx, uri); err != nil || hasEnded(task) {
+	for giveUp := time.Now().Add(taskPatience); time.Now().Before(giveUp); time.Sleep(taskPollInterval) {
+		if task, err := a.client.Get(ctx, uri); err != nil || client.TaskEnded(task) {
 			return task, err
 		}
 	}
+	return nil, fmt.Errorf("the task %s has not ended in %s", uri, taskPatience)
 }
 
 // madeBy returns the object that a task has left, or nil. It must have been created
@@ -97,20 +106,22 @@ func (a *Appliance) awaitTask(ctx context.Context, uri string) (jsondoc.Object, 
 func (a *Appliance) madeBy(ctx context.Context, task jsondoc.Object) (jsondoc.Object, error) {
 	uri := task.Object("associatedResource").String("resourceUri")
 	if k, object := kindOf(uri); !k.needsReceipt() && k.path != simulator.FirmwarePath || object != uri {
+		if state := task.String("taskState"); state == "Completed" || state == "Warning" {
+			return nil, fmt.Errorf("the task %s names no device: %w", task.String("uri"), errUntracked)
+		}
 		return nil, nil
 	}
 	doc, err := a.client.Get(ctx, uri)
 	if errors.Is(err, client.ErrNotFound) {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
 	var moments [3]time.Time
 	for i, text := range []string{task.String("created"), doc.String("created"), task.String("modified")} {
-		if err == nil {
-			moments[i], err = time.Parse(time.RFC3339, text)
+		if moments[i], err = time.Parse(time.RFC3339, text); err != nil {
+			return nil, fmt.Errorf("no time stamp shows that %s comes from the task %s: %w", uri, task.String("uri"), errUntracked)
 		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot tell whether %s added %s: %w", task.String("uri"), uri, err)
 	}
 	if !slices.IsSortedFunc(moments[:], time.Time.Compare) {
 		return nil, nil
@@ -128,19 +139,13 @@ func (a *Appliance) taskOfReceipt(scope jsondoc.Object) string {
 	return simulator.TasksPath + "/" + id
 }
 
-// addedBy waits for the tasks, and returns what is left of all that they added.
-func (a *Appliance) addedBy(ctx context.Context, tasks []string) (added []jsondoc.Object, _ error) {
-	var errs []error
-	for _, uri := range tasks {
-		task, err := a.awaitTask(ctx, uri)
-		var doc jsondoc.Object
-		if err == nil {
-			doc, err = a.madeBy(ctx, task)
-		}
-		if doc != nil {
-			added = append(added, doc)
-		}
-		errs = append(errs, err)
+// addedBy waits for a task, and returns what is left of what it added, or nil.
+func (a *Appliance) addedBy(ctx context.Context, uri string) (jsondoc.Object, error) {
+	task, err := a.awaitTask(ctx, uri)
+	if errors.Is(err, client.ErrNotFound) {
+		return nil, fmt.Errorf("the task %s is gone: %w", uri, errUntracked)
+	} else if err != nil {
+		return nil, err
 	}
-	return added, errors.Join(errs...)
+	return a.madeBy(ctx, task)
 }

@@ -36,7 +36,7 @@ func (t *Tenant) show(answer reply) (int, http.Header, []byte) {
 		answer.header.Set("Location", t.shownText("", location))
 	}
 	if answer.body == nil {
-		return answer.status, answer.header, answer.raw
+		return answer.status, answer.header, []byte(t.client.Redact(string(answer.raw)))
 	}
 	for _, doc := range append(objectsAt(answer.body), objectsAt(answer.body, "members")...) {
 		t.showBays(doc)
@@ -50,17 +50,19 @@ func (t *Tenant) shownText(key, text string) string {
 	shown := strings.ReplaceAll(strings.ReplaceAll(text, t.prefix, ""), t.labelPrefix(), "")
 	switch {
 	case strings.HasPrefix(text, "/rest/"):
-		return t.shownURI(text, t.cast.shownText(key, shown))
+		return t.shownURI(text, t.cast.shownText(shown))
 	case slices.Contains([]string{"name", "userName", "resourceName", "enclosureName"}, key):
 		for _, object := range t.lent {
 			if object.name == text {
 				return object.shownAs
 			}
 		}
+	case strings.Contains(shown, " "): // A sentence may quote a lent password.
+		shown = t.client.Redact(shown)
 	case slices.Contains([]string{"address", "iloSsoUrl", "remoteConsoleUrl"}, key):
 		shown = ipv4Address.ReplaceAllStringFunc(shown, func(address string) string { return cmp.Or(t.shownAddresses[address], address) })
 	}
-	return t.cast.shownText(key, shown)
+	return t.cast.shownText(shown)
 }
 
 func (t *Tenant) shownURI(actual, bare string) string {

@@ -31,31 +31,40 @@ func (a *Appliance) Sweep(ctx context.Context, report func(removed string)) erro
 }
 
 // remove also takes what the tasks added. It goes on after a failure, so that one
-// stuck object does not keep the rest, but then leaves the receipts for another try.
+// stuck object does not keep the rest, and leaves that one's receipt for another try.
 func (a *Appliance) remove(ctx context.Context, isOurs func(jsondoc.Object) bool, tasks []string, report func(string)) error {
-	added, failure := a.addedBy(ctx, tasks)
-	mayStop := func(server string) bool { return a.isSpare(server) || slices.ContainsFunc(added, hasURI(server)) }
+	var errs []error
+	var added []jsondoc.Object
+	taskOf, unfinished := map[string]string{}, map[string]bool{}
+	for _, task := range tasks {
+		doc, err := a.addedBy(ctx, task)
+		errs, unfinished[task] = append(errs, err), err != nil && !errors.Is(err, errUntracked)
+		if doc != nil {
+			added, taskOf[doc.String("uri")] = append(added, doc), task
+		}
+	}
+	mayStop := func(server string) bool { return a.isSpare(server) || taskOf[server] != "" }
 	for _, k := range kinds {
 		docs, err := a.leftovers(ctx, k, isOurs)
-		failure = errors.Join(failure, err)
+		errs = append(errs, err)
 		for _, doc := range added {
 			if uri := doc.String("uri"); path.Dir(uri) == k.path && !slices.ContainsFunc(docs, hasURI(uri)) {
 				docs = append(docs, doc)
 			}
 		}
 		for _, doc := range docs {
-			if failure != nil && a.taskOfReceipt(doc) != "" {
+			if task := a.taskOfReceipt(doc); task != "" && unfinished[task] {
 				continue
 			}
 			what := fmt.Sprintf("%s %q", doc.String("uri"), nameOf(doc))
 			if err := a.delete(ctx, k, doc, mayStop); err != nil {
-				failure = errors.Join(failure, fmt.Errorf("cannot remove %s: %w", what, err))
+				errs, unfinished[taskOf[doc.String("uri")]] = append(errs, fmt.Errorf("cannot remove %s: %w", what, err)), true
 			} else {
 				report(what)
 			}
 		}
 	}
-	return failure
+	return errors.Join(errs...)
 }
 
 func hasURI(uri string) func(jsondoc.Object) bool {
@@ -64,7 +73,7 @@ func hasURI(uri string) func(jsondoc.Object) bool {
 
 func (a *Appliance) leftovers(ctx context.Context, k kind, isOurs func(jsondoc.Object) bool) (ours []jsondoc.Object, err error) {
 	switch {
-	case k.needsReceipt():
+	case k.device != "" && k.names == nil, k.path == certificatesPath:
 		return nil, nil
 	case k.path == rangesPath:
 		return a.leftoverRanges(ctx, isOurs)

@@ -57,6 +57,13 @@ func (s site) lend(t *testing.T, servers ...string) *tenant.Appliance {
 	return appliance
 }
 
+func send(share *tenant.Tenant, method, uri, body string) (status int) {
+	status, _, _ = share.Answer(simulator.Request{
+		Method: method, Path: uri, Body: []byte(body), Header: http.Header{"X-Api-Version": {"8200"}, "Content-Type": {"application/json"}, "If-Match": {"*"}},
+	})
+	return status
+}
+
 // expectUnchanged compares all but the tasks and the spare with what there is now.
 func (s site) expectUnchanged(t *testing.T) func() {
 	read := func() (docs []simulator.Document) {
@@ -202,6 +209,7 @@ func TestWritesBeyondTheShareAreRefused(t *testing.T) {
 		{"POST", simulator.JBODsPath, `{"name": "j", "numPhysicalDrives": 1}`, tenant.EnvSpareDriveEnclosures},
 		{"POST", simulator.NetworkSetsPath, fmt.Sprintf(`{"name": "s", "networkUris": [%q]}`, s.network), notLent},
 		{"POST", simulator.HardwarePath, `{"hostname": "192.0.2.99"}`, tenant.EnvSpareDevices},
+		{"POST", simulator.HardwarePath, `{"mpHostsAndRanges": ["192.0.2.99"], "password": "p"}`, "cannot carry the prefix"},
 		{"POST", "/rest/unheard-of", `{"name": "x"}`, "cannot carry the prefix"},
 		{"PUT", "/rest/appliance/ssh-access", `{"allowSshAccess": false}`, tenant.EnvApplianceSettings},
 		{"POST", "/rest/users", `{"userName": "u"}`, tenant.EnvApplianceSettings},
@@ -221,11 +229,40 @@ func TestWritesBeyondTheShareAreRefused(t *testing.T) {
 	}
 }
 
+func TestASpareThatTakesThePrefixIsNotOwn(t *testing.T) {
+	s := newSite(t)
+	uri := s.URI(simulator.HardwarePath, simulator.RackServerName(1))
+	share := s.lend(t, uri).Lease(nil)
+	send(share, http.MethodPost, simulator.ScopesPath, `{"name": "team"}`)
+	prefixed := s.Names(simulator.ScopesPath)[0]
+	s.Sim.Edit(uri, func(server simulator.Document) { server["name"] = prefixed })
+	if status := send(share, http.MethodDelete, uri, ""); status != http.StatusForbidden {
+		t.Errorf("its delete gave %d", status)
+	}
+	if err := share.Release(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestReleaseLeavesASpareThatWasTakenMeanwhile(t *testing.T) {
+	s := newSite(t)
+	share, spare := s.lend(t, spareServer).Lease(nil), s.URI(simulator.HardwarePath, spareServer)
+	send(share, http.MethodPatch, spare, `[{"op": "replace", "path": "/uidState", "value": "On"}]`)
+	s.Create(simulator.ProfilesPath, `{"name": "theirs", "serverHardwareUri": %q}`, spare)
+	writes := s.Writes()
+	if err := share.Release(t.Context()); err == nil || !strings.Contains(err.Error(), "theirs") {
+		t.Errorf("the release gave %v", err)
+	}
+	send(share, http.MethodPost, simulator.ScopesPath, `{"name": "late"}`)
+	acctest.ExpectWrites(t, writes())
+}
+
 func TestSweepRemovesOnlyWhatARunLeft(t *testing.T) {
 	s := newSite(t)
 	defer s.expectUnchanged(t)()
 	network := s.Ethernet("tfacc-0a1b2c-front", 20)
 	s.Scope("tfacc-3d4e5f-team")
+	s.Create(simulator.RepositoriesPath, `{"repositoryName": "tfacc-0a1b2c-files", "repositoryURI": "http://files", "repositoryType": "FirmwareExternalRepo"}`)
 	s.Create(simulator.ProfilesPath, `{"name": "tfacc-0a1b2c-web", "serverHardwareUri": %q,
 		"connectionSettings": {"connections": [{"id": 1, "functionType": "Ethernet", "networkUri": %q}]}}`, s.URI(simulator.HardwarePath, spareServer), network)
 	s.PowerOn(spareServer)
@@ -235,7 +272,7 @@ func TestSweepRemovesOnlyWhatARunLeft(t *testing.T) {
 		t.Errorf("a new run would start: %v", err)
 	}
 	var removed []string
-	if err := appliance.Sweep(t.Context(), func(object string) { removed = append(removed, object) }); err != nil || len(removed) != 3 {
+	if err := appliance.Sweep(t.Context(), func(object string) { removed = append(removed, object) }); err != nil || len(removed) != 4 {
 		t.Errorf("it removed %q: %v", removed, err)
 	}
 }
@@ -246,6 +283,7 @@ func TestBadSettingsNameTheCause(t *testing.T) {
 		tenant.EnvPrefix:               {Prefix: ".*"},
 		tenant.EnvSpareServers:         {SpareServers: []string{"Frame9, bay 1"}},
 		tenant.EnvSpareDriveEnclosures: {SpareDriveEnclosures: []string{spareServer}},
+		"absolute path":                {SpareDevices: []tenant.Device{{Kind: tenant.Hotfix, Address: "~/cp1.rpm"}}},
 		"can have no stand-in":         {StandIns: map[string]string{takenServer: freeServer}},
 		"has the profile":              {SpareServers: []string{takenServer}},
 	} {
@@ -278,7 +316,10 @@ func TestSettingsAsTyped(t *testing.T) {
 	}, got); diff != "" || err != nil {
 		t.Errorf("%v\n%s", err, diff)
 	}
-	for _, line := range []string{"ilo 192.0.2.9 the-secret", "the-secret 192.0.2.9 admin word", "hotfix"} {
+	for _, line := range []string{
+		"ilo 192.0.2.9 the-secret", "the-secret 192.0.2.9 admin word", "hotfix",
+		"ilo 192.0.2.9 u the-secret; ilo 192.0.2.8 u p", "ilo https://192.0.2.9/ u the-secret", "vcenter vcenter u the-secret",
+	} {
 		t.Setenv(tenant.EnvSpareDevices, "\n"+line)
 		if _, err := tenant.SettingsFromEnvironment(); err == nil || !strings.Contains(err.Error(), "line 2") || strings.Contains(err.Error(), "the-secret") {
 			t.Errorf("%q gave %v", line, err)

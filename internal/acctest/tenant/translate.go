@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -35,7 +36,7 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 	if len(asked.Body) > 0 {
 		body, err := jsondoc.Parse(asked.Body)
 		if err != nil {
-			return r, cannotMake(r)
+			return r, refusal(fmt.Sprintf("sends what is not JSON: %s %s", r.method, r.path))
 		}
 		r.body = mapStrings(body, "", func(_, text string) string { return t.actualURI(text) })
 		t.prefixNames(r)

@@ -1,15 +1,16 @@
 package tenant
 
 import (
+	"bytes"
 	"context"
+	"io"
+	"mime/multipart"
 	"net/http"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
-	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -41,12 +42,11 @@ func (c *cast) assignFile(name string) (*role, error) {
 
 // upload sends a lent file in place of the test's few bytes, which no appliance would take.
 func (t *Tenant) upload(ctx context.Context, asked simulator.Request) (reply, error) {
-	r := request{method: asked.Method, path: asked.Path}
+	r := request{method: asked.Method, path: asked.Path, header: asked.Header.Clone()}
 	if r.method != http.MethodPost || r.path != simulator.FirmwareUploadPath && r.path != simulator.SignatureUploadPath {
 		return reply{}, cannotMake(r)
 	}
-	scopes := only(asked.Header, "Initialscopeuris")
-	for scope := range strings.FieldsFuncSeq(scopes.Get("Initialscopeuris"), func(r rune) bool { return r == ',' || r == ' ' }) {
+	for scope := range strings.FieldsFuncSeq(r.header.Get("Initialscopeuris"), func(r rune) bool { return r == ',' || r == ' ' }) {
 		if err := t.admitLink(ctx, kind{}, scope, isPlain(scope)); err != nil {
 			return reply{}, err
 		}
@@ -64,17 +64,14 @@ func (t *Tenant) upload(ctx context.Context, asked simulator.Request) (reply, er
 	if err != nil {
 		return reply{}, err
 	}
-	t.noteWriting()
-	result, err := t.client.Write(ctx, client.Request{
-		Method: r.method, URI: r.path, Upload: &client.Upload{Name: info.Name(), Content: file, Size: info.Size(), Header: scopes},
-	})
-	if result.TaskURI == "" {
-		return reply{}, err
-	}
-	if played.Kind != Signature {
-		t.expect(ctx, result.TaskURI, played)
-	}
-	// How the task ended is for the provider to read.
-	task := jsondoc.Object{"uri": result.TaskURI}
-	return reply{status: http.StatusAccepted, header: http.Header{"Location": {result.TaskURI}, "Content-Type": {"application/json"}}, body: task}, nil
+	var frame bytes.Buffer
+	form := multipart.NewWriter(&frame)
+	_, _ = form.CreateFormFile("file", info.Name()) // A buffer takes any write.
+	split := frame.Len()
+	_ = form.Close()
+	r.header.Set("Content-Type", form.FormDataContentType())
+	r.header.Set("Uploadfilename", info.Name())
+	r.form = io.MultiReader(bytes.NewReader(frame.Bytes()[:split]), file, bytes.NewReader(frame.Bytes()[split:]))
+	r.role, r.formLength = played, int64(frame.Len())+info.Size()
+	return t.write(ctx, r)
 }
