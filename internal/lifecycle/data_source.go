@@ -69,12 +69,21 @@ func (l *lookup[M]) find(ctx context.Context, report *Reporter, config *M) (*M, 
 	if l.Lookup != nil {
 		report.name = cmp.Or(l.Kind.Name(doc), doc.String("uri"))
 	}
-	live, err := l.observe(ctx, *report, doc.String("uri"), doc, config, l.links(), newMemory())
+	live, err := l.observe(ctx, *report, doc.String("uri"), withoutSecrets(doc), config, l.links(), newMemory())
 	if err != nil {
 		return nil, err
 	}
+	l.mapper.RemoveSecrets(live)
 	l.mapper.KeepArguments(live, config)
 	return live, nil
+}
+
+// withoutSecrets returns a copy of a reply that is fit for a result. It covers
+// what no schema can mark, such as a BIOS setting that is a password.
+func withoutSecrets(doc jsondoc.Object) jsondoc.Object {
+	copied := doc.Clone()
+	jsondoc.RemoveSecrets(copied)
+	return copied
 }
 
 // nameArgument is the argument by which the data source finds its object, if any.

@@ -118,6 +118,9 @@ func result(attribute schema.Attribute) datasource.Attribute {
 	case schema.MapAttribute:
 		return datasource.MapAttribute{Computed: true, MarkdownDescription: description, ElementType: attribute.ElementType}
 	}
+	if attribute.IsSensitive() {
+		description += " Always null: no data source returns a secret."
+	}
 	return datasource.StringAttribute{Computed: true, MarkdownDescription: description, Sensitive: attribute.IsSensitive()}
 }
 

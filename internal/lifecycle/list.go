@@ -148,12 +148,13 @@ func (l *listed[M]) result(ctx context.Context, req list.ListRequest, member jso
 	// A listing may give only part of each member.
 	doc, err := l.of.client.GetShared(ctx, uri)
 	if err == nil {
-		stub, err = l.of.imported(ctx, report, uri, doc, stub, newMemory())
+		stub, err = l.of.imported(ctx, report, uri, withoutSecrets(doc), stub, newMemory())
 	}
 	if err != nil {
 		report.fail("read", err)
 		return result
 	}
+	l.of.mapper.RemoveSecrets(stub)
 	// A query generates configuration from this, and does not ask to have it tidied.
 	l.of.encode(ctx, l.of.tidied(stub), &result.Resource.Raw, &result.Diagnostics)
 	return result

@@ -109,7 +109,7 @@ func (p *plural[M]) read(ctx context.Context, config tftypes.Value) (tftypes.Val
 	}
 	names, uris, members := []tftypes.Value{}, []tftypes.Value{}, []tftypes.Value{}
 	for _, doc := range docs {
-		member, err := p.summarise(ctx, doc)
+		member, err := p.summarise(ctx, withoutSecrets(doc))
 		if err != nil {
 			return config, blameMember(p.Kind, doc, err)
 		}
@@ -147,6 +147,7 @@ func (p *plural[M]) summarise(ctx context.Context, doc jsondoc.Object) (tftypes.
 	if err != nil {
 		return tftypes.Value{}, err
 	}
+	p.mapper.RemoveSecrets(model)
 	var attributes map[string]tftypes.Value
 	decoded, err := p.mapper.ToTerraform(ctx, model)
 	if err := cmp.Or(err, decoded.As(&attributes)); err != nil {

@@ -111,7 +111,8 @@ func bindField(member reflect.StructField, attribute schema.Attribute, block sch
 	case nil:
 		f.required, f.computed = attribute.IsRequired(), attribute.IsComputed()
 		f.settable = f.required || attribute.IsOptional()
-		f.secret = attribute.IsSensitive() && !f.computed
+		f.sensitive = attribute.IsSensitive()
+		f.secret = f.sensitive && !f.computed
 		f.readonly = f.readValidators(attribute) || f.readonly || !f.settable
 		return f, f.bindLeaf(attribute.GetType())
 	case schema.ListNestedBlock:

@@ -30,6 +30,7 @@ type field struct {
 	null, unknown                attr.Value
 	required, settable, computed bool
 	secret, twinned, trigger     bool
+	sensitive                    bool // a secret, whether it is sent or only reported
 	converted                    bool // a string in the model, but not in the schema
 	meaning                      Meaning
 	unless                       []condition

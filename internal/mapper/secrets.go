@@ -58,3 +58,19 @@ func (o *object) copySecrets(to, from item) {
 		}
 	}
 }
+
+// RemoveSecrets makes every sensitive attribute of a model null.
+func (m *Mapper[M]) RemoveSecrets(model *M) { m.root.removeSecrets(itemOf(model)) }
+
+func (o *object) removeSecrets(it item) {
+	for _, f := range o.leaves {
+		if f.sensitive {
+			it.set(f, f.null)
+		}
+	}
+	for _, f := range o.blocks {
+		for _, child := range it.items(f) {
+			f.element.removeSecrets(child)
+		}
+	}
+}

@@ -77,8 +77,8 @@ func snmpUserDataSource() func() datasource.DataSource {
 		Attributes: attrs.Map{
 			"user_name":                 attrs.String("Name or URI of the user."),
 			"user_id":                   attrs.String("ID of the user, which a trap destination refers to."),
-			"authentication_passphrase": attrs.ReadOnlySecret("Passphrase with which traps are signed, if the appliance reports it."),
-			"privacy_passphrase":        attrs.ReadOnlySecret("Passphrase with which traps are encrypted, if the appliance reports it."),
+			"authentication_passphrase": attrs.ReadOnlySecret("Passphrase with which traps are signed."),
+			"privacy_passphrase":        attrs.ReadOnlySecret("Passphrase with which traps are encrypted."),
 		},
 	})
 }
