@@ -12,7 +12,12 @@ type Activity struct {
 	Writes []Write
 	// Power is what [Simulator.PowerEvents] returns.
 	Power []PowerEvent
-	// Wiped describes each logical drive, JBOD and SAN volume whose data is gone.
+	// Stops has every interruption of a running server, in order.
+	Stops []Stop
+	// CutOff has every loss of a network or volume by a profile, in order.
+	CutOff []CutOff
+	// Wiped describes each logical drive, JBOD and SAN volume whose data is gone,
+	// whether or not a profile had it.
 	Wiped []string
 }
 
@@ -31,7 +36,10 @@ type Write struct {
 func (s *Simulator) Activity() Activity {
 	s.lock()
 	defer s.mu.Unlock()
-	activity := Activity{Writes: slices.Clone(s.writes), Power: slices.Clone(s.powerEvents)}
+	activity := Activity{
+		Writes: slices.Clone(s.writes), Power: slices.Clone(s.powerEvents),
+		Stops: slices.Clone(s.stops), CutOff: slices.Clone(s.cutOffs),
+	}
 	for i, write := range activity.Writes {
 		if problems := s.docs[write.task].objects("taskErrors"); len(problems) > 0 && s.docs[write.task].text("taskState") != "Warning" {
 			activity.Writes[i].Problem = problems[0].text("message")
@@ -78,7 +86,9 @@ func (s *Simulator) labelProfileData(profile object) {
 	for _, controller := range controllersOf(profile) {
 		slot := controller.text("deviceSlot")
 		for _, a := range s.arrays[controllerAddress{server.uri(), slot}] {
-			s.labels[a.marker] = fmt.Sprintf("logical drive %q%s (%s, on %q)", a.definition.name(), ofProfile(profile), slot, server.name())
+			if !a.abandoned {
+				s.labels[a.marker] = a.label(profile, server, slot)
+			}
 		}
 	}
 	for _, entry := range jbodsOf(profile) {
@@ -91,6 +101,10 @@ func (s *Simulator) labelProfileData(profile object) {
 			s.labelData(uri)
 		}
 	}
+}
+
+func (a array) label(profile, server object, slot string) string {
+	return fmt.Sprintf("logical drive %q%s (%s, on %q)", a.definition.name(), ofProfile(profile), slot, server.name())
 }
 
 func ofProfile(profile object) string {

@@ -26,27 +26,22 @@ func (d *draft) wipes(controller object) bool {
 	return controller.flag("initialize") || (old != nil && old.text("mode") != controller.text("mode"))
 }
 
-// arrives reports whether a controller is being applied to this server for the first time.
-func (d *draft) arrives(controller object) bool {
-	return d.moves() || d.oldController(controller) == nil
-}
-
-// survivingArrays are the arrays that a controller finds, and keeps if it lists them.
+// survivingArrays are the arrays that a controller finds, and does not wipe as a whole.
 func (d *draft) survivingArrays(controller object) []array {
-	slot := controller.text("deviceSlot")
-	if d.server == nil || d.wipes(controller) || (d.arrives(controller) && !controller.flag("importConfiguration")) {
+	if d.server == nil || d.wipes(controller) {
 		return nil
 	}
-	return d.arrays[d.importSource(slot)]
+	return d.arrays[d.diskSource(controller)]
 }
 
-// importSource is where a controller's disks come from. A profile that moves is
-// taken to be replacing a blade, whose disks were carried to the new one.
-func (d *draft) importSource(slot string) controllerAddress {
-	if from := (controllerAddress{d.oldServer.uri(), slot}); len(d.arrays[from]) > 0 {
-		return from
+// diskSource is where a controller's disks come from. A profile that imports as it moves
+// to an empty controller is taken to be replacing a blade, whose disks were carried over.
+func (d *draft) diskSource(controller object) controllerAddress {
+	at := controllerAddress{d.server.uri(), controller.text("deviceSlot")}
+	if controller.flag("importConfiguration") && len(d.arrays[at]) == 0 {
+		at.server = d.oldServer.uri()
 	}
-	return controllerAddress{d.server.uri(), slot}
+	return at
 }
 
 func (d *draft) applyControllers() {
@@ -65,9 +60,9 @@ func (d *draft) applyControllers() {
 
 func (d *draft) applyController(controller object) []array {
 	found := d.survivingArrays(controller)
-	if len(found) > 0 && d.arrives(controller) {
-		delete(d.arrays, d.importSource(controller.text("deviceSlot")))
-		importArrays(controller, found)
+	if len(found) > 0 && controller.flag("importConfiguration") {
+		delete(d.arrays, d.diskSource(controller))
+		d.importArrays(controller, found)
 	}
 	var arrays []array
 	for i, logicalDrive := range controller.objects("logicalDrives") {
@@ -83,17 +78,23 @@ func (d *draft) applyController(controller object) []array {
 		}
 		arrays = append(arrays, array{definition: logicalDrive.clone(), marker: marker})
 	}
+	for _, a := range found {
+		if a.abandoned && find(controller.objects("logicalDrives"), "name", a.definition.name()) == nil {
+			arrays = append(arrays, a)
+		}
+	}
 	if controller.flag("initialize") && !d.switches.KeepInitialize {
 		controller["initialize"] = false
 	}
 	return arrays
 }
 
-// importArrays adds to a controller the arrays that it does not list.
-func importArrays(controller object, found []array) {
+// importArrays adds to a controller the arrays that are new to it, and that it does not list.
+func (d *draft) importArrays(controller object, found []array) {
 	logicalDrives := controller.objects("logicalDrives")
 	for _, a := range found {
-		if find(logicalDrives, "name", a.definition.name()) == nil {
+		isNew := a.abandoned || d.moves()
+		if isNew && find(logicalDrives, "name", a.definition.name()) == nil {
 			logicalDrives = append(logicalDrives, a.definition)
 		}
 	}
@@ -102,9 +103,12 @@ func importArrays(controller object, found []array) {
 
 func (s *Simulator) abandonArrays(server object) {
 	for _, slot := range s.slotsOf(server) {
-		arrays := s.arrays[controllerAddress{server.uri(), slot}]
-		for i := range arrays {
-			arrays[i].abandoned = true
+		at := controllerAddress{server.uri(), slot}
+		if s.switches.WipeDrivesOnLeave {
+			s.arrays[at] = slices.DeleteFunc(s.arrays[at], func(a array) bool { return !a.abandoned })
+		}
+		for i := range s.arrays[at] {
+			s.arrays[at][i].abandoned = true
 		}
 	}
 }

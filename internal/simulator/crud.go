@@ -10,9 +10,10 @@ type crud struct {
 	prepare func(old, doc object) error
 	// commit makes the changes elsewhere that storing doc implies.
 	commit func(doc object)
-	// checkUnused refuses a delete, and cleanUp follows one.
-	checkUnused func(doc object) error
-	cleanUp     func(doc object)
+	// checkUnused refuses a delete, beforeDelete precedes one, and cleanUp follows it.
+	checkUnused  func(doc object) error
+	beforeDelete func(doc object)
+	cleanUp      func(doc object)
 	// updatesAtOnce makes a PUT answer with the resource in place of a task.
 	updatesAtOnce bool
 }
@@ -78,6 +79,9 @@ func (s *Simulator) delete(c *call, k *crud) (reply, error) {
 	return s.start(c, job{name: TaskDelete, resource: c.doc, check: checkUnused, apply: func() error {
 		if err := checkUnused(); err != nil {
 			return err
+		}
+		if k.beforeDelete != nil {
+			k.beforeDelete(c.doc)
 		}
 		s.forget(c.uri)
 		if k.cleanUp != nil {

@@ -47,7 +47,7 @@ type controllerAddress struct{ server, slot string }
 type array struct {
 	definition object
 	marker     string
-	// abandoned is true once its profile has left the server.
+	// abandoned is true while no profile lists it.
 	abandoned bool
 }
 
@@ -56,6 +56,25 @@ func newMarker() string { return uuid.NewString() }
 // LogicalDriveKey is the key in [Simulator.DataMarkers] of a logical drive inside a server.
 func LogicalDriveKey(serverURI, deviceSlot, name string) string {
 	return serverURI + "/" + deviceSlot + "/" + name
+}
+
+// AddOldLogicalDrives puts mirrors that hold data, and that no profile lists,
+// on a controller of a server. The deviceSlot is such as "Embedded".
+func (s *Simulator) AddOldLogicalDrives(serverURI, deviceSlot string, names ...string) {
+	s.lock()
+	defer s.mu.Unlock()
+	for _, name := range names {
+		s.addOldArray(controllerAddress{serverURI, deviceSlot}, name, "RAID1", 2)
+	}
+}
+
+func (s *Simulator) addOldArray(at controllerAddress, name, raidLevel string, drives int) {
+	a := array{marker: newMarker(), abandoned: true, definition: object{}.set(object{
+		"name": name, "raidLevel": raidLevel, "numPhysicalDrives": drives, "bootable": false, "accelerator": "Unmanaged",
+		"numSpareDrives": nil, "driveTechnology": nil, "sasLogicalJBODId": nil,
+	})}
+	s.arrays[at] = append(s.arrays[at], a)
+	s.labels[a.marker] = a.label(nil, s.docs[at.server], at.slot)
 }
 
 // DataMarkers maps each place that holds data to a unique marker, which
@@ -78,9 +97,7 @@ func (s *Simulator) markers() map[string]string {
 	}
 	for at, arrays := range s.arrays {
 		for _, a := range arrays {
-			if !a.abandoned || s.switches.KeepDrivesOnLeave {
-				markers[LogicalDriveKey(at.server, at.slot, a.definition.name())] = a.marker
-			}
+			markers[LogicalDriveKey(at.server, at.slot, a.definition.name())] = a.marker
 		}
 	}
 	return markers

@@ -176,6 +176,11 @@ func (d *draft) applyProfile() error {
 	if err != nil {
 		return err
 	}
+	if d.moves() {
+		d.noteProfileLeaving(d.old)
+	} else {
+		d.noteProfileEdited(d.old, d.doc)
+	}
 	d.applyJBODs(picked)
 	d.applyControllers()
 	d.applyVolumes()
@@ -185,6 +190,10 @@ func (d *draft) applyProfile() error {
 		d.doc.set(d.old.pick("templateCompliance"))
 	}
 	d.putScoped(d.doc)
+	d.labelData(d.doc.uri())
+	if d.moves() || !alike(firmwareOrder(d.old), firmwareOrder(d.doc)) {
+		d.activateFirmware(d.doc)
+	}
 	d.iloPasswords[d.doc.uri()] = d.passwords
 	delete(d.stagedUpdates, d.doc.uri())
 	return nil

@@ -195,12 +195,14 @@ func (s *Simulator) resetBay(c *call, list, number string, eFuse bool) (reply, e
 
 // eFuse takes all power from a blade for a moment. It stays off, and its iLO starts afresh.
 func (s *Simulator) eFuse(blade object) {
-	if isRunning(blade) {
+	wasRunning := isRunning(blade)
+	s.change(blade.uri(), object{"powerState": "Off"})
+	if wasRunning {
+		s.noteStop(blade.uri(), StopEFuse)
 		s.powerEvents = append(s.powerEvents, PowerEvent{
 			Server: blade.name(), ServerURI: blade.uri(), Profile: s.linked(blade, "serverProfileUri").name(), Control: "E-Fuse",
 		})
 	}
-	s.change(blade.uri(), object{"powerState": "Off"})
 	if hasILOAddress(blade) {
 		return
 	}

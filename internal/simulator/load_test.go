@@ -98,8 +98,7 @@ func TestLoadConnectsTheDocuments(t *testing.T) {
 	r.expectEditsChangeNothingElse()
 
 	r.must(r.send("DELETE", oddProfile, ""))
-	equal(t, "wiped", fmt.Sprint(r.Activity().Wiped),
-		`[JBOD "data" of profile "db" SAN volume "scratch" of profile "db" logical drive "boot" of profile "db" (Mezz 4, on "blade")]`)
+	equal(t, "wiped", fmt.Sprint(r.Activity().Wiped), `[JBOD "data" of profile "db" SAN volume "scratch" of profile "db"]`)
 }
 
 func TestLoadedSectionsCanChange(t *testing.T) {

@@ -57,7 +57,7 @@ func (s *Simulator) startOnEnclosure(c *call, name string, enclosure object, che
 		apply: func() error {
 			err := check()
 			if err == nil {
-				apply()
+				s.changeFabric(apply)
 			}
 			return err
 		},
@@ -147,8 +147,9 @@ func (s *Simulator) installEnclosureFirmware(c *call) (reply, error) {
 	if !order.has("firmwareBaselineUri") {
 		return reply{}, invalid("MISSING_FIRMWARE_BASELINE", "A firmwareBaselineUri is required.")
 	}
-	delete(order, "firmwareUpdateOn")
 	return s.startOnEnclosure(c, TaskUpdate, c.doc, nil, func() {
+		s.disruptFrames(c.doc, order)
+		delete(order, "firmwareUpdateOn")
 		s.change(c.uri, object{"firmware": c.doc.child("firmware").clone().set(order)})
 	})
 }

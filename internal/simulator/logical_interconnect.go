@@ -46,7 +46,7 @@ func (s *Simulator) startOn(c *call, interconnect, name string, resource object,
 		name: name, resource: resource, alsoLocks: []string{interconnect},
 		check: func() error { return s.checkInterconnectsIdle(interconnect) },
 		apply: func() error {
-			apply()
+			s.changeFabric(apply)
 			s.reviewInterconnect(s.docs[interconnect], s.groupOf(s.docs[interconnect]))
 			return nil
 		},

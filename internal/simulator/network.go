@@ -57,6 +57,7 @@ func (s *Simulator) serveNetworks() {
 // serveNetwork adds what networks share: a connection template, and profiles that use them.
 func (s *Simulator) serveNetwork(k *crud) {
 	k.commit, k.checkUnused, k.cleanUp = s.commitNetwork, s.checkNetworkUnused, s.cleanUpNetwork
+	k.beforeDelete = s.noteNetworkDeleted
 	s.serveCRUD(k)
 }
 
@@ -123,6 +124,7 @@ func newConnectionTemplate(name string, bandwidth object) object {
 }
 
 func (s *Simulator) commitNetwork(doc object) {
+	s.noteSetEdited(doc)
 	template := s.docs[doc.uri()].text("connectionTemplateUri")
 	if template == "" {
 		template = newURI(ConnectionTemplatesPath)
@@ -132,7 +134,7 @@ func (s *Simulator) commitNetwork(doc object) {
 }
 
 func (s *Simulator) checkNetworkUnused(doc object) error {
-	if s.switches.DeleteNetworksInUse {
+	if !s.switches.RefuseDeleteInUse {
 		return nil
 	}
 	return s.checkUnused(doc, ProfilesPath, TemplatesPath)

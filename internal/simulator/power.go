@@ -108,9 +108,18 @@ func (s *Simulator) applyPower(server object, event PowerEvent) error {
 	}
 	if event.On || event.Ignored {
 		s.change(event.ServerURI, object{"powerState": "On"})
+		s.noteStart(event.ServerURI)
+		if event.Control != "MomentaryPress" {
+			s.noteStop(event.ServerURI, StopRestart)
+		}
 		return nil
 	}
 	s.change(event.ServerURI, object{"powerState": "Off"})
+	if graceful {
+		s.noteStop(event.ServerURI, StopShutdown)
+	} else {
+		s.noteStop(event.ServerURI, StopPowerCut)
+	}
 	s.applyStagedUpdate(s.docs[event.ServerURI].text("serverProfileUri"))
 	return nil
 }

@@ -118,6 +118,7 @@ func (s *Simulator) checkRemovable(server object, forced bool) error {
 }
 
 func (s *Simulator) removeProfile(uri string, server object) {
+	s.noteProfileLeaving(s.docs[uri])
 	s.releaseServer(server)
 	s.releaseJBODs(uri, nil)
 	s.releaseVolumes(uri, nil)

@@ -90,6 +90,9 @@ func (s *Simulator) reapplyStep(profile object, section string) patchStep {
 	step := alwaysSucceeds(func() {
 		s.change(profile.uri(), object{"state": "Normal", "status": "OK"})
 		s.change(server.uri(), object{"state": "ProfileApplied"})
+		if section == "firmware" {
+			s.activateFirmware(profile)
+		}
 	})
 	needsOff := slices.Contains([]string{"serverHardware", "connectionSettings", "localStorage"}, section) ||
 		(section == "firmware" && installsOffline(profile))

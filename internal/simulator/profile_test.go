@@ -47,7 +47,7 @@ func TestProfileFromTemplate(t *testing.T) {
 	equal(t, "markers", len(r.DataMarkers()), sharedVolumes+3)
 
 	r.must(r.send("DELETE", uri, ""))
-	equal(t, "markers after the delete", len(r.DataMarkers()), sharedVolumes)
+	equal(t, "markers after the delete", len(r.DataMarkers()), sharedVolumes+1)
 	equal(t, "the server's state", r.read(blade1).text("state"), "NoProfileApplied")
 	r.expect(r.send("GET", uri, ""), "ProfileNotFoundException")
 }

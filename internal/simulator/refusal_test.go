@@ -123,7 +123,6 @@ func TestWhatIsInUseStays(t *testing.T) {
 	r.must(r.fromTemplate(template, `"name":"p","serverHardwareUri":"`+blade1+`"`))
 
 	r.expect(r.send("DELETE", template, ""), "RESOURCE_IN_USE")
-	r.expect(r.send("DELETE", "<ethernet-networks:lan>", ""), "RESOURCE_IN_USE")
 	r.expect(r.send("DELETE", sasGroup, ""), "RESOURCE_IN_USE")
 	r.expect(r.send("DELETE", "<sas-logical-jbods:data>", ""), "DFRM_SAS_LOGICAL_JBOD_IN_USE")
 	r.expect(r.fromTemplate(template, `"name":"q","serverHardwareUri":"`+blade1+`"`), "ProfileAlreadyExistsInServer")
@@ -174,11 +173,11 @@ func TestSwitchesChangeTheVerdict(t *testing.T) {
 			uri := r.create(ProfilesPath, profileOn(blade1, storage("", dataJBOD)))
 			return r.update(uri, r.sets(strings.Replace(toBlade2, "Frame1", "Frame2", 1)))
 		}, "", "SasLogicalJbodUnreachable"},
-		"a network in use": {Switches{DeleteNetworksInUse: true}, func(r *rig) outcome {
+		"a network in use": {Switches{RefuseDeleteInUse: true}, func(r *rig) outcome {
 			r.addNetworks()
 			r.create(TemplatesPath, templateWith(connections(`{"networkUri":"<ethernet-networks:lan>"}`)))
 			return r.send("DELETE", "<ethernet-networks:lan>", "")
-		}, "RESOURCE_IN_USE", ""},
+		}, "", "RESOURCE_IN_USE"},
 		"a banner": {Switches{LoginBanner: true}, func(r *rig) outcome {
 			return r.send("POST", loginPath, `{"userName":"`+Username+`","password":"`+Password+`"}`)
 		}, "", "AUTHN_LOGIN_MESSAGE_ACKNOWLEDGMENT_REQUIRED"},

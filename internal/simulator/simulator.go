@@ -65,6 +65,8 @@ type Simulator struct {
 
 	scopesOf        map[string][]string // by resource URI
 	powerEvents     []PowerEvent
+	stops           []Stop
+	cutOffs         []CutOff
 	ignoresShutdown map[string]bool              // by server URI
 	stagedUpdates   map[string]bool              // by profile URI
 	iloPasswords    map[string]map[string]string // by profile or template URI, then account

@@ -34,9 +34,9 @@ func TestWhichEditsLoseData(t *testing.T) {
 		"no JBOD URI":            {edit: func(p object) { jbodsOf(p)[0].remove("sasLogicalJBODUri") }, lost: 1},
 		"no local storage":       {edit: func(p object) { p.remove("localStorage") }, lost: 2},
 		"no SAN storage":         {edit: func(p object) { p.remove("sanStorage") }, lost: 1},
-		"unassigning":            {edit: func(p object) { p.set(placementOf(nil)) }, lost: 2},
-		"a move":                 {edit: move, lost: 1},
-		"a move, drives kept":    {switches: Switches{KeepDrivesOnLeave: true}, edit: move},
+		"unassigning":            {edit: func(p object) { p.set(placementOf(nil)) }, lost: 1},
+		"a move":                 {edit: move},
+		"a move, drives wiped":   {switches: Switches{WipeDrivesOnLeave: true}, edit: move, lost: 1},
 		"a move that imports": {edit: func(p object) {
 			move(p)
 			controllersOf(p)[0]["importConfiguration"] = true

@@ -46,9 +46,10 @@ type Switches struct {
 	AllowJBODIDGaps bool
 	// JBODsStayInFrame refuses a JBOD on a blade of another frame.
 	JBODsStayInFrame bool
-	// KeepDrivesOnLeave keeps the data markers of a server's logical drives
-	// when its profile leaves it.
-	KeepDrivesOnLeave bool
+	// WipeDrivesOnLeave wipes a server's logical drives when its profile leaves it.
+	WipeDrivesOnLeave bool
+	// NoStorageInventory answers 404 for every server's localStorage and localStorageV2.
+	NoStorageInventory bool
 
 	// IgnoreShutdown makes every operating system ignore a graceful shutdown.
 	// [Simulator.IgnoreShutdown] does so for one server.
@@ -69,8 +70,9 @@ type Switches struct {
 	AnyBIOSSetting bool
 	// BootNeedsManageBoot refuses a bootable connection without manageBoot.
 	BootNeedsManageBoot bool
-	// DeleteNetworksInUse deletes a network that a profile or template uses.
-	DeleteNetworksInUse bool
+	// RefuseDeleteInUse refuses to delete a network or network set that a
+	// profile or template names, and an uplink set that carries a profile's network.
+	RefuseDeleteInUse bool
 
 	// PoolsStayDiscovered ignores the managedPools of a storage system, and
 	// reads them back empty. Only a PUT of a pool then manages it.

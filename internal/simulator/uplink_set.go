@@ -42,8 +42,26 @@ func (s *Simulator) serveUplinkSets() {
 		if err := s.checkDelete(c, k); err != nil {
 			return reply{}, err
 		}
+		if err := s.checkUplinkSetUnused(c.doc); err != nil {
+			return reply{}, err
+		}
 		return s.startOn(c, c.doc.text("logicalInterconnectUri"), TaskDelete, c.doc, func() { s.drop(c.uri) })
 	})
+}
+
+func (s *Simulator) checkUplinkSetUnused(set object) error {
+	if !s.switches.RefuseDeleteInUse {
+		return nil
+	}
+	carries := func(network string) bool { return slices.Contains(networksOf(set), network) }
+	for _, frame := range s.linked(set, "logicalInterconnectUri").texts("enclosureUris") {
+		for _, profile := range s.having(ProfilesPath, "enclosureUri", frame) {
+			if slices.ContainsFunc(s.networksUsedBy(profile), carries) {
+				return invalid("RESOURCE_IN_USE", "%s cannot be deleted because %s uses it.", mention(set), mention(profile))
+			}
+		}
+	}
+	return nil
 }
 
 func (s *Simulator) uplinkSetsOf(interconnect string) []object {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"terraform-provider-oneview/internal/simulator"
 )
@@ -97,6 +98,13 @@ func (s *settings) flags() *flag.FlagSet {
 func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	flags.StringVar((*string)(&sw.TaskReply), "task-reply", "", "`form` of a 202: location, absolute-location, header or body (default Location and body)")
 	add := func(value *bool, name, usage string) { flags.BoolVar(value, name, false, usage) }
+	addOpposite := func(value *bool, name, usage string) {
+		flags.BoolFunc(name, usage+" (default true)", func(text string) error {
+			on, err := strconv.ParseBool(text)
+			*value = !on
+			return err
+		})
+	}
 	add(&sw.IgnoreFilters, "ignore-filters", "ignore the filter of every collection")
 	add(&sw.FilterTasksByURI, "filter-tasks-by-uri", "obey a task filter on uri")
 	add(&sw.RepeatNextPage, "repeat-next-page", "make the last page name itself as the next")
@@ -109,7 +117,8 @@ func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	add(&sw.NullJBODDriveName, "null-jbod-drive-name", "accept and drop the name of a logical drive on a JBOD")
 	add(&sw.AllowJBODIDGaps, "allow-jbod-id-gaps", "let an update leave gaps in JBOD ids")
 	add(&sw.JBODsStayInFrame, "jbods-stay-in-frame", "refuse a JBOD on a blade of another frame")
-	add(&sw.KeepDrivesOnLeave, "keep-drives-on-leave", "count logical drives as intact when their profile leaves")
+	addOpposite(&sw.WipeDrivesOnLeave, "keep-drives-on-leave", "keep logical drives when their profile leaves")
+	add(&sw.NoStorageInventory, "no-storage-inventory", "give no server a storage inventory")
 	add(&sw.IgnoreShutdown, "ignore-shutdown", "make every server ignore a graceful shutdown")
 	add(&sw.CompleteIgnoredShutdown, "complete-ignored-shutdown", "complete the task of an ignored shutdown")
 	add(&sw.AllowSamePowerState, "allow-same-power-state", "accept a request for the current power state")
@@ -117,7 +126,7 @@ func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	add(&sw.OnlineBIOS, "online-bios", "let BIOS settings change on a running server")
 	add(&sw.AnyBIOSSetting, "any-bios-setting", "accept BIOS ids that the hardware type does not list")
 	add(&sw.BootNeedsManageBoot, "boot-needs-manage-boot", "refuse a bootable connection without manageBoot")
-	add(&sw.DeleteNetworksInUse, "delete-networks-in-use", "delete a network that a profile or template uses")
+	addOpposite(&sw.RefuseDeleteInUse, "delete-networks-in-use", "delete a network, network set or uplink set in use")
 	add(&sw.PoolsStayDiscovered, "pools-stay-discovered", "ignore the managedPools of a storage system")
 }
 

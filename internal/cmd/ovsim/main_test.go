@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -111,7 +112,7 @@ func TestEverySwitchHasAFlag(t *testing.T) {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	addSwitches(flags, &switches)
 	flags.VisitAll(func(f *flag.Flag) {
-		if err := f.Value.Set("true"); err != nil {
+		if err := f.Value.Set(strconv.FormatBool(!strings.HasSuffix(f.Usage, "(default true)"))); err != nil {
 			t.Error(err)
 		}
 	})

@@ -107,7 +107,7 @@ func TestAccRehearsalAgreesWithTheAppliance(t *testing.T) {
 		config, plan string
 		report       []string
 	}{
-		{safe, "No changes.", []string{"No writes were received.\nNo server was stopped.\nNo data was wiped.\n"}},
+		{safe, "No changes.", []string{"No writes were received.\nNo server was cut off.\nNo server was stopped.\nNo data was wiped.\n"}},
 		{risky, "0 to add, 1 to change", []string{
 			"Servers stopped (1):\n  \"Frame1, bay 2\" with profile \"db\": shut down, and started again\n",
 			"Data wiped (1):\n  JBOD \"logs\" of profile \"db\"\n",

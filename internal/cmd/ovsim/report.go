@@ -14,7 +14,8 @@ import (
 func report(activity simulator.Activity) string {
 	var text strings.Builder
 	printList(&text, "Writes received", "No writes were received.", describeWrites(activity.Writes))
-	printList(&text, "Servers stopped", "No server was stopped.", describeStops(activity.Power))
+	printList(&text, "Networks and volumes lost", "No server was cut off.", describeCutOffs(activity.CutOff))
+	printList(&text, "Servers stopped", "No server was stopped.", describeStops(activity.Stops))
 	printList(&text, "Data wiped", "No data was wiped.", activity.Wiped)
 	return text.String()
 }
@@ -41,30 +42,33 @@ func describeWrites(writes []simulator.Write) (lines []string) {
 	return lines
 }
 
-func describeStops(events []simulator.PowerEvent) (lines []string) {
-	for i, event := range events {
-		if event.Ignored || event.On && event.Control == "MomentaryPress" {
-			continue
+func describeCutOffs(cutOffs []simulator.CutOff) (lines []string) {
+	for _, cut := range cutOffs {
+		where := fmt.Sprintf("on %q, which was off", cut.Server)
+		if cut.Running {
+			where = fmt.Sprintf("running on %q", cut.Server)
+		} else if cut.Server == "" {
+			where = "unassigned"
 		}
-		server := fmt.Sprintf("%q", event.Server)
-		if event.Profile != "" {
-			server += fmt.Sprintf(" with profile %q", event.Profile)
-		}
-		lines = append(lines, server+": "+describeStop(event, events[i+1:]))
+		lines = append(lines, fmt.Sprintf("profile %q (%s) lost %q: %s", cut.Profile, where, cut.Lost, cut.Cause))
 	}
 	return lines
 }
 
-func describeStop(event simulator.PowerEvent, later []simulator.PowerEvent) string {
-	if event.On {
-		return "restarted by force"
+func describeStops(stops []simulator.Stop) (lines []string) {
+	powersOff := []simulator.StopCause{simulator.StopShutdown, simulator.StopPowerCut, simulator.StopEFuse}
+	for _, stop := range stops {
+		line := fmt.Sprintf("%q", stop.Server)
+		if stop.Profile != "" {
+			line += fmt.Sprintf(" with profile %q", stop.Profile)
+		}
+		line += ": " + string(stop.Cause)
+		if stop.LeftOff {
+			line += ", and left off"
+		} else if slices.Contains(powersOff, stop.Cause) {
+			line += ", and started again"
+		}
+		lines = append(lines, line)
 	}
-	how := "shut down"
-	if event.Control != "MomentaryPress" {
-		how = "forced off"
-	}
-	if slices.ContainsFunc(later, func(e simulator.PowerEvent) bool { return e.On && e.ServerURI == event.ServerURI }) {
-		return how + ", and started again"
-	}
-	return how + ", and left off"
+	return lines
 }

@@ -45,6 +45,7 @@ func TestVersionOneStillOpens(t *testing.T) {
   DELETE /rest/server-profiles/p1 "db-1", refused: While Rack A, bay 1 is powered on, the profile cannot be deleted.
   PUT /rest/server-hardware/s1/powerState "Rack A, bay 1"
   DELETE /rest/server-profiles/p1 "db-1"
+No server was cut off.
 Servers stopped (1):
   "Rack A, bay 1" with profile "db-1": forced off, and left off
 Data wiped (1):
