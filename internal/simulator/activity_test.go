@@ -202,3 +202,23 @@ func TestStagedUpdateTakesTheTemplateAtShutdown(t *testing.T) {
 	r.must(r.power(blade1, "Off"))
 	equal(t, "wiped", fmt.Sprint(r.Activity().Wiped), `[JBOD "data" of profile "p"]`)
 }
+
+func TestLoadedServerKeepsItsOldDrives(t *testing.T) {
+	t.Parallel()
+	source := newRig(t, Switches{})
+	server := source.expand(rack1)
+	source.AddOldLogicalDrives(server, "Embedded", "os")
+	source.AddOldLogicalDrives(server, "Slot 2", "data")
+	for _, inventory := range []string{"/localStorage", "/localStorageV2"} {
+		docs := map[string]Document{}
+		for _, uri := range []string{server, server + inventory, source.read(server).text("serverHardwareTypeUri")} {
+			docs[uri] = source.read(uri)
+		}
+		r := rigWith(t, Options{Empty: true})
+		if _, err := r.Load(docs); err != nil {
+			t.Fatal(err)
+		}
+		r.create(ProfilesPath, profileOn(server, storage(`{"deviceSlot":"Slot 2","initialize":true}`, "")))
+		equal(t, "wiped", fmt.Sprint(r.Activity().Wiped), `[logical drive "data" (Slot 2, on "192.0.2.11")]`)
+	}
+}

@@ -25,6 +25,9 @@ func (s *Simulator) loadStorage(of func(...string) []object, all map[string]obje
 		s.loadArrays(profile)
 		s.loadVolumeOwner(profile)
 	}
+	for _, server := range of(HardwarePath) {
+		s.loadOldArrays(server, all)
+	}
 	for _, doc := range of(JBODsPath) {
 		if s.jbods[doc.uri()] == nil {
 			s.loadJBOD(doc.uri(), s.likelyDrives(doc, ""))
