@@ -23,7 +23,7 @@ trap 'exit 130' INT
 trap 'exit 143' TERM
 
 start_simulator() {
-	"$BIN/ovsim" -listen 127.0.0.1:0 -task-time 500ms -env-file "$work/sim.env" -cert-file "$work/sim.pem" >"$work/sim.log" 2>&1 &
+	"$BIN/ovsim" -listen 127.0.0.1:0 -task-time 500ms -env-file "$work/sim.env" >"$work/sim.log" 2>&1 &
 	simulator=$!
 	local deadline=$((SECONDS + 30))
 	until [[ -s $work/sim.env ]]; do
@@ -36,7 +36,6 @@ start_simulator() {
 	done
 	# shellcheck source=/dev/null
 	. "$work/sim.env"
-	export ONEVIEW_OV_SSLVERIFY=true ONEVIEW_OV_CA_CERTIFICATE="$work/sim.pem"
 }
 
 # Any version will do, since this mirror is the only source of providers.

@@ -54,7 +54,7 @@ func verify(chain, trusted []*x509.Certificate, host string) error {
 		options.DNSName = ""
 	}
 	if _, err := leaf.Verify(options); err != nil {
-		return &untrustedError{certificate: leaf, reason: err}
+		return &untrustedError{certificate: leaf, trusted: trusted, reason: err}
 	}
 	return nil
 }
@@ -69,16 +69,25 @@ func poolOf(certificates []*x509.Certificate) *x509.CertPool {
 
 type untrustedError struct {
 	certificate *x509.Certificate
+	trusted     []*x509.Certificate
 	reason      error
 }
 
 func (e *untrustedError) Error() string {
 	fingerprint := fmt.Sprintf("% X", sha256.Sum256(e.certificate.Raw))
 	return fmt.Sprintf("its certificate is not trusted (%v)\n\n"+
-		"  Subject: %s\n  SHA-256: %s\n\n"+
+		"  Subject: %s\n  SHA-256: %s\n\n%s"+
 		"If this is the appliance's certificate, set ov_ca_certificate to it or to the authority that signed it. "+
 		"To connect without any check, set ov_sslverify = false.",
-		e.reason, e.certificate.Subject, strings.ReplaceAll(fingerprint, " ", ":"))
+		e.reason, e.certificate.Subject, strings.ReplaceAll(fingerprint, " ", ":"), e.whatIsTrusted())
+}
+
+// whatIsTrusted shows up a variable that is left over from another appliance, or from the simulator.
+func (e *untrustedError) whatIsTrusted() string {
+	if len(e.trusted) != 1 {
+		return ""
+	}
+	return fmt.Sprintf("ov_ca_certificate, or else ONEVIEW_OV_CA_CERTIFICATE, trusts only %q. ", e.trusted[0].Subject)
 }
 
 // loadCertificates reads PEM text, or the file that source names. Its errors

@@ -6,8 +6,10 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"flag"
+	"fmt"
 	"io"
 	"net/http"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strconv"
@@ -15,6 +17,8 @@ import (
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/provider"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -36,13 +40,13 @@ func TestServesUntilStopped(t *testing.T) {
 		t.Fatalf("first line = %q, %v", firstLine, err)
 	}
 	endpoint = strings.Trim(endpoint, "'")
-	if got, want := acctest.ReadFile(t, envFile), exports(endpoint, simulator.Switches{}); got != want {
+	if got, want := acctest.ReadFile(t, envFile), exports(endpoint, []byte(acctest.ReadFile(t, certFile)), simulator.Switches{}); got != want {
 		t.Errorf("env file = %q, want %q", got, want)
 	}
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM([]byte(acctest.ReadFile(t, certFile)))
-	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
-	response, err := client.Get(endpoint + "/rest/version")
+	browser := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
+	response, err := browser.Get(endpoint + "/rest/version")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +59,38 @@ func TestServesUntilStopped(t *testing.T) {
 	if got := <-status; got != 0 {
 		t.Errorf("exit status = %d", got)
 	}
+}
+
+func TestExportsTrustOnlyTheSimulator(t *testing.T) {
+	sim, other := acctest.New(t).Sim, acctest.New(t).Sim
+	t.Setenv(provider.EnvSSLVerify, "false")
+	script := exports(sim.URL(), sim.CertificatePEM(), simulator.Switches{}) + "env"
+	variables, err := exec.CommandContext(t.Context(), "sh", "-c", script).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.SplitSeq(string(variables), "\n") {
+		if name, value, _ := strings.Cut(line, "="); strings.HasPrefix(name, "ONEVIEW_OV_") {
+			t.Setenv(name, value)
+		}
+	}
+	connect := func() error {
+		config, err := provider.ConfigFromEnvironment()
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := client.New(config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = c.APIVersion(t.Context())
+		return err
+	}
+	if err := connect(); err != nil {
+		t.Error(err)
+	}
+	t.Setenv(provider.EnvEndpoint, other.URL())
+	expectText(t, fmt.Sprint(connect()), "not trusted", "ONEVIEW_OV_CA_CERTIFICATE", `only "CN=OneView simulator"`)
 }
 
 func TestCommandLine(t *testing.T) {

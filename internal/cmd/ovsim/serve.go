@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"terraform-provider-oneview/internal/simulator"
 )
@@ -24,7 +25,7 @@ func serve(ctx context.Context, settings settings, stdout, stderr io.Writer) err
 		return fmt.Errorf("cannot write -report: %w", err)
 	}
 	// The certificate goes first, because scripts wait for the environment.
-	environment := exports(sim.URL(), settings.options.Switches)
+	environment := exports(sim.URL(), sim.CertificatePEM(), settings.options.Switches)
 	if err := writeIfNamed(settings.certFile, sim.CertificatePEM()); err != nil {
 		return fmt.Errorf("cannot write -cert-file: %w", err)
 	}
@@ -33,6 +34,7 @@ func serve(ctx context.Context, settings settings, stdout, stderr io.Writer) err
 	}
 	fmt.Fprint(stdout, environment)
 	fmt.Fprintf(stderr, "The OneView simulator is listening on %s. Stop it with Ctrl-C.\n", sim.URL())
+	fmt.Fprintln(stderr, "Before you reach a real appliance from the same shell, set or unset ONEVIEW_OV_CA_CERTIFICATE anew.")
 	<-ctx.Done()
 
 	text := report(sim.Activity())
@@ -60,12 +62,15 @@ func newSimulator(settings settings, stderr io.Writer) (*simulator.Simulator, er
 	return sim, nil
 }
 
-func exports(endpoint string, switches simulator.Switches) string {
+// exports turns verification on, in case the shell has it off. The certificate
+// is on one line, with \n for its line breaks, which the provider reads.
+func exports(endpoint string, certificate []byte, switches simulator.Switches) string {
 	lines := fmt.Sprintf(`export ONEVIEW_OV_ENDPOINT='%s'
 export ONEVIEW_OV_USER='%s'
 export ONEVIEW_OV_PASSWORD='%s'
-export ONEVIEW_OV_SSLVERIFY='false'
-`, endpoint, simulator.Username, simulator.Password)
+export ONEVIEW_OV_SSLVERIFY='true'
+export ONEVIEW_OV_CA_CERTIFICATE='%s'
+`, endpoint, simulator.Username, simulator.Password, strings.ReplaceAll(string(certificate), "\n", `\n`))
 	if switches.DefaultDirectory {
 		lines += "export ONEVIEW_OV_DOMAIN='local'\n"
 	}
