@@ -128,7 +128,7 @@ test-compat: tally $(foreach program,$(OLD_TERRAFORM) $(TOFU) $(TERRAGRUNT),$(ca
 testacc: terraform tally ## Run the acceptance tests on the appliance in ONEVIEW_OV_* (ACCTESTS, TESTFLAGS)
 	@$(NEEDS_APPLIANCE)
 	ONEVIEW_TEST_ON_APPLIANCE=true TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" \
-		go test -json -count 1 -p 1 -parallel 1 -timeout 0 -run '$(value ACCTESTS)' $(TESTFLAGS) $(ACCEPTANCE) | bin/tally
+		go test -vet=off -json -count 1 -p 1 -parallel 1 -timeout 0 -run '$(value ACCTESTS)' $(TESTFLAGS) $(ACCEPTANCE) | bin/tally
 
 testacc-sim: build terraform ## Run testacc on a separate simulator that others use, and check their objects (ACCTESTS)
 	TERRAFORM="$(TERRAFORM)" ACCTESTS='$(value ACCTESTS)' .ci/testacc-sim/run

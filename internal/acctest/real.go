@@ -70,11 +70,15 @@ func newOnRealAppliance(t T, options simulator.Options) *Env {
 }
 
 // NewOn is [New] for a share of a real appliance. The test is skipped when it
-// turns out to need what the appliance's owner has not lent.
+// turns out to need what the appliance's owner has not lent. It fails
+// if any other write is refused, even one whose error it expects.
 func NewOn(t T, appliance *tenant.Appliance) *Env {
 	t.Helper()
 	share := appliance.Lease(func(reason string) { t.Skip(reason) })
 	t.Cleanup(func() {
+		if reason, lacked := share.Refusal(); reason != "" && !lacked {
+			t.Errorf("a write was kept from the appliance: the test %s", reason)
+		}
 		if err := share.Release(context.Background()); err != nil {
 			t.Errorf("cannot clean up; try make sweep: %v", err)
 		}
@@ -84,13 +88,16 @@ func NewOn(t T, appliance *tenant.Appliance) *Env {
 	return env
 }
 
-// excuse skips a test that the tenant has stopped, or whose error comes of a
-// spare that is lacking. It must be called in the test's own goroutine.
+// excuse skips a test whose write or error comes of something that is not
+// lent. It must be called in the test's own goroutine.
 func (e *Env) excuse(problem string) {
 	if e.tenant == nil || e.finished {
 		return
 	}
-	reason := e.tenant.Refusal()
+	reason, lacked := e.tenant.Refusal()
+	if reason != "" && !lacked {
+		return
+	}
 	if reason == "" && problem != "" {
 		reason = e.tenant.Lacking(problem)
 	}

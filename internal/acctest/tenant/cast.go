@@ -55,7 +55,7 @@ func (c *cast) assign(kind DeviceKind, shownAddress string) (*role, error) {
 	}
 	i := slices.IndexFunc(c.free, func(device Device) bool { return device.Kind == kind })
 	if i < 0 {
-		return nil, refusal(fmt.Sprintf("needs more in %s: a line for the %s %q", EnvSpareDevices, kind, shownAddress))
+		return nil, lack(fmt.Sprintf("needs more in %s: a line for the %s %q", EnvSpareDevices, kind, shownAddress))
 	}
 	filled := &role{Device: c.free[i], shownAddress: shownAddress}
 	c.free = slices.Delete(c.free, i, i+1)

@@ -19,6 +19,12 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
+// A lack is a refusal for want of what the owner has not lent. Any other is a fault of the test or the provider.
+type lack string
+
+func (l lack) Error() string { return string(l) }
+func (l lack) Unwrap() error { return refusal(l) }
+
 func cannotMake(r request) error {
 	return refusal(fmt.Sprintf("adds what cannot carry the prefix: %s %s", r.method, r.path))
 }
@@ -28,7 +34,7 @@ func notOurs(r request) error {
 }
 
 func needsSwitch(r request) error {
-	return refusal(fmt.Sprintf("needs %s=true: %s %s", EnvApplianceSettings, r.method, r.path))
+	return lack(fmt.Sprintf("needs %s=true: %s %s", EnvApplianceSettings, r.method, r.path))
 }
 
 // creates allows for a trap destination, which is posted to the URI that it will have.
@@ -70,6 +76,7 @@ func (t *Tenant) admit(ctx context.Context, r request) error {
 		return err
 	}
 	t.restore(r.body, live, "")
+	t.noteDrives(live)
 	if err := t.admitLinks(ctx, r, live); err != nil {
 		return err
 	}
@@ -77,7 +84,7 @@ func (t *Tenant) admit(ctx context.Context, r request) error {
 	case k.path == simulator.ProfilesPath && r.method != http.MethodDelete:
 		return t.admitProfile(ctx, r, live)
 	case k.path == simulator.JBODsPath && r.creates() && len(r.object().Strings("driveEnclosureUris"))+len(r.object().Strings("driveBayUris")) == 0:
-		return refusal(needs(simulator.DriveEnclosuresPath, "wherever the appliance finds drives"))
+		return lack(needs(simulator.DriveEnclosuresPath, "wherever the appliance finds drives"))
 	}
 	return nil
 }
@@ -158,7 +165,7 @@ func (t *Tenant) checkFree(ctx context.Context, uri string) error {
 	case err != nil:
 		return err
 	}
-	return refusal(fmt.Sprintf("needs a spare that is in use: %q has the profile %q", server.String("name"), profile.String("name")))
+	return lack(fmt.Sprintf("needs a spare that is in use: %q has the profile %q", server.String("name"), profile.String("name")))
 }
 
 // admitLinks checks what a write refers to anew, since a profile takes a server by its link.
@@ -187,7 +194,7 @@ func (t *Tenant) admitLink(ctx context.Context, from kind, uri string, plain boo
 		return nil
 	}
 	if reason := t.Lacking(uri); reason != "" {
-		return refusal(reason)
+		return lack(reason)
 	}
 	linked, err := t.client.Get(ctx, uri)
 	switch {
@@ -221,7 +228,7 @@ func (t *Tenant) admitProfile(ctx context.Context, r request, live jsondoc.Objec
 		}
 	}
 	if len(jbods) > 0 && slices.ContainsFunc(frames, func(frame string) bool { return frame != "" && !t.spareDrives[frame] }) {
-		return refusal(needs(simulator.DriveEnclosuresPath, "every drive enclosure in the blade's frame"))
+		return lack(needs(simulator.DriveEnclosuresPath, "every drive enclosure in the blade's frame"))
 	}
 	return nil
 }
@@ -245,5 +252,5 @@ func (t *Tenant) admitBay(r request) error {
 		profile["enclosureBay"] = jsondoc.Int(number)
 		return nil
 	}
-	return refusal(needs(simulator.HardwarePath, fmt.Sprint("bay ", profile["enclosureBay"])))
+	return lack(needs(simulator.HardwarePath, fmt.Sprint("bay ", profile["enclosureBay"])))
 }

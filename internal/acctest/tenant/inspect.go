@@ -33,6 +33,7 @@ func (t *Tenant) noteWrite(ctx context.Context, r request, answer reply) {
 	if uri := answer.object().String("uri"); r.creates() && (uri == r.path || path.Dir(uri) == r.path) {
 		t.claim(uri)
 	}
+	t.noteDrives(r.object())
 	var event simulator.PowerEvent
 	if server := path.Dir(r.path); path.Base(r.path) == "powerState" {
 		doc := jsondoc.Object(t.get(ctx, server))
@@ -59,7 +60,7 @@ func (t *Tenant) noteWrite(ctx context.Context, r request, answer reply) {
 
 func (t *Tenant) notePasswords(profile jsondoc.Object) {
 	note := func(account string, holder jsondoc.Object) {
-		if password := holder.String("password"); password != "" {
+		if password, isStandIn := t.secrets.original(holder.String("password")); isStandIn {
 			t.iloPasswords[iloAccount{strings.TrimPrefix(profile.String("name"), t.prefix), account}] = password
 		}
 	}

@@ -69,6 +69,7 @@ func (t *Tenant) serve(asked simulator.Request) (int, http.Header, []byte) {
 		defer t.mu.Unlock()
 		if t.refusal == "" {
 			t.refusal = string(reason)
+			_, t.lacked = errors.AsType[lack](err)
 		}
 		return failure(http.StatusForbidden, "KEPT_FROM_APPLIANCE", "The test "+string(reason))
 	} else if err != nil {

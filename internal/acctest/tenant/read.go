@@ -27,6 +27,9 @@ func (t *Tenant) read(ctx context.Context, asked simulator.Request, r request) (
 		return answer, err
 	}
 	page := answer.object()
+	if strings.HasPrefix(r.path, remoteCertificatesPath) {
+		t.secrets.keepPresented(page)
+	}
 	if r.path == "/rest/version" && page != nil {
 		version, err := t.client.APIVersion(ctx)
 		page["currentVersion"] = version

@@ -23,7 +23,17 @@ func (t *Tenant) Release(ctx context.Context) error {
 	for _, added := range t.additions {
 		tasks = append(tasks, added.task)
 	}
-	errs := []error{t.untracked, t.remove(ctx, t.isOwn, tasks, func(string) {})}
+	isOwn := func(doc jsondoc.Object) bool {
+		own := t.isOwn(doc)
+		if own {
+			t.noteDrives(doc)
+		}
+		return own
+	}
+	errs := []error{t.untracked, t.remove(ctx, isOwn, tasks, func(string) {})}
+	for c, profileType := range t.built {
+		errs = append(errs, t.wipe(ctx, c, profileType))
+	}
 	for uri, before := range t.spares {
 		errs = append(errs, t.putBack(ctx, uri, before))
 	}

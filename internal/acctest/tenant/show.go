@@ -47,6 +47,9 @@ func (t *Tenant) show(answer reply) (int, http.Header, []byte) {
 }
 
 func (t *Tenant) shownText(key, text string) string {
+	if original, isStandIn := t.secrets.original(text); isStandIn {
+		return original
+	}
 	shown := strings.ReplaceAll(strings.ReplaceAll(text, t.prefix, ""), t.labelPrefix(), "")
 	switch {
 	case strings.HasPrefix(text, "/rest/"):

@@ -17,7 +17,8 @@ type Tenant struct {
 	prefix string
 	skip   func(reason string)
 
-	cast cast
+	cast    cast
+	secrets *secrets
 
 	// lease is held for reading by each request.
 	lease    sync.RWMutex
@@ -34,6 +35,8 @@ type Tenant struct {
 	aliases    map[string]string // the URIs that are shown as others, by those
 	pinned     map[string]string // how those are shown that a test has chosen
 	refusal    string
+	lacked     bool
+	built      map[controller]string // the type of the profile that did
 	wrote      bool
 	powered    map[string]bool           // spare servers, by URI
 	eFused     map[string]bool           // likewise
@@ -51,13 +54,15 @@ func (a *Appliance) Lease(skip func(reason string)) *Tenant {
 		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip, cast: cast{free: slices.Clone(a.settings.SpareDevices)},
 		own: map[string]bool{}, discovered: map[string]bool{}, aliases: map[string]string{}, pinned: map[string]string{},
 		powered: map[string]bool{}, eFused: map[string]bool{}, before: map[string]jsondoc.Object{}, spares: map[string]jsondoc.Object{},
+		secrets: newSecrets(), built: map[controller]string{},
 		history: history{initialized: map[string]int{}, iloPasswords: map[iloAccount]string{}},
 	}
 }
 
-// Refusal returns the reason for the first write that was kept from the appliance.
-func (t *Tenant) Refusal() string {
+// Refusal returns the reason for the first write that was kept from the
+// appliance, and whether it was only for want of something that is not lent.
+func (t *Tenant) Refusal() (reason string, lacked bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.refusal
+	return t.refusal, t.lacked
 }

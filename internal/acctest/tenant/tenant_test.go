@@ -180,6 +180,76 @@ func TestATestThatLacksASpareIsSkipped(t *testing.T) {
 	}
 }
 
+// verdict records what would fail or skip a test.
+type verdict struct {
+	*testing.T
+	failure string
+	skipped bool
+}
+
+func (v *verdict) Errorf(format string, args ...any) { v.failure += fmt.Sprintf(format, args...) }
+func (v *verdict) Skip(...any)                       { v.skipped = true }
+
+func TestAWriteBeyondTheShareFailsTheTest(t *testing.T) {
+	s, outcome := newSite(t), &verdict{}
+	t.Run("share", func(t *testing.T) {
+		outcome.T = t
+		env := acctest.NewOn(outcome, s.lend(t))
+		env.Resource("oneview_network_set").Apply(fmt.Sprintf("name = \"set\"\nnetwork_uris = [%q]", s.network))
+	})
+	if outcome.skipped || !strings.Contains(outcome.failure, "neither its own nor lent") {
+		t.Errorf("skipped is %t, and the failure %q", outcome.skipped, outcome.failure)
+	}
+}
+
+func TestNoPublicSecretReachesTheAppliance(t *testing.T) {
+	s := newSite(t)
+	appliance, err := s.connect(t, tenant.Settings{SpareServers: []string{spareServer}, ApplianceSettings: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const public = "public-password"
+	certificate, seen := simulator.CertificateOf("192.0.2.50", 0), map[string]bool{}
+	for range 2 {
+		inShare(t, appliance, func(env *acctest.Env) {
+			profile := env.Create(simulator.ProfilesPath, `{"name": "p", "serverHardwareUri": %q, "managementProcessor": {"manageMp": true,
+				"mpSettings": [{"settingType": "AdministratorAccount", "args": {"password": %q}}]}}`, env.URI(simulator.HardwarePath, takenServer), public)
+			env.Resource("oneview_user").Converge(fmt.Sprintf(`user_name = "ada"
+				password = %q
+				permissions = [{ role_name = "Read only", scope_uri = null }]`, public))
+			env.Resource("oneview_server_certificate").Converge(
+				acctest.Block("certificate_details", fmt.Sprintf("alias_name = \"a\"\nbase64_data = %q", certificate)))
+			if got := env.Sim.ILOPassword(profile, "Administrator"); got != public {
+				t.Errorf("the test sees the password %q", got)
+			}
+			seen[s.Sim.ILOPassword(profile, "Administrator")] = true
+			seen[s.List(simulator.ServerCertificatesPath)[0].Objects("certificateDetails")[0].String("base64Data")] = true
+		})
+	}
+	if len(seen) != 4 || seen[public] || seen[certificate] {
+		t.Errorf("two tests gave the appliance %v", seen)
+	}
+	for _, request := range s.Sim.Requests() {
+		if strings.Contains(string(request.Body), public) {
+			t.Errorf("%s %s has the test's password", request.Method, request.Path)
+		}
+	}
+}
+
+func TestReleaseWipesTheDrivesThatATestBuilt(t *testing.T) {
+	s := newSite(t)
+	defer s.expectUnchanged(t)()
+	before := s.Sim.DataMarkers()
+	inShare(t, s.lend(t, spareServer), func(env *acctest.Env) {
+		env.Create(simulator.ProfilesPath, `{"name": "p", "serverHardwareUri": %q,
+			"localStorage": {"controllers": [{"logicalDrives": [{"name": "boot"}]}]}}`, env.URI(simulator.HardwarePath, takenServer))
+		env.PowerOn(takenServer)
+	})
+	if diff := cmp.Diff(before, s.Sim.DataMarkers()); diff != "" {
+		t.Errorf("data is left:\n%s", diff)
+	}
+}
+
 func TestWritesBeyondTheShareAreRefused(t *testing.T) {
 	s := newSite(t)
 	appliance, writes := s.lend(t, spareServer), s.Writes()
@@ -217,8 +287,12 @@ func TestWritesBeyondTheShareAreRefused(t *testing.T) {
 		share := appliance.Lease(nil)
 		address, _ := url.Parse(c.uri)
 		status, _, _ := share.Answer(simulator.Request{Method: c.method, Path: address.Path, Query: address.Query(), Body: []byte(c.body)})
-		if status != http.StatusForbidden || !strings.Contains(share.Refusal(), c.reason) {
-			t.Errorf("%s %s %s: %d, %q, want %q", c.method, c.uri, c.body, status, share.Refusal(), c.reason)
+		reason, lacked := share.Refusal()
+		if lacked != strings.HasPrefix(c.reason, "ONEVIEW_TEST_") {
+			t.Errorf("%s %s %s: lacked is %t for %q", c.method, c.uri, c.body, lacked, reason)
+		}
+		if status != http.StatusForbidden || !strings.Contains(reason, c.reason) {
+			t.Errorf("%s %s %s: %d, %q, want %q", c.method, c.uri, c.body, status, reason, c.reason)
 		}
 		if err := share.Release(t.Context()); err != nil {
 			t.Error(err)

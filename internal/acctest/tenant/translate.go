@@ -41,8 +41,10 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 		r.body = mapStrings(body, "", func(_, text string) string { return t.actualURI(text) })
 		t.prefixNames(r)
 	}
-	err := t.cast.dial(&r)
-	return r, err
+	if err := t.cast.dial(&r); err != nil {
+		return r, err
+	}
+	return r, t.replaceSecrets(r)
 }
 
 // namesItself is true of a collection in which what a test adds may lack the prefix.
