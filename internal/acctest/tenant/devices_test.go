@@ -89,6 +89,25 @@ func TestLentDevicesPlayTheTestsAndAreRemoved(t *testing.T) {
 	})
 }
 
+func TestALentServerIsWipedBeforeItIsRemoved(t *testing.T) {
+	s := newSite(t)
+	appliance, before := s.lendDevices(t, lentILO), len(s.Sim.DataMarkers())
+	for _, testRemovesIt := range []bool{false, true} {
+		inShare(t, appliance, func(env *acctest.Env) {
+			server := env.Create(simulator.HardwarePath, addServer, "192.0.2.50", "made-up")
+			profile := env.Create(simulator.ProfilesPath, `{"name": "p", "serverHardwareUri": %q,
+				"localStorage": {"controllers": [{"logicalDrives": [{"name": "boot"}]}]}}`, server)
+			if testRemovesIt {
+				env.Send(http.MethodDelete, profile, nil)
+				env.Send(http.MethodDelete, server, nil)
+			}
+		})
+		if left := s.Sim.DataMarkers(); len(left) != before {
+			t.Errorf("data is left: %v", left)
+		}
+	}
+}
+
 func TestALentFileIsUploadedInPlaceOfTheTests(t *testing.T) {
 	s := newSite(t)
 	write := func(name, content string) string {

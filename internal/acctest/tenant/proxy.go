@@ -99,6 +99,9 @@ func (t *Tenant) answer(ctx context.Context, asked simulator.Request) (reply, er
 	if err := t.admit(ctx, r); err != nil {
 		return reply{}, err
 	}
+	if err := t.wipeBeforeRemoval(ctx, r); err != nil {
+		return reply{}, err
+	}
 	return t.write(ctx, r)
 }
 

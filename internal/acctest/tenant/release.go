@@ -23,17 +23,7 @@ func (t *Tenant) Release(ctx context.Context) error {
 	for _, added := range t.additions {
 		tasks = append(tasks, added.task)
 	}
-	isOwn := func(doc jsondoc.Object) bool {
-		own := t.isOwn(doc)
-		if own {
-			t.noteDrives(doc)
-		}
-		return own
-	}
-	errs := []error{t.untracked, t.remove(ctx, isOwn, tasks, func(string) {})}
-	for c, profileType := range t.built {
-		errs = append(errs, t.wipe(ctx, c, profileType))
-	}
+	errs := []error{t.untracked, t.wipeAll(ctx), t.remove(ctx, t.isOwn, tasks, func(string) {})}
 	for uri, before := range t.spares {
 		errs = append(errs, t.putBack(ctx, uri, before))
 	}
