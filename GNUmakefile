@@ -1,6 +1,6 @@
 # Needs Go and make. Other tools are installed into .tools/ on first use.
 
-VERSION   ?= 12.0.0
+VERSION   ?= 12.1.0
 NAMESPACE ?= hewlettpackard
 PACKAGES  ?= ./...
 TESTFLAGS ?=

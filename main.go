@@ -16,7 +16,7 @@ import (
 
 // Set with -ldflags.
 var (
-	version = "12.0.0"
+	version = "12.1.0"
 	address = "registry.terraform.io/hewlettpackard/oneview"
 )
 

@@ -28,6 +28,9 @@ import (
 // patience keeps a request that fails on purpose from being retried for long.
 const patience = 40 * time.Millisecond
 
+// stallLimit keeps replacements that fill Terraform's slots from waiting for long.
+const stallLimit = 3 * time.Second
+
 // The Framework makes much short-lived garbage, and tests have memory to spare.
 func init() { debug.SetGCPercent(800) }
 
@@ -138,7 +141,7 @@ func (e *Env) logOut() (ok bool) {
 
 // newServer starts a provider, as Terraform does for each command.
 func (e *Env) newServer() provider.Server {
-	p := &provider.Provider{Version: "test", Patience: patience}
+	p := &provider.Provider{Version: "test", Patience: patience, StallLimit: stallLimit}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.providers = append(e.providers, p)

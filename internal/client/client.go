@@ -46,6 +46,8 @@ type Config struct {
 
 	// ReadOnly refuses every write. A session is still opened and closed.
 	ReadOnly bool
+	// Gated refuses a write that has not passed [OpenGate].
+	Gated bool
 
 	UserAgent string
 

@@ -47,6 +47,9 @@ func (c *Client) Write(ctx context.Context, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if err := c.checkGate(ctx, call); err != nil {
+		return Result{}, err
+	}
 	c.shared.drop(call.target)
 	defer c.shared.drop(call.target)
 	reply, err := c.do(ctx, call)

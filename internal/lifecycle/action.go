@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/action/timeouts"
@@ -10,9 +11,11 @@ import (
 	actionschema "github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -28,6 +31,9 @@ type Action[M any] struct {
 	// A failure is headed: Cannot <Verb> <Noun> "<Subject>".
 	Verb, Noun string
 	Subject    func(*M) string
+	// Impact is what the action would harm, or nil if it can harm nothing. It runs
+	// in the plan and before Invoke. Consent is in allow_data_loss and power_off.
+	Impact func(context.Context, *Call, *M) (impact.Impact, error)
 	// Invoke gets the strings as the appliance spells them. Tasks report their own progress.
 	Invoke func(context.Context, *Call, *M) error
 }
@@ -46,7 +52,10 @@ func NewAction[M any](spec Action[M]) func() action.Action {
 	return func() action.Action { return &invoked[M]{spec: spec, mapper: bound, bindErr: err} }
 }
 
-var _ action.ActionWithConfigure = (*invoked[Base])(nil)
+var _ interface {
+	action.ActionWithConfigure
+	action.ActionWithModifyPlan
+} = (*invoked[Base])(nil)
 
 func (a *invoked[M]) Metadata(_ context.Context, _ action.MetadataRequest, resp *action.MetadataResponse) {
 	resp.TypeName = "oneview_" + a.spec.Name
@@ -110,6 +119,48 @@ func (a *invoked[M]) Invoke(ctx context.Context, req action.InvokeRequest, resp 
 			}
 		}()
 		call.progress = func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) }
+		defer call.Run.Turns.Working()()
+		if err := a.gate(ctx, call, config); err != nil {
+			return err
+		}
 		return a.spec.Invoke(client.WithProgress(ctx, call.Progress), call, config)
 	})
+}
+
+// ModifyPlan shows the action's impact, if its arguments are known.
+func (a *invoked[M]) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	config, err := a.mapper.FromTerraform(ctx, req.Config.Raw)
+	if err != nil || a.run == nil || !req.Config.Raw.IsFullyKnown() {
+		return
+	}
+	config = a.mapper.Spelt(config)
+	a.call(a.spec.Verb, a.spec.Noun, a.spec.Subject(config), &resp.Diagnostics, func(call *Call) error {
+		call.planning = true
+		err := a.gate(ctx, call, config)
+		if _, unmatched := errors.AsType[*client.LookupError](err); unmatched {
+			return nil // The same apply may create it.
+		}
+		return err
+	})
+}
+
+func (a *invoked[M]) gate(ctx context.Context, call *Call, config *M) error {
+	if a.spec.Impact == nil {
+		return pass(ctx, nil)
+	}
+	harm, err := a.spec.Impact(ctx, call, config)
+	if err != nil {
+		return err
+	}
+	if call.planning {
+		// An earlier step of the apply may shut the server down.
+		harm = harm.With(func(item *impact.Item) { item.Unsure = item.Unsure || item.Kind == impact.Stop })
+	}
+	dataLoss, _ := a.mapper.Value(config, "allow_data_loss").(types.Bool)
+	powerOff, _ := a.mapper.Value(config, "power_off").(types.String)
+	verdict := impact.JudgeWrite(harm, consentIn(&Base{AllowDataLoss: dataLoss, PowerOff: powerOff}))
+	if call.planning && len(verdict.Refused) == 0 {
+		call.showImpact(verdict, nil)
+	}
+	return pass(ctx, refuseWrite(verdict.Refused, nil))
 }

@@ -43,6 +43,7 @@ type Base struct {
 	ManagedBlocks      types.Set      `tfsdk:"managed_blocks"      ov:"-"`
 	AllowDataLoss      types.Bool     `tfsdk:"allow_data_loss"     ov:"-"`
 	DeletionProtection types.Bool     `tfsdk:"deletion_protection" ov:"-"`
+	PowerOff           types.String   `tfsdk:"power_off" ov:"-"`
 	Timeouts           timeouts.Value `tfsdk:"timeouts"            ov:"-"`
 }
 
@@ -96,7 +97,7 @@ func (d *Definition[M]) resourceSchema() schema.Schema {
 	own, err := mapper.Bind[M](d.Schema)
 	s, hasElements := d.identified(), err == nil && own.HasElements()
 	s.Attributes, s.Blocks = attrs.WithTwins(s.Attributes, s.Blocks)
-	s.Attributes = attrs.Join(s.Attributes, d.guardSwitches(), attrs.If(hasElements, attrs.Map{
+	s.Attributes = attrs.Join(s.Attributes, d.consentSwitches(), attrs.If(hasElements, attrs.Map{
 		"managed_blocks": attrs.SetOf(attrs.ReadOnlyString(
 			"The blocks that this resource owns: those declared at the last apply, or filled by an import. Only these can be deleted.")),
 	}))

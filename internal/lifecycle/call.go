@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/power"
 )
 
 // Call is one use of an [Action], a [Query] or an [Ephemeral].
@@ -16,6 +17,15 @@ type Call struct {
 	Run    *Run
 
 	progress func(message string)
+	planning bool
+}
+
+// Planning reports whether this is only the plan's look at an action.
+func (c *Call) Planning() bool { return c.planning }
+
+// Power switches servers for an action.
+func (c *Call) Power() power.Operator {
+	return power.Operator{Client: c.Client, Turns: c.Run.Turns, Submit: c.Submit}
 }
 
 // Progress tells the user of an action what is happening.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -31,6 +30,7 @@ func (r *managed[M]) Create(ctx context.Context, req resource.CreateRequest, res
 	}
 	ctx, cancel := limit(ctx, baseOf(plan).Timeouts.Create, r.timeout(), diags)
 	defer cancel()
+	defer r.run.Turns.Working()()
 
 	// Whatever happens once the object exists, it must reach state.
 	var state *M
@@ -45,10 +45,7 @@ func (r *managed[M]) Create(ctx context.Context, req resource.CreateRequest, res
 		if state == nil {
 			state = r.unread(change)
 		}
-		if diags.HasError() {
-			// Else nothing could replace the tainted object.
-			baseOf(state).DeletionProtection = types.BoolNull()
-		}
+		change.memory.CreateFailed = diags.HasError()
 		r.save(ctx, change.secrets.Conceal(state), change.memory, record{&resp.State, resp.Identity, resp.Private}, diags)
 	}()
 
@@ -89,7 +86,7 @@ func (r *managed[M]) create(ctx context.Context, change *Change[M]) error {
 	if err := r.prepare(ctx, change); err != nil {
 		return err
 	}
-	if err := r.checkLosses(ctx, change); err != nil {
+	if err := r.gateWrite(ctx, change); err != nil {
 		return err
 	}
 	if err := r.addWireType(ctx, change.Doc); err != nil {
@@ -107,20 +104,13 @@ func (r *managed[M]) post(ctx context.Context, change *Change[M]) (client.Result
 	return change.Submit(ctx, client.Request{Method: http.MethodPost, URI: r.Kind.Collection, Query: change.Query, Body: change.Doc})
 }
 
-// nameTaken prints the way out, because a run that was killed saved nothing.
+// nameTaken prints the ways out, because a run that was killed saved nothing.
 func (r *managed[M]) nameTaken(taken jsondoc.Object) error {
+	uri := taken.String("uri")
 	if r.Twins != nil || r.Kind.NameKey != "" {
-		return fmt.Errorf("the appliance has it already, as %s, perhaps from a run that was killed. Adopt it with:\n\n%s", taken.String("uri"), r.importBlock(taken))
+		return fmt.Errorf("the appliance has it already, as %s. %s", uri, AdoptionAdvice(r.TypeName(), uri))
 	}
-	return fmt.Errorf("that name is taken by %s, which may be left from a run that was killed. Choose another name, or adopt it with:\n\n%s",
-		taken.String("uri"), r.importBlock(taken))
-}
-
-func (r *managed[M]) importBlock(doc jsondoc.Object) string { return ImportBlock(r.TypeName(), doc) }
-
-// ImportBlock is the configuration that imports an object, laid out for a diagnostic.
-func ImportBlock(typeName string, doc jsondoc.Object) string {
-	return fmt.Sprintf("  import {\n    to = %s.<name of this resource>\n    id = %q\n  }", typeName, doc.String("uri"))
+	return fmt.Errorf("that name is taken by %s. %s\n\nIf it is another %s, choose another name", uri, AdoptionAdvice(r.TypeName(), uri), r.Kind.Noun)
 }
 
 func (r *managed[M]) addWireType(ctx context.Context, doc jsondoc.Object) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
 )
@@ -26,7 +27,7 @@ type Definition[M Model] struct {
 	// Name is the type's name after "oneview_".
 	Name string
 	Kind client.Kind
-	// Schema needs no id, uri, timeouts, managed_blocks or guard switches.
+	// Schema needs no id, uri, timeouts, managed_blocks or consent switches.
 	Schema schema.Schema
 
 	// Timeout is the default for a create, update or delete.
@@ -35,7 +36,7 @@ type Definition[M Model] struct {
 	WireType   func(apiVersion int) string
 	Links      []Link
 	References []Reference[M]
-	Guard      *Guard[M]
+	Harm       Harm[M]
 	// TemplateKey is the JSON key of the object that this one inherits from.
 	TemplateKey string
 	// Precious has lists of data that the document holds and the model lacks.
@@ -56,9 +57,6 @@ type Definition[M Model] struct {
 	// Lookup finds the data source's object, where no name or URI is given for it.
 	Lookup func(ctx context.Context, c *client.Client, config *M) (jsondoc.Object, error)
 
-	// UsedBy returns a test for the server profiles that depend on an object. While
-	// there is one, a plan that replaces the object fails.
-	UsedBy func(ctx context.Context, c *client.Client, doc jsondoc.Object) (func(profile jsondoc.Object) bool, error)
 	// Unlisted leaves the type without a list resource. Listable picks the members
 	// that a list resource offers, if not all are fit to be imported.
 	Unlisted bool
@@ -106,7 +104,7 @@ type Definition[M Model] struct {
 type Step func(context.Context) error
 
 // Change is one create, update or delete, as the hooks see it. Start, Complete
-// and the guard also run in a plan, and must not write.
+// and the gate also run in a plan, and must not write.
 type Change[M Model] struct {
 	Reporter
 	Client *client.Client
@@ -126,6 +124,8 @@ type Change[M Model] struct {
 	// Targets has the object behind each reference that this change sets.
 	Targets map[string]jsondoc.Object
 	Outcome mapper.Outcome
+	// Consent is what the user has allowed for this change.
+	Consent impact.Consent
 	// Notes is what the resource keeps in private state.
 	Notes Notes
 
@@ -135,6 +135,8 @@ type Change[M Model] struct {
 	secrets   *mapper.WriteOnly[M]
 	leaving   bool // the last update of an adopted object
 	planning  bool
+	replacing bool
+	unmatched []unmatchedName
 	written   bool // the object's own document is as planned
 	sent      bool
 	inDoubt   bool // a one-off order was sent, and its fate is not known

@@ -7,7 +7,6 @@ import (
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
 )
@@ -24,20 +23,21 @@ func (r *managed[M]) Delete(ctx context.Context, req resource.DeleteRequest, res
 
 	if err := r.destroy(ctx, change); err != nil && !errors.Is(err, errGone) {
 		change.fail("destroy", fmt.Errorf("%w\n\nIt stays in state", err))
+		// Consent was for this run only.
+		m.Destroy = plannedDestroy{}
+		m.store(ctx, resp.Private, diags)
 	}
 }
 
 func (r *managed[M]) destroy(ctx context.Context, change *Change[M]) error {
-	switch {
-	case r.client == nil:
+	if r.client == nil {
 		return errUnconfigured
-	case baseOf(change.Prior).DeletionProtection.ValueBool():
-		return errProtected
 	}
+	defer r.run.Turns.Working()()
 	if err := r.checkDestroy(ctx, change); err != nil {
 		return err
 	}
-	if err := r.checkReplacement(ctx, change); err != nil {
+	if err := r.gateDestroy(ctx, change); err != nil {
 		return err
 	}
 	remove := func(ctx context.Context) error { return r.remove(ctx, change) }
@@ -63,10 +63,15 @@ func (r *managed[M]) remove(ctx context.Context, change *Change[M]) error {
 		return err
 	}
 	defer unlock()
-	err = r.retrying(ctx, change, func(ctx context.Context) (err error) {
-		if change.Before, err = r.current(ctx, change); err != nil {
-			return err
+	// The gate has just read it, unless a hook has had time to do something since.
+	judged := r.Destroy == nil && change.Before != nil
+	err = r.retrying(ctx, change, func(ctx context.Context) error {
+		if !judged {
+			if err := r.lookAgain(ctx, change); err != nil {
+				return err
+			}
 		}
+		judged = false
 		return change.Write(ctx, client.Request{Method: http.MethodDelete, URI: change.URI, Query: change.Query, ETag: change.Before.String("eTag")})
 	})
 	if errors.Is(err, client.ErrNotFound) {
@@ -97,10 +102,19 @@ func (r *managed[M]) planLeaving(change *Change[M]) bool {
 	if change.Plan = change.Declared; change.Plan == nil {
 		return false
 	}
-	// Destroying the resource is consent enough.
-	baseOf(change.Plan).AllowDataLoss, change.leaving = types.BoolValue(true), true
+	change.leaving = true
 	return true
 }
 
 // clears reports whether destroying an adopted object changes it.
 func (r *managed[M]) clears(state *M) bool { return r.Leaves != nil && r.Leaves(state) != nil }
+
+// lookAgain reads the object for its eTag, and takes it through the gate again if it has changed.
+func (r *managed[M]) lookAgain(ctx context.Context, change *Change[M]) error {
+	judged := change.Before
+	doc, err := r.current(ctx, change)
+	if change.Before = doc; err != nil || judged == nil || doc.Equal(judged) {
+		return err
+	}
+	return r.gateDestroy(ctx, change)
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -19,11 +20,10 @@ type memory struct {
 	// URI and Protected tell the create half of a replacement what it replaces.
 	URI       string `json:"uri,omitempty"`
 	Protected bool   `json:"protected,omitempty"`
-	// Consent is the allow_data_loss of a planned create. A delete that finds it
-	// is the other half of a replacement.
-	Consent *bool `json:"consent,omitempty"`
-	// Clears is true if destroying an adopted object changes it.
-	Clears bool `json:"clears,omitempty"`
+	// Destroy is set only in a plan.
+	Destroy plannedDestroy `json:"destroy,omitzero"`
+	// CreateFailed lasts from a create that failed until the first update.
+	CreateFailed bool `json:"create_failed,omitempty"`
 
 	// Importing lasts until the first read, Imported until the first update.
 	Importing bool `json:"importing,omitempty"`
@@ -32,8 +32,12 @@ type memory struct {
 	// Kept is [mapper.Ownership.Kept]; Holding comes from [mapper.Mapper.Holdings].
 	Kept    []string `json:"kept,omitempty"`
 	Holding []string `json:"holding,omitempty"`
-	// Contents is what the guard found after the last apply or import.
-	Contents *[]string `json:"contents,omitempty"`
+	// Data is what the object held after the last apply or import, or nil if that is not known.
+	Data []impact.Datum `json:"data,omitzero"`
+	// DataIsPartial is true while Data comes from Contents, which left permanent volumes out.
+	DataIsPartial bool `json:"data_is_partial,omitempty"`
+	// Contents is the form that Data had in release 12.0.0. It is only read.
+	Contents []string `json:"contents,omitempty"`
 
 	Referents map[string]referent `json:"referents,omitempty"`
 	Notes     Notes               `json:"notes,omitempty"`
@@ -63,6 +67,7 @@ func recall(ctx context.Context, private privateReader, diags *diag.Diagnostics)
 	if err := json.Unmarshal(data, m); err != nil {
 		diags.AddError("Cannot read the resource's private state", err.Error()+"\n\nRemove the resource from state and import it again.")
 	}
+	m.upgrade()
 	return m
 }
 

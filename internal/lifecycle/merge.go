@@ -46,7 +46,7 @@ func (c *Change[M]) verb() string {
 func (e *engine[M]) current(ctx context.Context, change *Change[M]) (jsondoc.Object, error) {
 	state := *baseOf(change.Prior)
 	state.URI = types.StringValue(change.URI)
-	uri, doc, err := e.fetch(ctx, change.reader(), &state, change.memory)
+	uri, doc, err := e.fetch(ctx, change.Read, &state, change.memory)
 	if err == nil {
 		change.URI = uri
 	}

@@ -23,41 +23,60 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	}
 	change := r.newChange(r.reporter(diags, config, prior), prior, m)
 	change.planning = true
-	if (r.Guard != nil || r.UsedBy != nil) && (prior == nil || m.Consent != nil) {
-		if m.Consent = nil; prior == nil {
-			m.Consent = new(baseOf(config).AllowDataLoss.ValueBool())
-		}
+	verb, err := "destroy", error(nil)
+	if config == nil {
+		err = r.planDestroy(ctx, change)
+	} else {
+		verb, err = r.planWrite(ctx, change, config, resp)
+	}
+	if err != nil {
+		change.fail(verb, err)
+	}
+	if m.Destroy != (plannedDestroy{}) {
 		m.store(ctx, resp.Private, diags)
 	}
-	if config == nil {
-		if err := errors.Join(r.checkDestroy(ctx, change), r.reviewDestroy(ctx, change)); err != nil {
-			change.fail("destroy", err)
-		}
-		return
-	}
+}
 
+// planWrite plans a create, update or replacement, and returns which it is.
+func (r *managed[M]) planWrite(ctx context.Context, change *Change[M], config *M, resp *resource.ModifyPlanResponse) (verb string, _ error) {
+	prior, m := change.Prior, change.memory
 	planned := r.plan(config, prior, m)
 	if !planned.Changed { // Unchanged answers most of these before they get here.
-		resp.Plan.Raw = req.State.Raw
-		return
+		planned.Model = prior
 	}
-	r.encode(ctx, planned.Model, &resp.Plan.Raw, diags)
-	for _, name := range planned.Replace {
+	r.encode(ctx, planned.Model, &resp.Plan.Raw, change.diags)
+	change.Plan, change.Declared = planned.Model, r.mapper.Declared(planned.Model, config)
+	change.Consent = writeConsent(baseOf(config))
+	if r.run != nil {
+		r.run.ledger.plans(r.Kind, r.plannedName(change))
+		if err := r.run.ledger.keeps(r.entry(change.URI)); err != nil {
+			return "update", err
+		}
+	}
+	replace := r.replacements(planned.Replace, config, prior)
+	switch {
+	case !planned.Changed:
+		return "", nil
+	case prior == nil:
+		return change.verb(), r.planCreate(ctx, change, nil)
+	case len(replace) == 0 && len(planned.Fixed) > 0:
+		return "update", fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
+			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(planned.Fixed))
+	case len(replace) == 0:
+		return "update", r.review(ctx, change)
+	case r.run != nil && !r.run.ledger.wasRefreshed(r.entry(change.URI)):
+		return "update", errUnplanned(replace)
+	}
+	for _, name := range replace {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
-	change.Plan, change.Declared = planned.Model, r.mapper.Declared(planned.Model, config)
-	if len(planned.Replace) > 0 {
-		m.URI, m.Protected = change.URI, baseOf(prior).DeletionProtection.ValueBool()
-		m.store(ctx, resp.Private, diags)
-		// The create half is checked too, but Terraform drops its warnings.
-		if err := errors.Join(r.checkDestroy(ctx, change), r.reviewReplacement(ctx, change)); err != nil {
-			change.fail("replace", err)
-		}
-		return
-	}
-	if err := r.review(ctx, change, planned.Fixed); err != nil {
-		change.fail(change.verb(), err)
-	}
+	// The create is judged here too, because Terraform drops the warnings of its own call.
+	m.URI, m.Protected = change.URI, baseOf(prior).DeletionProtection.ValueBool()
+	successor := r.newChange(change.Reporter, nil, m)
+	successor.planning, successor.Consent = true, change.Consent
+	successor.Plan = r.plan(config, nil, m).Model
+	successor.Declared = r.mapper.Declared(successor.Plan, config)
+	return "replace", r.planCreate(ctx, successor, prior)
 }
 
 func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
@@ -87,48 +106,47 @@ func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
 	return planned
 }
 
-// review rehearses a change on the live document, so that the plan can tell
-// what the apply would do.
-func (r *managed[M]) review(ctx context.Context, change *Change[M], fixed []string) error {
-	if len(fixed) > 0 {
-		return fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
-			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(fixed))
+// review shows what a create or update would do, or refuses it.
+func (r *managed[M]) review(ctx context.Context, change *Change[M]) error {
+	if ready, err := r.rehearse(ctx, change); !ready {
+		return err
 	}
-	if change.Prior == nil {
-		if err := r.reviewReplacement(ctx, change); err != nil {
-			return err
-		}
-	}
+	return r.gateWrite(ctx, change)
+}
+
+// rehearse builds the document that an apply would send, from the live one. It
+// reports whether there is one to judge.
+func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready bool, _ error) {
 	if change.Prior == nil && r.Adopts != nil {
 		if change.URI = r.adoptee(ctx, change); change.URI == "" {
-			return nil
+			return false, nil
 		}
 	}
-	if r.client == nil || change.URI == "" && r.Review == nil {
-		return nil
+	needless := change.URI == "" && r.Review == nil && r.Harm.OfWrite == nil && !change.replacing
+	if r.client == nil || needless {
+		return false, nil
 	}
 	switch err := r.prepare(ctx, change); {
 	case errors.Is(err, errGone):
-		return nil
+		return false, nil
 	case err != nil:
-		return err
+		return false, err
 	}
 	if len(change.Vanished()) > 0 {
-		return nil // the refresh has warned, and there is nothing to compare with
+		return false, nil // the refresh has warned, and there is nothing to compare with
 	}
 	change.warnOfOutcome()
-	if r.Review != nil {
-		if err := r.Review(ctx, change, change.diags); err != nil || change.diags.HasError() {
-			return err
-		}
+	if r.Review == nil {
+		return true, nil
 	}
-	return r.checkLosses(ctx, change)
+	err := r.Review(ctx, change, change.diags)
+	return err == nil && !change.diags.HasError(), err
 }
 
 // adoptee returns the URI of what a create would adopt, or "" if that is not known.
 func (r *managed[M]) adoptee(ctx context.Context, change *Change[M]) string {
 	uri, name := r.Adopts(change.Plan), r.plannedName(change)
-	if uri != "" || name == "" || r.Review == nil || r.client == nil {
+	if uri != "" || name == "" || r.client == nil {
 		return uri
 	}
 	// The same apply may yet make it.

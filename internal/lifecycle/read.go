@@ -13,6 +13,7 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 var errGone = errors.New("it is no longer on the appliance. Plan again to create it anew")
@@ -51,10 +52,11 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 		return
 	}
 	r.save(ctx, state, m, record{&resp.State, resp.Identity, resp.Private}, &resp.Diagnostics)
+	r.run.ledger.refreshes(r.entry(uri), m)
 }
 
 // fetch reads the object in state. Only errGone says that it does not exist.
-func (e *engine[M]) fetch(ctx context.Context, read reader, state *Base, m *memory) (uri string, doc jsondoc.Object, err error) {
+func (e *engine[M]) fetch(ctx context.Context, read oneview.Reader, state *Base, m *memory) (uri string, doc jsondoc.Object, err error) {
 	uri, ok := e.Kind.URI(state.URI.ValueString())
 	if e.Kind.Sole {
 		uri, ok = e.Kind.Collection, true
@@ -135,6 +137,9 @@ func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRe
 		return
 	}
 	doc, err := r.client.FindShared(ctx, r.Kind, id)
+	if err == nil {
+		err = r.run.ledger.imports(r.entry(doc.String("uri")))
+	}
 	if err != nil {
 		report.fail("import", err)
 		return
@@ -165,6 +170,6 @@ func (r *managed[M]) imported(ctx context.Context, report Reporter, uri string, 
 	m.Importing, m.Imported = false, true
 	m.Kept = r.mapper.Refresh(state, live, m.ownership(base, r.inherits(doc)), nil).Kept
 	m.Holding, _ = r.mapper.Holdings(doc, nil)
-	r.recordContents(ctx, doc, m)
+	r.recordData(doc, m)
 	return state, nil
 }

@@ -6,13 +6,10 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
-// A reader is the client's Get or its GetShared.
-type reader func(ctx context.Context, uri string) (jsondoc.Object, error)
-
-// reader lets a plan see what the refresh saw. A write starts from a fresh read.
-func (c *Change[M]) reader() reader {
+// Read lets a plan see what the refresh saw. A write starts from a fresh read.
+func (c *Change[M]) Read(ctx context.Context, uri string) (jsondoc.Object, error) {
 	if c.planning {
-		return c.Client.GetShared
+		return c.Client.GetShared(ctx, uri)
 	}
-	return c.Client.Get
+	return c.Client.Get(ctx, uri)
 }

@@ -120,6 +120,7 @@ func (r Reference[M]) resolve(ctx context.Context, change *Change[M]) (value jso
 	switch {
 	case change.planning && (unmatched || errors.Is(err, client.ErrNotFound)):
 		// The same apply may create it. Whatever it will be, it is another object.
+		change.Unmatched(r.Kind, text, &ArgumentError{r.Argument, fmt.Errorf("%s = %q: %w", r.Argument, text, client.Aside(err))})
 		return text, true, nil
 	case err == nil && target.String("uri") == "":
 		err = errors.New("the appliance's reply has no URI for it")

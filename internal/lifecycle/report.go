@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -42,9 +43,14 @@ type Reporter struct {
 // Subject is the object's kind and name, such as: server profile "db-01".
 func (r Reporter) Subject() string { return fmt.Sprintf("%s %q", r.noun, r.name) }
 
+// warning guards the diagnostics, since a change may work on several servers at once.
+var warning sync.Mutex
+
 // Warn adds a warning. Its summary names the object, because Terraform folds
 // warnings that share one.
 func (r Reporter) Warn(summary, detail string) {
+	warning.Lock()
+	defer warning.Unlock()
 	r.diags.AddWarning(sentence(r.Subject())+": "+summary, r.redact(detail))
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/clock"
 )
 
 // managed is a definition as a Framework resource.
@@ -84,7 +87,7 @@ type record struct {
 func (r *managed[M]) save(ctx context.Context, model *M, m *memory, to record, diags *diag.Diagnostics) {
 	base := baseOf(model)
 	m.Endpoint, m.URI, m.Protected = r.client.Endpoint(), base.URI.ValueString(), base.DeletionProtection.ValueBool()
-	m.Clears, m.Consent = r.clears(model), nil
+	m.Destroy = plannedDestroy{}
 	r.encode(ctx, model, &to.state.Raw, diags)
 	r.setIdentity(ctx, to.identity, m.URI, diags)
 	m.store(ctx, to.private, diags)
@@ -95,7 +98,7 @@ type timeoutGetter func(context.Context, time.Duration) (time.Duration, diag.Dia
 func limit(ctx context.Context, configured timeoutGetter, byDefault time.Duration, diags *diag.Diagnostics) (context.Context, context.CancelFunc) {
 	duration, problems := configured(ctx, byDefault)
 	diags.Append(problems...)
-	return withClock(ctx, duration)
+	return clock.WithLimit(client.WithGate(ctx), duration)
 }
 
 // afterwards is for finding out what an operation did, even once it has been

@@ -12,12 +12,12 @@ import (
 // Comparer is a resource that can tell an empty plan without the Framework.
 type Comparer interface {
 	// Unchanged is true only if the plan is the state. It does not ask the appliance.
-	Unchanged(context.Context, *tfprotov6.PlanResourceChangeRequest, tftypes.Type) bool
+	Unchanged(context.Context, *Run, *tfprotov6.PlanResourceChangeRequest, tftypes.Type) bool
 }
 
 var _ Comparer = (*managed[Base])(nil)
 
-func (r *managed[M]) Unchanged(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, stateType tftypes.Type) bool {
+func (r *managed[M]) Unchanged(ctx context.Context, run *Run, req *tfprotov6.PlanResourceChangeRequest, stateType tftypes.Type) bool {
 	var diags diag.Diagnostics
 	load := func(value *tfprotov6.DynamicValue) *M {
 		if value == nil {
@@ -34,7 +34,10 @@ func (r *managed[M]) Unchanged(ctx context.Context, req *tfprotov6.PlanResourceC
 		return false
 	}
 	config, m := load(req.Config), recall(ctx, wirePrivate(req.PriorPrivate), &diags)
-	return config != nil && len(diags) == 0 && !r.plan(config, prior, m).Changed
+	if config == nil || len(diags) > 0 || r.plan(config, prior, m).Changed {
+		return false
+	}
+	return run == nil || run.ledger.keeps(r.entry(baseOf(prior).URI.ValueString())) == nil
 }
 
 // wirePrivate is private state as Terraform holds it.

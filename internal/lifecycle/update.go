@@ -26,6 +26,7 @@ func (r *managed[M]) Update(ctx context.Context, req resource.UpdateRequest, res
 	}
 	ctx, cancel := limit(ctx, baseOf(plan).Timeouts.Update, r.timeout(), diags)
 	defer cancel()
+	defer r.run.Turns.Working()()
 
 	state, err := r.apply(ctx, change, r.update)
 	if _, advised := errors.AsType[*ArgumentError](err); err != nil && state == nil && change.sent && !advised {
@@ -64,7 +65,10 @@ func (r *managed[M]) update(ctx context.Context, change *Change[M]) error {
 		if err := r.prepare(ctx, change); err != nil {
 			return err
 		}
-		if err := r.checkLosses(ctx, change); err != nil || !change.Writes() {
+		if err := checkGaps(change); err != nil {
+			return err
+		}
+		if err := r.gateWrite(ctx, change); err != nil || !change.Writes() {
 			return err
 		}
 		change.sent = true
@@ -145,7 +149,7 @@ func (r *managed[M]) apply(ctx context.Context, change *Change[M], writeDocument
 		reference.rememberTyped(change)
 	}
 	state, missing, readErr := r.readBack(ctx, change, err != nil)
-	change.memory.Imported = false
+	change.memory.Imported, change.memory.CreateFailed = false, false
 	switch {
 	case readErr != nil:
 		// Only a warning: an error would taint a good object.
@@ -174,7 +178,7 @@ func (r *managed[M]) readBack(ctx context.Context, change *Change[M], failed boo
 	// What was sent counts as held, in case the read-back already lacks it.
 	m.Holding, _ = r.mapper.Holdings(change.Doc, r.unsentHoldings(change))
 	m.Holding, _ = r.mapper.Holdings(doc, m.Holding)
-	r.recordContents(ctx, doc, m)
+	r.recordData(doc, m)
 
 	if change.sent {
 		missing = r.mapper.Missing(change.Declared, live)
@@ -201,7 +205,7 @@ func (r *managed[M]) unread(change *Change[M]) *M {
 	own := m.ownership(baseOf(change.Prior), r.inherits(change.Before, change.Doc))
 	_, m.Kept = r.mapper.Settle(change.Plan, sent, own)
 	m.Holding, _ = r.mapper.Holdings(change.Doc, r.unsentHoldings(change))
-	m.Contents = nil
+	m.Data = nil
 
 	state, _ := r.mapper.Settle(change.Plan, nil, own)
 	baseOf(state).URI = types.StringValue(change.URI)

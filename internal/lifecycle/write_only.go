@@ -28,6 +28,7 @@ func (r *managed[M]) startChange(ctx context.Context, rawConfig tftypes.Value, p
 	}
 	change.Plan, change.Prior = change.secrets.Reveal(false)
 	change.Declared = r.mapper.Declared(change.Plan, config)
+	change.Consent = consentIn(baseOf(plan))
 	return change
 }
 

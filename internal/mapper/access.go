@@ -1,6 +1,7 @@
 package mapper
 
 import (
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
@@ -33,4 +34,25 @@ func (m *Mapper[M]) Spelt(model *M) *M {
 		}
 	}
 	return modelOf[M](spelt)
+}
+
+// Value returns a top-level attribute, or nil if the schema lacks it.
+func (m *Mapper[M]) Value(model *M, name string) attr.Value {
+	for _, f := range m.root.leaves {
+		if f.name == name {
+			return itemOf(model).get(f)
+		}
+	}
+	return nil
+}
+
+// Texts returns the string, or the strings, in a top-level attribute.
+func (m *Mapper[M]) Texts(model *M, name string) []string {
+	switch value := m.Value(model, name).(type) {
+	case types.String:
+		return []string{value.ValueString()}
+	case Collection:
+		return Strings(value)
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -15,7 +16,8 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/service/hardware"
+	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/power"
 )
 
 // The environment variables that stand in for the arguments.
@@ -48,6 +50,7 @@ type arguments struct {
 	IfMatch       types.String `tfsdk:"ov_ifmatch"`
 
 	MaxServersStopped types.Int64 `tfsdk:"ov_max_servers_stopped"`
+	AllowDestroy      types.List  `tfsdk:"ov_allow_destroy"`
 }
 
 func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
@@ -77,7 +80,10 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 			"ov_apiversion": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
 				"Version of the REST API to use, such as `8200`. Unset or `0`, it is the appliance's newest.", EnvAPIVersion)},
 			"ov_max_servers_stopped": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
-				"How many running servers an apply may have stopped for updates at one time. Default: `1`.", EnvMaxServersStopped)},
+				"How many running servers an apply may have stopped for updates and replacements at one time. Default: `1`.", EnvMaxServersStopped)},
+			"ov_allow_destroy": schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: describe(
+				"Names or URIs of the objects that this run may destroy although that loses data, stops a running server or cuts servers off, or `[\"*\"]` for all. "+
+					"A saved plan carries the consent. In the variable, semicolons separate the names.", lifecycle.EnvAllowDestroy)},
 			"ov_ifmatch": schema.StringAttribute{Optional: true, MarkdownDescription: noEffect, DeprecationMessage: noEffect},
 		},
 	}
@@ -98,6 +104,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		return
 	}
 	config.UserAgent, config.Patience = fmt.Sprintf("terraform-provider-oneview/%s Terraform/%s", p.Version, req.TerraformVersion), p.Patience
+	config.Gated = true
 	c, err := client.New(config)
 	if err != nil {
 		resp.Diagnostics.AddError(configureSummary, err.Error())
@@ -106,8 +113,9 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.clients = append(p.clients, c)
-	run := &lifecycle.Run{Client: c}
-	lifecycle.Shared[hardware.StopLimit](run).Most = mostStopped
+	turns := power.NewTurns(int(mostStopped), cmp.Or(p.StallLimit, power.DefaultStallLimit))
+	run := &lifecycle.Run{Client: c, Turns: turns, AllowDestroy: args.allowedDestroys()}
+	p.run.Store(run)
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = run, run, run
 	resp.ActionData, resp.EphemeralResourceData = run, run
 }
@@ -157,4 +165,17 @@ func parseEnv[T int | bool](variable string, byDefault T, parse func(string) (T,
 		diags.AddError(configureSummary, fmt.Sprintf("%s is %q, and must be %s.", variable, text, want))
 	}
 	return value
+}
+
+func (a arguments) allowedDestroys() (names []string) {
+	typed := mapper.Strings(a.AllowDestroy)
+	if a.AllowDestroy.IsNull() {
+		typed = strings.Split(os.Getenv(lifecycle.EnvAllowDestroy), ";")
+	}
+	for _, name := range typed {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }

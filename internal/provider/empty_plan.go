@@ -14,7 +14,10 @@ import (
 // skippingEmptyPlans answers a plan that changes nothing by itself. The Framework
 // would copy the whole object once for each attribute, to make a plan that the
 // lifecycle then discards. That is most of the cost of a large plan.
-type skippingEmptyPlans struct{ Server }
+type skippingEmptyPlans struct {
+	Server
+	provider *Provider
+}
 
 type comparer struct {
 	lifecycle.Comparer
@@ -37,7 +40,7 @@ var comparers = sync.OnceValue(func() map[string]comparer {
 })
 
 func (s skippingEmptyPlans) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	if c, ok := comparers()[req.TypeName]; ok && c.Unchanged(ctx, req, c.stateType) {
+	if c, ok := comparers()[req.TypeName]; ok && c.Unchanged(ctx, s.provider.run.Load(), req, c.stateType) {
 		return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity}, nil
 	}
 	return s.Server.PlanResourceChange(ctx, req)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -83,6 +84,11 @@ type Provider struct {
 	Version string
 	// Patience is [client.Config.Patience]. Tests shorten it.
 	Patience time.Duration
+	// StallLimit stands in for [power.DefaultStallLimit], in tests.
+	StallLimit time.Duration
+
+	// run is that of the latest configuration.
+	run atomic.Pointer[lifecycle.Run]
 
 	mu      sync.Mutex
 	clients []*client.Client

@@ -15,7 +15,9 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/interconnect"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const framesCollection = "/rest/enclosures"
@@ -41,7 +43,7 @@ type logicalChange = lifecycle.Change[logicalModel]
 func logicalEnclosure() *lifecycle.Definition[logicalModel] {
 	return &lifecycle.Definition[logicalModel]{
 		Name: "logical_enclosure", Kind: interconnect.LogicalEnclosures, Schema: logicalSchema(), Timeout: interconnect.UpdateTimeout,
-		Validate: validateLogical, Compare: compareLogical, UsedBy: profilesInside, Derive: deriveLogical,
+		Validate: validateLogical, Compare: compareLogical, Harm: inuse.Harm[logicalModel](profilesInside), Derive: deriveLogical,
 		Complete: completeLogical, Review: reviewLogical, Apply: applyLogical,
 		Destroy: func(ctx context.Context, _ *logicalChange, remove lifecycle.Step) error {
 			return interconnect.WhenIdle(ctx, remove)
@@ -128,9 +130,9 @@ func compareLogical(config, prior *logicalModel) (replace []string) {
 	return replace
 }
 
-func profilesInside(_ context.Context, _ *client.Client, doc jsondoc.Object) (func(jsondoc.Object) bool, error) {
-	return func(profile jsondoc.Object) bool {
-		return slices.Contains(doc.Strings("enclosureUris"), profile.String("enclosureUri"))
+func profilesInside(_ context.Context, _ *client.Client, doc jsondoc.Object) (inuse.Test, error) {
+	return func(profile oneview.Profile) bool {
+		return slices.Contains(doc.Strings("enclosureUris"), profile.EnclosureURI)
 	}, nil
 }
 

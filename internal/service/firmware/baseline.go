@@ -12,6 +12,8 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 // baselines has service packs, custom ones and hotfixes alike. Releases of one share its name.
@@ -118,9 +120,9 @@ func isCustom(doc jsondoc.Object) bool {
 	return doc.Object("parentBundle").String("parentBundleName") != ""
 }
 
-func installedBy(_ context.Context, _ *client.Client, bundle jsondoc.Object) (func(profile jsondoc.Object) bool, error) {
-	return func(profile jsondoc.Object) bool {
-		uri := profile.Object("firmware").String("firmwareBaselineUri")
+func installedBy(_ context.Context, _ *client.Client, bundle jsondoc.Object) (inuse.Test, error) {
+	return func(profile oneview.Profile) bool {
+		uri := profile.Firmware.BaselineURI
 		return uri != "" && uri == bundle.String("uri")
 	}, nil
 }

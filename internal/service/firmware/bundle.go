@@ -19,6 +19,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const uploadURI = "/rest/firmware-bundles"
@@ -40,7 +41,7 @@ func bundle() *lifecycle.Definition[bundleModel] {
 		"and changing it replaces the bundle. Unset, it records what was uploaded.")
 	checksum.Validators = append(checksum.Validators, stringvalidator.RegexMatches(regexp.MustCompile(`^\s*[[:xdigit:]]{64}\s*$`), "must be 64 hexadecimal digits"))
 	return &lifecycle.Definition[bundleModel]{
-		Name: "firmware_bundle", Kind: baselines, Timeout: uploadTimeout, ID: client.LastPart, UsedBy: installedBy,
+		Name: "firmware_bundle", Kind: baselines, Timeout: uploadTimeout, ID: client.LastPart, Harm: inuse.Harm[bundleModel](installedBy),
 		Listable: func(doc jsondoc.Object) bool { return !isCustom(doc) },
 		Address:  func(m *bundleModel) string { return m.file().ids()[0] },
 		Twins:    sameFile, Compare: compareFiles, Derive: readBundle, Review: reviewFiles,

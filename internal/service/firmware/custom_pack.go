@@ -14,6 +14,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type packModel struct {
@@ -30,7 +31,7 @@ func customPack() *lifecycle.Definition[packModel] {
 	hotfixes := attrs.SetOf(attrs.URI("URIs of the hotfixes to add to it. Changing them replaces the custom service pack.", baselines.Collection))
 	hotfixes.Required, hotfixes.Optional, hotfixes.Computed = true, false, false
 	return &lifecycle.Definition[packModel]{
-		Name: "firmware_drivers", Kind: baselines, Timeout: buildTimeout, ID: client.LastPart, Listable: isCustom, UsedBy: installedBy,
+		Name: "firmware_drivers", Kind: baselines, Timeout: buildTimeout, ID: client.LastPart, Listable: isCustom, Harm: inuse.Harm[packModel](installedBy),
 		NameIn: func(m *packModel) types.String { return m.CustomName },
 		Derive: readPack, Post: postPack, Send: sendNothing[packModel],
 		Schema: schema.Schema{

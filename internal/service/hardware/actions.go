@@ -78,7 +78,7 @@ func powerAction() serverAction {
 		start:       "Switching the power of",
 		end:         func(server jsondoc.Object) string { return "has the power state " + server.String("powerState") },
 		do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
-			return order.carryOut(ctx, o.client, server.String("uri"))
+			return order.carryOut(ctx, o.power(), server.String("uri"))
 		},
 	}
 }
@@ -120,7 +120,7 @@ var eFuseAction = serverAction{
 			return &lifecycle.ArgumentError{Argument: "server", Err: errors.New("it is not a blade, so it has no bay. To restart its iLO, use the action oneview_ilo_reset")}
 		}
 		_, err := o.resetBay(ctx, bayReset{
-			enclosureURI: enclosureURI, bay: server.Int("position"), value: eFuse, powerOff: Permit(order.PowerOff, Never).PowerOff,
+			enclosureURI: enclosureURI, bay: server.Int("position"), value: eFuse, powerOff: lifecycle.PowerOffIn(order.PowerOff),
 		})
 		return err
 	},

@@ -147,12 +147,12 @@ func (d device[M]) add(ctx context.Context, change *lifecycle.Change[M], admin l
 		body["initialScopeUris"] = scopes
 	}
 	maps.DeleteFunc(body, func(_ string, value jsondoc.Value) bool { return value == "" || value == false })
-	result, err := operatorOf(change).submit(ctx, client.Request{Method: http.MethodPost, URI: d.kind.Collection, Body: body})
+	result, err := operatorOf(change).Submit(ctx, client.Request{Method: http.MethodPost, URI: d.kind.Collection, Body: body})
 	if errors.Is(err, client.ErrUncertain) {
 		err = fmt.Errorf("%w\n\nOneView may not report the address of what it adds. If it was added, the next apply will show how to import it", err)
 	}
 	if there := d.namedIn(ctx, change.Client, err); there != nil {
-		return client.Result{}, fmt.Errorf("%w\n\nAdopt it with:\n\n%s", err, lifecycle.ImportBlock(d.typeName, there))
+		return client.Result{}, fmt.Errorf("%w\n\n%s", err, lifecycle.AdoptionAdvice(d.typeName, there.String("uri")))
 	}
 	return result, err
 }

@@ -3,7 +3,6 @@ package hardware
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,8 +10,10 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/power"
 )
 
 const eFuse = "E-Fuse"
@@ -20,7 +21,7 @@ const eFuse = "E-Fuse"
 func bayConsentAttribute() schema.StringAttribute {
 	return attrs.Choice("What may be done to e-fuse or reset a bay whose server is not off. The default, `never`, refuses. "+
 		"`graceful` shuts the server down first, and `force` goes on even if that fails. The server is started again afterwards. "+
-		"A bay that holds a drive enclosure, or a server that OneView cannot reach, needs `force`.", Never, Graceful, Force)
+		"A bay that holds a drive enclosure, or a server that OneView cannot reach, needs `force`.", lifecycle.PowerOffValues...)
 }
 
 // bayReset is an e-fuse or a reset of a device bay. The appliance carries it out whatever runs there.
@@ -28,7 +29,7 @@ type bayReset struct {
 	enclosureURI string
 	bay          int64
 	value        string
-	powerOff     string
+	powerOff     impact.PowerOff
 }
 
 // occupant returns the server in the bay, or nil. It fails if the reset needs more consent.
@@ -50,21 +51,21 @@ func (b bayReset) occupant(ctx context.Context, c *client.Client) (server jsondo
 			return nil, err
 		}
 		server["uri"] = uri
-	case bays[i].String("devicePresence") == "Absent", b.powerOff == Force:
+	case bays[i].String("devicePresence") == "Absent", b.powerOff == impact.Force:
 		return nil, nil
 	default:
-		return nil, needsConsent(Force, "bay %d holds something other than a known server, such as a drive enclosure that running servers use", b.bay)
+		return nil, needsConsent(impact.Force, "bay %d holds something other than a known server, such as a drive enclosure that running servers use", b.bay)
 	}
 	switch {
-	case IsOff(server), b.powerOff == Force, b.powerOff == Graceful && IsOn(server):
+	case IsOff(server), b.powerOff == impact.Force, b.powerOff == impact.Graceful && IsOn(server):
 		return server, nil
 	case IsOn(server):
-		return nil, needsConsent(Graceful, "%q is on, and this cuts its power", Name(server))
+		return nil, needsConsent(impact.Graceful, "%q is on, and this cuts its power", Name(server))
 	}
-	return nil, needsConsent(Force, "the power state of %q is %q, so it may be running, and this cuts its power", Name(server), server.String("powerState"))
+	return nil, needsConsent(impact.Force, "the power state of %q is %q, so it may be running, and this cuts its power", Name(server), server.String("powerState"))
 }
 
-func needsConsent(powerOff, format string, args ...any) error {
+func needsConsent(powerOff impact.PowerOff, format string, args ...any) error {
 	return &lifecycle.ArgumentError{Argument: "power_off", Err: fmt.Errorf("%s. Nothing was sent.\n\nTo allow it, set power_off = %q", fmt.Sprintf(format, args...), powerOff)}
 }
 
@@ -75,26 +76,26 @@ func (o operator) resetBay(ctx context.Context, b bayReset) (sent bool, err erro
 		return false, err
 	}
 	if uri := server.String("uri"); IsOn(server) {
-		limit := lifecycle.Shared[StopLimit](o.run)
-		release, turnErr := limit.take(ctx, 1)
+		turn, turnErr := o.power().Take(ctx, 1)
 		if turnErr != nil {
 			return false, turnErr
 		}
-		defer release()
-		defer func() { err = errors.Join(err, o.restartAfterReset(ctx, b.enclosureURI, uri, limit)) }()
+		defer func() {
+			o.awaitReset(ctx, b.enclosureURI)
+			err = turn.End(ctx, err)
+		}()
 		// With force, the e-fuse does what an iLO that hangs cannot.
-		if _, err := Stop(ctx, o.client, uri, b.powerOff == Force); err != nil && (b.powerOff != Force || ctx.Err() != nil) {
-			return false, fmt.Errorf("%w\n\nThe bay was left alone. Shut the server down yourself, or set power_off = %q to cut its power", err, Force)
+		if err := turn.Stop(ctx, uri, b.powerOff == impact.Force, false); err != nil && (b.powerOff != impact.Force || ctx.Err() != nil) {
+			return false, fmt.Errorf("%w\n\nThe bay was left alone. Shut the server down yourself, or set power_off = %q to cut its power", err, impact.Force)
 		}
 	}
 	err = o.patch(ctx, b.enclosureURI, client.Replace(fmt.Sprintf("/deviceBays/%d/bayPowerState", b.bay), b.value))
 	return err == nil || inDoubt(err), err
 }
 
-func (o operator) restartAfterReset(ctx context.Context, enclosureURI, serverURI string, limit *StopLimit) error {
-	waiting, cancel := context.WithTimeout(context.WithoutCancel(ctx), restartPatience)
+// awaitReset waits for a reset that was interrupted, and goes on at the appliance.
+func (o operator) awaitReset(ctx context.Context, enclosureURI string) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), power.RestartLimit)
 	defer cancel()
-	// An interrupted reset goes on at the appliance. If this wait fails, the start says why.
-	_, _ = o.client.AwaitIdle(waiting, enclosureURI)
-	return restart(ctx, o.client, serverURI, false, limit)
+	_, _ = o.client.AwaitIdle(ctx, enclosureURI) // If this fails, the start says why.
 }

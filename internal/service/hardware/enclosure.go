@@ -35,10 +35,9 @@ type enclosureModel struct {
 	GroupURI         types.String `tfsdk:"enclosure_group_uri"    ov:"enclosureGroupUri"`
 	Licence          types.String `tfsdk:"licensing_intent"       ov:"licensingIntent"`
 
-	Op       types.String `tfsdk:"op"        ov:"-"`
-	Path     types.String `tfsdk:"path"      ov:"-"`
-	Value    types.String `tfsdk:"value"     ov:"-"`
-	PowerOff types.String `tfsdk:"power_off" ov:"-"`
+	Op    types.String `tfsdk:"op"        ov:"-"`
+	Path  types.String `tfsdk:"path"      ov:"-"`
+	Value types.String `tfsdk:"value"     ov:"-"`
 
 	ActiveAddress        types.String `tfsdk:"active_oa_preferred_ip"  ov:"activeOaPreferredIP,volatile"`
 	StandbyAddress       types.String `tfsdk:"standby_oa_preferred_ip" ov:"standbyOaPreferredIP,volatile"`

@@ -57,7 +57,7 @@ func resetOf(change *enclosureChange, r request, uri string) (b bayReset, ok boo
 		return b, false
 	}
 	bay, _ := strconv.ParseInt(match[2], 10, 64)
-	return bayReset{enclosureURI: uri, bay: bay, value: r.value, powerOff: Permit(change.Plan.PowerOff, Never).PowerOff}, true
+	return bayReset{enclosureURI: uri, bay: bay, value: r.value, powerOff: change.Consent.Power()}, true
 }
 
 func validateEnclosure(config *enclosureModel, diags *diag.Diagnostics) {

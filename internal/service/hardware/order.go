@@ -5,11 +5,11 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"sync"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/power"
 )
 
 // mostWaits bounds how often an order waits for another task to end.
@@ -26,23 +26,14 @@ func operatorOf[M lifecycle.Model](change *lifecycle.Change[M]) operator {
 	return operator{change.Reporter, change.Client, change.Run}
 }
 
-// reporting guards the diagnostics, since the servers of a range are worked on together.
-var reporting sync.Mutex
-
-func (o operator) submit(ctx context.Context, request client.Request) (client.Result, error) {
-	result, err := o.client.Write(ctx, request)
-	reporting.Lock()
-	defer reporting.Unlock()
-	for _, warning := range result.Warnings {
-		o.Warn("OneView finished with a warning", warning)
-	}
-	return result, err
+func (o operator) power() power.Operator {
+	return power.Operator{Client: o.client, Turns: o.run.Turns, Submit: o.Submit}
 }
 
 // send waits its turn at the object at uri. It never repeats an order that may have arrived.
 func (o operator) send(ctx context.Context, uri string, request client.Request) (err error) {
 	for range mostWaits {
-		if _, err = o.submit(ctx, request); !errors.Is(err, client.ErrBusy) {
+		if _, err = o.Submit(ctx, request); !errors.Is(err, client.ErrBusy) {
 			break
 		}
 		if _, waitErr := o.client.AwaitIdle(ctx, uri); waitErr != nil {

@@ -25,7 +25,12 @@ type Wanted struct {
 	TypeURI, GroupURI string
 	// Filters are in the appliance's syntax.
 	Filters []string
+	// Flaw, if set, says why a server that fits should be passed over.
+	Flaw func(ctx context.Context, uri string) (string, error)
 }
+
+// ErrNoneFree says that no server can be picked.
+var ErrNoneFree = errors.New("no free server fits the profile's hardware type and enclosure group")
 
 // Reserve keeps a server that a profile names from being picked for another.
 func (p *Pool) Reserve(uri string) { p.taken.Store(uri, true) }
@@ -35,26 +40,35 @@ func (p *Pool) Release(uri string) { p.taken.Delete(uri) }
 
 // Take picks a server that is free, healthy and off.
 func (p *Pool) Take(ctx context.Context, c *client.Client, wanted Wanted) (jsondoc.Object, error) {
-	servers, err := wanted.list(ctx, c)
+	servers, err := wanted.List(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	var passedOver []string
 	for _, server := range servers {
-		if flaw := unfit(server); flaw != "" {
+		if _, taken := p.taken.Load(server.String("uri")); taken {
+			continue
+		}
+		flaw := unfit(server)
+		if flaw == "" && wanted.Flaw != nil {
+			if flaw, err = wanted.Flaw(ctx, server.String("uri")); err != nil {
+				return nil, err
+			}
+		}
+		if flaw != "" {
 			passedOver = append(passedOver, fmt.Sprintf("%q %s", Name(server), flaw))
 		} else if _, taken := p.taken.LoadOrStore(server.String("uri"), true); !taken {
 			return server, nil
 		}
 	}
-	text := "no free server fits the profile's hardware type and enclosure group"
+	text := ""
 	if len(wanted.Filters) > 0 {
 		text += fmt.Sprintf(", and hw_filter %q", wanted.Filters)
 	}
 	if len(passedOver) > 0 {
 		text += ". Passed over: " + strings.Join(passedOver[:min(len(passedOver), 10)], "; ")
 	}
-	return nil, errors.New(text)
+	return nil, fmt.Errorf("%w%s", ErrNoneFree, text)
 }
 
 // unfit says why a server without a profile should not be picked, if it should not.
@@ -83,7 +97,8 @@ func (w Wanted) fits(server jsondoc.Object) bool {
 		(w.GroupURI == "" || server.String("serverGroupUri") == w.GroupURI)
 }
 
-func (w Wanted) list(ctx context.Context, c *client.Client) ([]jsondoc.Object, error) {
+// List returns the free servers that fit.
+func (w Wanted) List(ctx context.Context, c *client.Client) ([]jsondoc.Object, error) {
 	filters := []string{"serverHardwareTypeUri='" + w.TypeURI + "'", "state='" + freeState + "'"}
 	if w.GroupURI != "" {
 		filters = append(filters, "serverGroupUri='"+w.GroupURI+"'")

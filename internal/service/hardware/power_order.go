@@ -8,13 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/HewlettPackard/oneview-golang/ov"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/power"
 )
 
 const (
@@ -79,41 +77,30 @@ func (p powerOrder) check() error {
 	return nil
 }
 
-func (p powerOrder) carryOut(ctx context.Context, c *client.Client, uri string) error {
+func (p powerOrder) carryOut(ctx context.Context, o power.Operator, uri string) error {
 	if err := p.check(); err != nil || p.state() == "" {
 		return err
 	}
-	// A server that is on its way to a state would get a second press of the button.
-	if _, err := c.AwaitIdle(ctx, uri); err != nil {
-		return err
-	}
-	server, err := c.Get(ctx, uri)
+	server, err := o.Settled(ctx, uri)
 	switch {
-	case err != nil, p.state() == "Off" && IsOff(server):
+	case err != nil, p.state() == "Off" && server.Off():
 		return err
-	case p.state() == "On" && (IsOff(server) || !p.restarts()):
-		return Start(ctx, c, uri)
+	case p.state() == "On" && (server.Off() || !p.restarts()):
+		return o.Start(ctx, uri)
 	case p.restarts():
-		// The server's state cannot tell whether this was done, as it does for a press.
-		_, err = c.Write(ctx, powerRequest(uri, p.state(), p.control()))
+		err = o.Reset(ctx, uri, p.control())
 	case p.control() == pressAndHold:
-		err = press(ctx, c, uri, ov.P_OFF, ov.P_PRESSANDHOLD)
+		err = o.Cut(ctx, uri)
+	case server.Unreachable():
+		return fmt.Errorf("OneView cannot tell whether %q is on, so it cannot shut it down. Refresh the server", server.Label())
 	default:
-		return shutDown(ctx, c, server, uri)
+		if _, err = o.Stop(ctx, uri, false); errors.Is(err, power.ErrShutdownIgnored) {
+			return fmt.Errorf("%w\n\nShut it down yourself, or set power_control = %q to cut its power", err, pressAndHold)
+		}
+		return err
 	}
 	if err != nil {
-		return fmt.Errorf("sending %s to %q: %w", p.control(), Name(server), err)
+		return fmt.Errorf("sending %s to %q: %w", p.control(), server.Label(), err)
 	}
 	return nil
-}
-
-func shutDown(ctx context.Context, c *client.Client, server jsondoc.Object, uri string) error {
-	asked, err := Stop(ctx, c, uri, false)
-	switch {
-	case errors.Is(err, ErrShutdownIgnored):
-		return fmt.Errorf("%w\n\nShut it down yourself, or set power_control = %q to cut its power", err, pressAndHold)
-	case err == nil && !asked && ov.P_UKNOWN.Equal(server.String("powerState")):
-		return fmt.Errorf("OneView cannot tell whether %q is on, so it cannot shut it down. Refresh the server", Name(server))
-	}
-	return err
 }

@@ -92,7 +92,7 @@ func carryOutOrders(ctx context.Context, change *serverChange, added []string, e
 	order := plan.Power.Get()
 	var given atomic.Bool
 	err = forEach(chosen(powerChanges(change)), func(uri string) error {
-		err := order.carryOut(ctx, change.Client, uri)
+		err := order.carryOut(ctx, change.Power(), uri)
 		given.CompareAndSwap(false, err == nil || inDoubt(err))
 		return err
 	})

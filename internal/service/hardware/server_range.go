@@ -209,7 +209,7 @@ func configureMember(ctx context.Context, change *serverChange, uri string) erro
 		return err
 	}
 	assignment["scopeUris"] = jsondoc.Strings(wanted)
-	_, err = operatorOf(change).submit(ctx, client.Request{Method: http.MethodPut, URI: lifecycle.ScopeAssignments(uri), Body: assignment, ETag: assignment.String("eTag")})
+	_, err = operatorOf(change).Submit(ctx, client.Request{Method: http.MethodPut, URI: lifecycle.ScopeAssignments(uri), Body: assignment, ETag: assignment.String("eTag")})
 	return err
 }
 

@@ -5,46 +5,34 @@ import (
 	"fmt"
 	"strconv"
 
-	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/lifecycle"
 )
 
 const (
 	// softDeleteFrom is the first API version known to take softDelete.
 	softDeleteFrom = 1600
-	// deleteClusterNote repeats the argument for the guard, which sees no model.
-	deleteClusterNote = "delete_cluster"
 )
 
-func noteFateOfCluster(ctx context.Context, change *lifecycle.Change[clusterModel], write lifecycle.Step) error {
-	noteFate(change.Notes, change.Plan)
-	return write(ctx)
-}
-
-func noteFate(notes lifecycle.Notes, model *clusterModel) {
-	if delete(notes, deleteClusterNote); model.DeleteCluster.ValueBool() {
-		notes[deleteClusterNote] = []string{"true"}
-	}
-}
-
-func goesWithProfile(_ context.Context, _ *client.Client, doc jsondoc.Object, notes lifecycle.Notes) (contents []string, _ error) {
-	if notes[deleteClusterNote] == nil {
+func goesWithProfile(_ context.Context, change *lifecycle.Change[clusterModel]) (harm impact.Impact, _ error) {
+	doc := change.Before
+	if !change.Prior.DeleteCluster.ValueBool() {
 		return nil, nil
 	}
-	contents = []string{fmt.Sprintf("the cluster %q in the hypervisor manager, since delete_cluster is true", doc.String("name"))}
+	contents := []string{fmt.Sprintf("the cluster %q in the hypervisor manager, since delete_cluster is true", doc.String("name"))}
 	for _, uri := range doc.Strings("hypervisorHostProfileUris") {
 		contents = append(contents, "the host with the profile "+uri)
 	}
 	for _, volume := range doc.Objects("sharedStorageVolumes") {
 		contents = append(contents, describeVolume(volume))
 	}
-	return contents, nil
+	for _, what := range contents {
+		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: what})
+	}
+	return harm, nil
 }
 
 func checkSoftDelete(ctx context.Context, change *lifecycle.Change[clusterModel]) error {
-	// The replacement of a tainted profile has lost its notes.
-	noteFate(change.Notes, change.Prior)
 	version, err := change.Client.APIVersion(ctx)
 	if err != nil || version >= softDeleteFrom || change.Prior.DeleteCluster.ValueBool() {
 		return err

@@ -51,8 +51,8 @@ func clusterProfile() *lifecycle.Definition[clusterModel] {
 	addHosts.Validators = []validator.Set{attrs.Ignored{}}
 	return &lifecycle.Definition[clusterModel]{
 		Name: "hypervisor_cluster_profile", Kind: clusterProfiles, Timeout: time.Hour,
-		Derive: describeCluster, Apply: noteFateOfCluster, CheckDestroy: checkSoftDelete, Destroy: destroyClusterProfile,
-		Guard:    &lifecycle.Guard[clusterModel]{Contents: goesWithProfile, Losses: removedVolumes, Inputs: []string{"shared_storage_volumes"}},
+		Derive: describeCluster, CheckDestroy: checkSoftDelete, Destroy: destroyClusterProfile,
+		Harm:     lifecycle.Harm[clusterModel]{OfDestroy: goesWithProfile, OfWrite: removedVolumes, HoldsData: true, Inputs: []string{"shared_storage_volumes"}},
 		WireType: func(int) string { return "HypervisorClusterProfileV3" },
 		Disarm:   func(doc jsondoc.Object) { delete(doc, "addHostRequests") },
 		Complete: func(_ context.Context, change *lifecycle.Change[clusterModel]) error {

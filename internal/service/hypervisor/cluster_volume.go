@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
@@ -68,7 +69,7 @@ func describeVolume(volume jsondoc.Object) string {
 }
 
 // removedVolumes counts permanent ones too: no source says that the datastore on one survives.
-func removedVolumes(_ context.Context, change *lifecycle.Change[clusterModel]) (losses []lifecycle.Loss, _ error) {
+func removedVolumes(_ context.Context, change *lifecycle.Change[clusterModel]) (losses impact.Impact, _ error) {
 	if change.Undecided("shared_storage_volumes") {
 		return nil, nil
 	}
@@ -78,7 +79,7 @@ func removedVolumes(_ context.Context, change *lifecycle.Change[clusterModel]) (
 			key = "name"
 		}
 		if !slices.ContainsFunc(change.Doc.Objects("sharedStorageVolumes"), func(kept jsondoc.Object) bool { return kept.String(key) == volume.String(key) }) {
-			losses = append(losses, lifecycle.Loss{What: describeVolume(volume), Why: "it leaves the cluster, with its datastore"})
+			losses = append(losses, impact.Item{Kind: impact.DataLoss, What: describeVolume(volume), Why: "it leaves the cluster, with its datastore"})
 		}
 	}
 	return losses, nil

@@ -121,6 +121,12 @@ func (d Declared) eachDrive(visit func(controller Controller, drive LogicalDrive
 }
 
 func (c checker) check() {
+	for i, controller := range c.Controllers.Items {
+		if controller.Initialize.ValueBool() && controller.ImportConfiguration.ValueBool() {
+			c.refuse(c.Parent.AtName("controller").AtListIndex(i).AtName("initialize"), "initialize conflicts with import_configuration",
+				"initialize wipes the controller's logical drives, and import_configuration keeps them. Set only one.")
+		}
+	}
 	var bootable []path.Path
 	c.eachDrive(func(controller Controller, drive LogicalDrive, controllerPath, drivePath path.Path) {
 		doc := controllerIn(c.doc, controller.slot())

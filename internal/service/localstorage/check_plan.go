@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/hardware"
 )
 
@@ -45,7 +46,7 @@ func Review[M lifecycle.Model](ctx context.Context, change *lifecycle.Change[M],
 
 // warnOfEffects tells what a change does to disks that a plan does not show.
 func warnOfEffects[M lifecycle.Model](change *lifecycle.Change[M], declared Declared) {
-	if !(disks{profile: change.Before}).assigned() {
+	if change.Before.String("serverHardwareUri") == "" && change.Before.String("enclosureUri") == "" {
 		return
 	}
 	var renamed []string
@@ -106,22 +107,25 @@ func (c checker) checkIDs(before jsondoc.Object) {
 
 func (c checker) checkExistingJBODs(before jsondoc.Object) {
 	for i, jbod := range c.JBODs.Items {
-		is := disks{profile: c.doc}.jbodWithURI(jbod.uri())
+		is := jbodWithURI(c.doc, jbod.uri())
 		if is == nil {
 			is = jbodWithID(c.doc, jbod.ID.ValueInt64())
 		}
-		was := disks{profile: before}.jbodWithURI(uriOf(is))
+		was := jbodWithURI(before, uriOf(is))
 		namesake := find(jbodsOf(before), func(other jsondoc.Object) bool {
 			return uriOf(other) != "" && other.String("name") == is.String("name") && other.Int("id") != is.Int("id")
 		})
+		// The mapper has checked the types of both.
+		old, _ := jsondoc.View[oneview.JBOD](was)
+		next, _ := jsondoc.View[oneview.JBOD](is)
 		switch {
 		case is == nil:
 		case namesake != nil && jbod.uri() == "":
 			c.refuse(c.jbodPath(i, "id"), "A JBOD cannot be renumbered by its id alone", "JBOD %q has the id %d, so the id %d stands for other disks. "+
 				"To renumber it and keep its data, also set sas_logical_jbod_uri = %q.", is.String("name"), namesake.Int("id"), is.Int("id"), uriOf(namesake))
 		case was == nil:
-		case len(jbodDifferences(was, is)) > 0:
-			c.refuse(c.jbodPath(i, jbodDifferences(was, is)[0]), "A JBOD's drives cannot change",
+		case len(old.Differences(next)) > 0:
+			c.refuse(c.jbodPath(i, old.Differences(next)[0]), "A JBOD's drives cannot change",
 				"For a new JBOD in place of %q, remove sas_logical_jbod_uri, or set it to the new JBOD's.", was.String("name"))
 		case is.Bool("eraseData") && was["eraseData"] == false:
 			c.refuse(c.jbodPath(i, "erase_data"), "erase_data cannot be turned on", "JBOD %q exists, and OneView can only turn erase_data off.", was.String("name"))

@@ -2,6 +2,7 @@ package localstorage
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -35,32 +36,59 @@ func NumberJBODs(doc, base jsondoc.Object) {
 }
 
 // Complete adds to a profile what its declared disks imply.
-func Complete[M lifecycle.Model](change *lifecycle.Change[M], declared Declared) {
+func Complete[M lifecycle.Model](change *lifecycle.Change[M], declared Declared) error {
 	NumberJBODs(change.Doc, change.Base)
-	for _, jbod := range jbodsOf(change.Doc) {
-		was := disks{profile: change.Before}.jbodWithURI(uriOf(jbod))
+	versions, err := ChangeOf(change)
+	if err != nil {
+		return err
+	}
+	for i, jbod := range jbodsOf(change.Doc) {
+		is := versions.After.JBODs[i]
+		was := versions.Before.JBODWithURI(is.URI)
 		switch {
-		case isAttaching(jbod, change.Before):
+		case is.URI == "":
+		case was == nil:
 			if jbod["persistent"] == nil {
 				jbod["persistent"] = true
 			}
-			if !slices.Contains(change.Notes[attachedNote], uriOf(jbod)) {
-				change.Notes[attachedNote] = append(change.Notes[attachedNote], uriOf(jbod))
+			if !slices.Contains(change.Notes[attachedNote], is.URI) {
+				change.Notes[attachedNote] = append(change.Notes[attachedNote], is.URI)
 			}
-		case was != nil && len(jbodDifferences(was, jbod)) > 0 && !declared.pins(uriOf(jbod)):
+		case len(was.Differences(is)) > 0 && !declared.pins(is.URI):
 			// A JBOD's drives cannot change, so this asks for a new one.
 			delete(jbod, "sasLogicalJBODUri")
 			delete(jbod, "status")
 		}
 	}
-	if server := change.Doc.String("serverHardwareUri"); server != "" && server != change.Before.String("serverHardwareUri") {
-		// On another server, each controller is configured for the first time again.
-		for _, controller := range declared.Controllers.Items {
-			if doc := controllerIn(change.Doc, controller.slot()); doc != nil && controller.ImportConfiguration.ValueBool() {
-				doc["importConfiguration"] = true
-			}
+	moves := versions.After.ServerURI != "" && versions.After.ServerURI != versions.Before.ServerURI
+	for _, controller := range declared.Controllers.Items {
+		doc := controllerIn(change.Doc, controller.slot())
+		if doc == nil || !controller.ImportConfiguration.ValueBool() {
+			continue
+		}
+		if moves {
+			// On another server, each controller is configured for the first time again.
+			doc["importConfiguration"] = true
+		}
+		if change.Creating() {
+			cancelInherited(doc, controller)
 		}
 	}
+	return nil
+}
+
+// cancelInherited keeps a template from wiping or adding to what a controller imports.
+func cancelInherited(doc jsondoc.Object, declared Controller) {
+	if doc.Bool("initialize") {
+		doc["initialize"] = false
+	}
+	if doc["logicalDrives"] == nil {
+		return
+	}
+	doc.SetObjects("logicalDrives", slices.DeleteFunc(drivesOf(doc), func(drive jsondoc.Object) bool {
+		isDeclared := func(d LogicalDrive) bool { return strings.TrimSpace(d.Name.ValueString()) == drive.String("name") }
+		return !onJBOD(drive) && !slices.ContainsFunc(declared.LogicalDrives.Items, isDeclared)
+	}))
 }
 
 func (c Controller) slot() string { return attrs.Capitalised(c.DeviceSlot.ValueString()) }

@@ -39,42 +39,13 @@ func driveNamed(controller jsondoc.Object, name string) jsondoc.Object {
 	return find(drivesOf(controller), func(drive jsondoc.Object) bool { return !onJBOD(drive) && drive.String("name") == name })
 }
 
-// isAttaching reports whether an entry brings in a JBOD that base does not have.
-func isAttaching(jbod, base jsondoc.Object) bool {
-	return uriOf(jbod) != "" && disks{profile: base}.jbodWithURI(uriOf(jbod)) == nil
+func jbodWithURI(profile jsondoc.Object, uri string) jsondoc.Object {
+	return find(jbodsOf(profile), func(jbod jsondoc.Object) bool { return uri != "" && uriOf(jbod) == uri })
 }
 
-// layoutValue is a JSON key and its argument.
-type layoutValue struct{ key, argument string }
-
-// What cannot change once it has been applied.
-var (
-	driveLayout = []layoutValue{
-		{"raidLevel", "raid_level"}, {"numPhysicalDrives", "num_physical_drives"},
-		{"numSpareDrives", "num_spare_drives"}, {"driveTechnology", "drive_technology"},
+func sameDrive(a, b jsondoc.Object) bool {
+	if onJBOD(a) || onJBOD(b) {
+		return a.Int("sasLogicalJBODId") == b.Int("sasLogicalJBODId")
 	}
-	jbodLayout = []layoutValue{{"numPhysicalDrives", "num_physical_drive"}, {"driveTechnology", "drive_technology"}}
-)
-
-// differences names the arguments that differ. Null, "" and 0 are alike.
-func differences(was, is jsondoc.Object, layout []layoutValue) (arguments []string) {
-	for _, value := range layout {
-		if was.String(value.key) != is.String(value.key) || was.Int(value.key) != is.Int(value.key) {
-			arguments = append(arguments, value.argument)
-		}
-	}
-	return arguments
-}
-
-// jbodDifferences leaves out a range of sizes that only widens, which the same
-// drives still fit.
-func jbodDifferences(was, is jsondoc.Object) []string {
-	arguments := differences(was, is, jbodLayout)
-	if is.Int("driveMinSizeGB") > was.Int("driveMinSizeGB") {
-		arguments = append(arguments, "drive_min_size_gb")
-	}
-	if most := is.Int("driveMaxSizeGB"); most != 0 && (most < was.Int("driveMaxSizeGB") || was.Int("driveMaxSizeGB") == 0) {
-		arguments = append(arguments, "drive_max_size_gb")
-	}
-	return arguments
+	return a.String("name") == b.String("name")
 }

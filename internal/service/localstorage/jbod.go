@@ -42,7 +42,7 @@ func logicalJBOD() *lifecycle.Definition[logicalJBODModel] {
 			}
 			return "sas-logical-jbodV4"
 		},
-		Guard:    &lifecycle.Guard[logicalJBODModel]{Contents: logicalJBODContents},
+		Harm:     lifecycle.Harm[logicalJBODModel]{OfDestroy: logicalJBODLoss, HoldsData: true},
 		Validate: validateLogicalJBOD, Compare: compareLogicalJBOD, Derive: deriveLogicalJBOD,
 		Complete: completeLogicalJBOD, Review: reviewLogicalJBOD, Send: patchLogicalJBOD, Destroy: destroyLogicalJBOD,
 	}
@@ -53,7 +53,7 @@ func logicalJBODSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A SAS logical JBOD: a set of drives in a Synergy drive enclosure that outlives any server profile. " +
 			"Choose the drives with `drive_bay_uris`, or let OneView choose by `num_physical_drives`, `drive_technology` and `drive_enclosure_uris`. " +
-			"A replacement destroys the data, and needs `allow_data_loss`.",
+			"A destroy or replacement loses the data, and needs consent.",
 		Attributes: attrs.Join(lifecycle.Metadata("category", "created", "modified", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
 			"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI and the data."),
 			"description": attrs.String("Description of the JBOD."),

@@ -16,7 +16,7 @@ import (
 // for. Sizes and enclosures only limit the choice of drives, so limits that its
 // drives meet change nothing: a second enclosure in the frame costs no data.
 func compareLogicalJBOD(config, prior *logicalJBODModel) []string {
-	c := jbodComparison{consent: config.AllowDataLoss.ValueBool()}
+	c := jbodComparison{}
 	has := placementOf(prior)
 	least, most := config.MinSizeGB.ValueInt64(), config.MaxSizeGB.ValueInt64()
 
@@ -36,17 +36,14 @@ func compareLogicalJBOD(config, prior *logicalJBODModel) []string {
 }
 
 type jbodComparison struct {
-	consent bool
 	replace []string
 }
 
 // judgeArgument keeps the recorded value if the JBOD meets the configured one, and else
-// asks for a replacement. A gap in state never does. Nor does an unknown, unless
-// there is consent: Terraform plans again once it is known, and the guard then
-// stops what turns out to be a replacement.
+// asks for a replacement. A gap in state never does.
 func judgeArgument[V attr.Value](c *jbodComparison, name string, configured *V, recorded V, met bool) {
 	switch known := mapper.Known(*configured); {
-	case (*configured).IsNull(), recorded.IsNull(), !known && !c.consent:
+	case (*configured).IsNull(), recorded.IsNull():
 	case known && met:
 		*configured = recorded
 	default:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
@@ -89,12 +90,14 @@ func destroyLogicalJBOD(ctx context.Context, change *lifecycle.Change[logicalJBO
 		"Remove the JBOD's sas_logical_jbod block from that profile and apply that first, or destroy the profile", cmp.Or(profile.String("name"), uri))
 }
 
-// logicalJBODContents always lists the JBOD, however little the reply says of it.
-func logicalJBODContents(_ context.Context, _ *client.Client, jbod jsondoc.Object, _ lifecycle.Notes) ([]string, error) {
+// logicalJBODLoss always lists the JBOD, however little the reply says of it.
+func logicalJBODLoss(_ context.Context, change *lifecycle.Change[logicalJBODModel]) (impact.Impact, error) {
+	jbod := change.Before
 	technology, err := reportedTechnology(jbod)
 	drives := "drives that the reply does not count"
 	if count := jbod.Int("numPhysicalDrives"); count > 0 {
-		drives = describeDisks(count, jbod.Int("minSizeGB"), jbod.Int("maxSizeGB"), technology.ValueString())
+		drives = impact.DescribeDrives(count, jbod.Int("minSizeGB"), jbod.Int("maxSizeGB"), technology.ValueString())
 	}
-	return []string{fmt.Sprintf("JBOD %q (%s)", cmp.Or(jbod.String("name"), jbod.String("uri")), drives)}, err
+	what := fmt.Sprintf("JBOD %q (%s)", cmp.Or(jbod.String("name"), jbod.String("uri")), drives)
+	return impact.Impact{{Kind: impact.DataLoss, What: what}}, err
 }

@@ -10,15 +10,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/hardware"
 )
-
-// Profiles are the server profiles.
-var Profiles = client.Kind{Noun: "server profile", Collection: "/rest/server-profiles"}
 
 // ProfileTimeout allows for firmware, which takes over 30 minutes.
 const ProfileTimeout = 90 * time.Minute
@@ -27,7 +23,6 @@ type profileStorageModel struct {
 	lifecycle.Base
 	ProfileURI      types.String `tfsdk:"server_profile_uri" ov:"-,fixed"`
 	RemoveOnDestroy types.Bool   `tfsdk:"remove_on_destroy"  ov:"-"`
-	PowerOff        types.String `tfsdk:"power_off"          ov:"-"`
 	ForceFlags      types.List   `tfsdk:"force_flags"        ov:"-"`
 
 	Controllers mapper.Blocks[Controller] `tfsdk:"controller"       ov:"localStorage.controllers,precious"`
@@ -41,27 +36,21 @@ func (m *profileStorageModel) declared() Declared {
 func profileStorage() *lifecycle.Definition[profileStorageModel] {
 	type change = lifecycle.Change[profileStorageModel]
 	return &lifecycle.Definition[profileStorageModel]{
-		Name: "server_profile_local_storage", Unlisted: true, Kind: Profiles, Schema: profileStorageSchema(),
+		Name: "server_profile_local_storage", Unlisted: true, Kind: oneview.Profiles, Schema: profileStorageSchema(),
 		Timeout: ProfileTimeout, TemplateKey: "serverProfileTemplateUri",
 		Precious: []mapper.Precious{{Block: "the profile's volume_attachments", JSONPath: "sanStorage.volumeAttachments"}},
 		Adopts: func(plan *profileStorageModel) string {
-			uri, _ := Profiles.URI(plan.ProfileURI.ValueString())
+			uri, _ := oneview.Profiles.URI(plan.ProfileURI.ValueString())
 			return uri
 		},
 		Leaves: func(prior *profileStorageModel) *profileStorageModel {
 			if !prior.RemoveOnDestroy.ValueBool() {
 				return nil
 			}
-			return &profileStorageModel{ForceFlags: prior.ForceFlags, PowerOff: types.StringValue(hardware.Permit(prior.PowerOff, hardware.Graceful).PowerOff)}
+			return &profileStorageModel{ForceFlags: prior.ForceFlags}
 		},
-		Guard: &lifecycle.Guard[profileStorageModel]{
-			Inputs: []string{"controller", "sas_logical_jbod"},
-			Contents: func(_ context.Context, _ *client.Client, doc jsondoc.Object, notes lifecycle.Notes) ([]string, error) {
-				return Contents(doc, notes), nil
-			},
-			Losses: func(_ context.Context, c *change) ([]lifecycle.Loss, error) {
-				return LossesOf(c), nil
-			},
+		Harm: lifecycle.Harm[profileStorageModel]{
+			OfWrite: storageImpact, HoldsData: true, Data: Data, Inputs: []string{"controller", "sas_logical_jbod"},
 		},
 		Validate: func(config *profileStorageModel, diags *diag.Diagnostics) { config.declared().Validate(diags) },
 		Derive: func(_ context.Context, reading *lifecycle.Reading[profileStorageModel]) error {
@@ -69,20 +58,21 @@ func profileStorage() *lifecycle.Definition[profileStorageModel] {
 			return nil
 		},
 		Disarm: Disarm, Send: Send[profileStorageModel],
-		Complete: func(_ context.Context, c *change) error {
-			Complete(c, c.Declared.declared())
+		Complete: func(ctx context.Context, c *change) error {
 			hardware.SetForceFlags(c.Query, c.Declared.ForceFlags)
-			return nil
+			if err := Complete(c, c.Declared.declared()); err != nil {
+				return err
+			}
+			return checkNewJBODs(ctx, c)
 		},
 		Review: func(ctx context.Context, c *change, diags *diag.Diagnostics) error {
-			hardware.WarnOfStop(ctx, c, hardware.Permit(c.Plan.PowerOff, hardware.Never))
 			return Review(ctx, c, c.Declared.declared(), false, diags)
 		},
 		Apply: func(ctx context.Context, c *change, write lifecycle.Step) error {
-			return hardware.WithPower(ctx, c, hardware.Permit(c.Plan.PowerOff, hardware.Never), write)
+			return hardware.WithPower(ctx, c, hardware.Permission{PowerOff: c.Consent.Power()}, hardware.NoTurn, write)
 		},
 		Destroy: func(ctx context.Context, c *change, remove lifecycle.Step) error {
-			return hardware.WithPower(ctx, c, hardware.Permit(c.Prior.PowerOff, hardware.Graceful), remove)
+			return hardware.WithPower(ctx, c, hardware.Permission{PowerOff: c.Consent.Power()}, hardware.NoTurn, remove)
 		},
 	}
 }
@@ -92,8 +82,8 @@ func profileStorageSchema() schema.Schema {
 		MarkdownDescription: "Disks of a server profile that is managed elsewhere, such as in another module. " +
 			"It adds to what the profile has, and changes or deletes only what it declares. The profile itself must not declare `local_storage`.",
 		Attributes: attrs.Map{
-			"server_profile_uri": attrs.Required(attrs.URI("URI of the profile. Changing it replaces this resource, which by default leaves the old profile as it is.", Profiles.Collection)),
-			"remove_on_destroy": attrs.Switch("Whether a destroy removes the declared controllers, logical drives and JBODs, with their data. " +
+			"server_profile_uri": attrs.Required(attrs.URI("URI of the profile. Changing it replaces this resource, which by default leaves the old profile as it is.", oneview.Profiles.Collection)),
+			"remove_on_destroy": attrs.Switch("Whether a destroy removes the declared controllers, logical drives and JBODs, with their data, which needs consent. " +
 				"What the profile's template has stays. Default: `false`, which leaves everything."),
 			"power_off":   hardware.PowerOffAttribute(),
 			"force_flags": hardware.ForceFlagsAttribute(),

@@ -1,14 +1,17 @@
 package localstorage
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // Send writes a profile whose logical drives may have been renamed or must be
@@ -20,43 +23,69 @@ func Send[M lifecycle.Model](ctx context.Context, change *lifecycle.Change[M]) e
 		}
 		return lifecycle.ErrMergeAgain
 	}
-	if cleared, rebuilds := withoutRebuiltDrives(change.Before, change.Doc); rebuilds {
-		if err := change.Put(ctx, cleared); err != nil {
-			return err
-		}
-		// Not merged again, which would forget the values that the drives inherited.
-		current, err := change.Client.Get(ctx, change.URI)
-		if err != nil {
-			return err
-		}
-		change.Before["eTag"], change.Doc["eTag"] = current["eTag"], current["eTag"]
+	versions, err := ChangeOf(change)
+	if err != nil {
+		return err
 	}
+	cleared := withoutRebuiltDrives(change.Before, versions)
+	if cleared == nil {
+		return change.Put(ctx, change.Doc)
+	}
+	if err := change.Put(ctx, cleared); err != nil {
+		return err
+	}
+	// Only our changes are carried over: a second merge would forget the values that
+	// the drives inherited, and the old document would undo what others have changed since.
+	current, err := change.Client.Get(ctx, change.URI)
+	if err != nil {
+		return err
+	}
+	Disarm(current)
+	if others, err := changedByOthers(cleared, current); err != nil || others {
+		return cmp.Or(err, lifecycle.ErrMergeAgain)
+	}
+	change.Before, change.Doc = current, jsondoc.Rebase(cleared, change.Doc, current)
 	return change.Put(ctx, change.Doc)
 }
 
 // withoutRebuiltDrives returns before without the logical drives whose layout
-// changes. In after, these become new drives.
-func withoutRebuiltDrives(before, after jsondoc.Object) (cleared jsondoc.Object, found bool) {
-	cleared = before.Clone()
-	was, is := disks{profile: before}, disks{profile: after}
-	if !was.assigned() || before.String("serverHardwareUri") != after.String("serverHardwareUri") {
-		return nil, false
+// changes, or nil if there are none. In the new document, these become new drives.
+func withoutRebuiltDrives(before jsondoc.Object, versions impact.DiskChange) (cleared jsondoc.Object) {
+	was, is := versions.Before, versions.After
+	if !was.Assigned() || was.ServerURI != is.ServerURI {
+		return nil
 	}
-	for _, controller := range controllersOf(cleared) {
-		controller.SetObjects("logicalDrives", slices.DeleteFunc(drivesOf(controller), func(drive jsondoc.Object) bool {
-			successor := driveNamed(controllerIn(after, slotOf(controller)), drive.String("name"))
-			if onJBOD(drive) {
-				successor = is.driveOn(is.jbodWithURI(uriOf(was.jbodUnder(drive))))
+	cleared, found := before.Clone(), false
+	for i, controller := range controllersOf(cleared) {
+		var kept []jsondoc.Object
+		for d, doc := range drivesOf(controller) {
+			drive := was.Controllers[i].Drives[d]
+			successor := successorOf(drive, was.Controllers[i].Slot, versions)
+			if successor == nil || len(drive.Differences(*successor)) == 0 {
+				kept = append(kept, doc)
+				continue
 			}
-			if successor == nil || len(differences(drive, successor, driveLayout)) == 0 {
-				return false
-			}
-			delete(successor, "driveNumber")
+			delete(successor.Settings, "driveNumber")
 			found = true
-			return true
-		}))
+		}
+		controller.SetObjects("logicalDrives", kept)
 	}
-	return cleared, found
+	if !found {
+		return nil
+	}
+	return cleared
+}
+
+func successorOf(drive oneview.LogicalDrive, slot string, versions impact.DiskChange) *oneview.LogicalDrive {
+	if !drive.OnJBOD() {
+		return versions.After.Controller(slot).Drive(drive.Name)
+	}
+	if was := versions.Before.JBODWithID(drive.JBODID); was != nil {
+		if is := versions.After.JBODWithURI(was.URI); is != nil {
+			return versions.After.DriveOn(*is)
+		}
+	}
+	return nil
 }
 
 // RenamePatch is the appliance's rename of a logical drive. A new name in a PUT
@@ -69,4 +98,15 @@ func RenamePatch(slot, from, to string) jsondoc.Object {
 // HasDrive reports whether a profile has a logical drive of that name in the slot.
 func HasDrive(profile jsondoc.Object, slot, name string) bool {
 	return driveNamed(controllerIn(profile, attrs.Capitalised(slot)), name) != nil
+}
+
+// changedByOthers reports whether a profile has other disks, or another server,
+// than it was just given. The gate must then see it again.
+func changedByOthers(sent, current jsondoc.Object) (bool, error) {
+	was, err := jsondoc.View[oneview.Profile](sent)
+	if err != nil {
+		return false, err
+	}
+	is, err := jsondoc.View[oneview.Profile](current)
+	return was.ServerURI != is.ServerURI || !slices.Equal(impact.Data(was), impact.Data(is)), err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/hardware"
 )
 
@@ -31,6 +33,8 @@ type installedController struct {
 	Status        types.String            `tfsdk:"status"`
 	Drives        []installedDrive        `tfsdk:"drives"`
 	LogicalDrives []installedLogicalDrive `tfsdk:"logical_drives"`
+	// Slot is the number that the iLO gives its slot, if it does.
+	Slot string `tfsdk:"-"`
 }
 
 type installedDrive struct {
@@ -93,30 +97,48 @@ func installedControllerList() schema.ListNestedAttribute {
 	})
 }
 
-func deriveServerInventory(ctx context.Context, reading *lifecycle.Reading[serverInventoryModel]) error {
-	replies, states := jsondoc.Object{}, []string{}
-	var controllers []installedController
+// inventory is the storage inside a server, from both of the appliance's replies.
+type inventory struct {
+	controllers []installedController
+	replies     jsondoc.Object
+	states      []string
+}
+
+func (i inventory) current() bool { return slices.Contains(i.states, "Collected") }
+
+func readInventory(ctx context.Context, read oneview.Reader, serverURI string) (inventory, error) {
+	found := inventory{replies: jsondoc.Object{}}
 	for _, dialect := range inventoryDialects {
-		doc, err := reading.Client.Get(ctx, reading.Live.URI.ValueString()+"/"+dialect.route)
+		doc, err := read(ctx, serverURI+"/"+dialect.route)
 		if err != nil && !errors.Is(err, client.ErrNotFound) {
-			return fmt.Errorf("reading its %s: %w", dialect.route, err)
+			return found, fmt.Errorf("reading its %s: %w", dialect.route, err)
 		}
 		reply := newReplyNode(doc, dialect.route)
-		replies[dialect.route], states = doc, append(states, cmp.Or(reply.text("collectionState"), "missing"))
-		if controllers = dialect.addControllers(controllers, reply); reply.err() != nil {
-			return reply.err()
+		found.replies[dialect.route] = doc
+		found.states = append(found.states, cmp.Or(reply.text("collectionState"), "missing"))
+		found.controllers = dialect.addControllers(found.controllers, reply)
+		if reply.err() != nil {
+			return found, reply.err()
 		}
 	}
-	if !slices.Contains(states, "Collected") {
-		reading.Warn("its storage inventory may be incomplete", "OneView has no current inventory ("+strings.Join(slices.Compact(states), ", ")+"). "+
+	return found, nil
+}
+
+func deriveServerInventory(ctx context.Context, reading *lifecycle.Reading[serverInventoryModel]) error {
+	found, err := readInventory(ctx, reading.Client.Get, reading.Live.URI.ValueString())
+	if err != nil {
+		return err
+	}
+	if !found.current() {
+		reading.Warn("its storage inventory may be incomplete", "OneView has no current inventory ("+strings.Join(slices.Compact(found.states), ", ")+"). "+
 			"It collects one from a Gen10 or later server that has been powered on. Refresh the server in OneView.")
 	}
-	text, err := json.Marshal(replies)
+	text, err := json.Marshal(found.replies)
 	if err != nil {
 		return err
 	}
 	reading.Live.JSON = types.StringValue(string(text))
-	reading.Live.Controllers, err = reportedValue(ctx, installedControllerList(), controllers)
+	reading.Live.Controllers, err = reportedValue(ctx, installedControllerList(), found.controllers)
 	return err
 }
 
@@ -142,7 +164,9 @@ func (d inventoryDialect) controller(node replyNode) installedController {
 	controller := installedController{
 		Model: node.attribute(d.model), Status: node.attribute(health), Drives: []installedDrive{}, LogicalDrives: []installedLogicalDrive{},
 	}
+	controller.Slot = slotNumber(node.doc.String("Location"))
 	for _, drive := range node.children(d.drives) {
+		controller.Slot = cmp.Or(controller.Slot, slotNumber(drive.text(d.location)))
 		if drive.text("Status.State") == "Absent" {
 			continue // Redfish's word for an empty bay
 		}
@@ -175,4 +199,14 @@ func (c installedController) sameAs(other installedController) bool {
 	return slices.ContainsFunc(c.Drives, func(drive installedDrive) bool {
 		return !drive.SerialNumber.IsNull() && slices.ContainsFunc(other.Drives, func(o installedDrive) bool { return o.SerialNumber.Equal(drive.SerialNumber) })
 	})
+}
+
+var slotInLocation = regexp.MustCompile(`^Slot[ =](\d+)`)
+
+// slotNumber reads "Slot 3" or "Slot=3:Port=1I:Box=1:Bay=1".
+func slotNumber(location string) string {
+	if match := slotInLocation.FindStringSubmatch(location); match != nil {
+		return match[1]
+	}
+	return ""
 }

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type fcoeModel struct {
@@ -24,7 +25,7 @@ func fcoe() *lifecycle.Definition[fcoeModel] {
 	vlanID := attrs.Count("VLAN ID. Changing it replaces the network.")
 	vlanID.Required, vlanID.Optional, vlanID.Computed = true, false, false
 	return &lifecycle.Definition[fcoeModel]{
-		Name: "fcoe_network", Kind: FCoE, Links: bandwidthLinks, UsedBy: connectedTo,
+		Name: "fcoe_network", Kind: FCoE, Links: bandwidthLinks, Harm: inuse.Harm[fcoeModel](connectedTo),
 		WireType: func(int) string { return "fcoe-networkV4" },
 		Schema: schema.Schema{
 			MarkdownDescription: "A Fibre Channel over Ethernet network.",

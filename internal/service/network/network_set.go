@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type networkSetModel struct {
@@ -21,7 +22,7 @@ type networkSetModel struct {
 
 func networkSet() *lifecycle.Definition[networkSetModel] {
 	return &lifecycle.Definition[networkSetModel]{
-		Name: "network_set", Kind: Set, Links: bandwidthLinks, UsedBy: connectedTo, Complete: dropDepartedNative,
+		Name: "network_set", Kind: Set, Links: bandwidthLinks, Harm: inuse.Harm[networkSetModel](connectedTo), Complete: dropDepartedNative,
 		WireType: func(apiVersion int) string {
 			if apiVersion < 1200 {
 				return "network-setV4"

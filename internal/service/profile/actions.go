@@ -12,10 +12,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
-	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
@@ -31,7 +31,7 @@ type actionModel struct {
 
 // reapplied has the operation for each section, by the name of its block.
 var reapplied = map[string]string{
-	"firmware": "reapply_firmware", "connection_settings": "reapply_connection", "boot": "reapply_adapter_boot_settings",
+	"firmware": reapplyFirmware, "connection_settings": "reapply_connection", "boot": "reapply_adapter_boot_settings",
 	"local_storage": reapplyLocalStorage, "san_storage": "reapply_SAN_storage", "bios_option": "reapply_bios_settings",
 	"management_processor": "reapply_ilo_settings",
 }
@@ -80,15 +80,24 @@ func reapplyOperations(config *actionModel, doc jsondoc.Object) (names []string,
 }
 
 func profileAction(spec lifecycle.Action[actionModel], choose func(*actionModel, jsondoc.Object) ([]string, error)) func() action.Action {
-	order := lifecycle.Order(profile())
+	order := lifecycle.NewOrder(profile())
 	spec.Noun, spec.Timeout = profiles.Noun, localstorage.ProfileTimeout
 	spec.Subject = func(config *actionModel) string { return config.Profile.ValueString() }
 	spec.Arguments = attrs.Join(spec.Arguments, attrs.Map{
 		"server_profile":  attrs.Name("Name or URI of the server profile."),
 		"allow_data_loss": attrs.Switch("Consents to destroying data on disks. Without it, an action that would do so fails and lists what would be lost."),
 		"power_off": attrs.Choice("What may be done when the appliance refuses because the server is on. The server is started again afterwards. Default: `never`.",
-			hardware.Never, hardware.Graceful, hardware.Force),
+			lifecycle.PowerOffValues...),
 	})
+	spec.Impact = func(ctx context.Context, call *lifecycle.Call, config *actionModel) (impact.Impact, error) {
+		doc, err := call.Find(ctx, "server_profile", profiles, config.Profile.ValueString())
+		if err != nil {
+			return nil, err
+		}
+		// What is wrong now may be right by the time of the action, which then reports it.
+		names, _ := choose(config, doc)
+		return order.Impact(ctx, call, doc, config.declare(names))
+	}
 	spec.Invoke = func(ctx context.Context, call *lifecycle.Call, config *actionModel) error {
 		doc, err := call.Find(ctx, "server_profile", profiles, config.Profile.ValueString())
 		if err != nil {
@@ -102,12 +111,16 @@ func profileAction(spec lifecycle.Action[actionModel], choose func(*actionModel,
 			call.Progress(fmt.Sprintf("%q is in line with its template already", doc.String("name")))
 			return nil
 		}
-		return order(ctx, call, doc, func(plan *profileModel) {
-			plan.PowerOff, plan.AllowDataLoss = config.PowerOff, config.AllowDataLoss
-			for _, name := range names {
-				plan.Operations.Items = append(plan.Operations.Items, operation{Name: types.StringValue(name)})
-			}
-		})
+		return order.CarryOut(ctx, call, doc, config.declare(names))
 	}
 	return lifecycle.NewAction(spec)
+}
+
+func (m *actionModel) declare(operations []string) func(plan *profileModel) {
+	return func(plan *profileModel) {
+		plan.PowerOff, plan.AllowDataLoss = m.PowerOff, m.AllowDataLoss
+		for _, name := range operations {
+			plan.Operations.Items = append(plan.Operations.Items, operation{Name: types.StringValue(name)})
+		}
+	}
 }

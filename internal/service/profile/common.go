@@ -11,17 +11,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/enclosure"
 	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
 var (
-	profiles  = localstorage.Profiles
-	templates = client.Kind{Noun: "server profile template", Collection: "/rest/server-profile-templates"}
+	profiles  = oneview.Profiles
+	templates = oneview.Templates
 )
 
 // Resources lists the package's resources.

@@ -34,6 +34,7 @@ const (
 	updateFromTemplate  = "update_from_template"
 	stageFromTemplate   = "update_from_template_stage"
 	reapplyLocalStorage = "reapply_local_storage"
+	reapplyFirmware     = "reapply_firmware"
 	renameLogicalDrive  = "rename_logical_drive"
 	applyPending        = "ApplyPending"
 )
@@ -48,7 +49,7 @@ var patches = map[string]patch{
 	stageFromTemplate:               {"/templateCompliance", "PendingCompliance"},
 	"cancel_update_from_template":   {"/templateCompliance", "PendingComplianceCancelled"},
 	"refresh":                       {"/refreshState", "RefreshPending"},
-	"reapply_firmware":              {"/firmware/reapplyState", applyPending},
+	reapplyFirmware:                 {"/firmware/reapplyState", applyPending},
 	"reapply_connection":            {"/connectionSettings/reapplyState", applyPending},
 	"reapply_adapter_boot_settings": {"/serverHardwareReapplyState", applyPending},
 	"reapply_adpater_boot_settings": {"/serverHardwareReapplyState", applyPending},
@@ -57,6 +58,11 @@ var patches = map[string]patch{
 	"reapply_bios_settings":         {"/bios/reapplyState", applyPending},
 	"reapply_ilo_settings":          {"/managementProcessor/reapplyState", applyPending},
 	"regenerate_CHAP_secrets":       {"/sanstorage/regenerateChapSecrets", ""},
+}
+
+// offlineOperations are likely to need the server off.
+var offlineOperations = []string{
+	reapplyFirmware, reapplyLocalStorage, "reapply_adapter_boot_settings", "reapply_adpater_boot_settings", "reapply_bios_settings",
 }
 
 var operationNames = append(slices.Sorted(maps.Keys(patches)), renameLogicalDrive)

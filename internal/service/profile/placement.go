@@ -12,7 +12,9 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/hardware"
+	"terraform-provider-oneview/internal/service/localstorage"
 )
 
 func validatePlacement(config *profileModel, diags *diag.Diagnostics) {
@@ -63,9 +65,7 @@ func autoAssign(ctx context.Context, c *change) error {
 		return nil
 	}
 	if c.Plan.picked == nil {
-		server, err := lifecycle.Shared[hardware.Pool](c.Run).Take(ctx, c.Client, hardware.Wanted{
-			TypeURI: c.Doc.String("serverHardwareTypeUri"), GroupURI: c.Doc.String("enclosureGroupUri"), Filters: mapper.Strings(c.Declared.HardwareFilter),
-		})
+		server, err := pick(ctx, c)
 		if err != nil {
 			return &lifecycle.ArgumentError{Argument: "auto_assign", Err: err}
 		}
@@ -88,9 +88,9 @@ func pickingAgain(c *change, write lifecycle.Step) lifecycle.Step {
 			if err == nil || uri == "" || c.Creating() && c.URI != "" {
 				return err
 			}
-			server, _ := c.Client.Get(ctx, uri)
+			server, readErr := c.Client.Get(ctx, uri)
 			switch {
-			case c.URI != "" && server.String("serverProfileUri") == c.URI:
+			case readErr != nil, c.URI != "" && server.String("serverProfileUri") == c.URI:
 				return err
 			case !hardware.LostRace(ctx, c.Client, uri, err):
 				if hardware.IsFree(server) && !errors.Is(err, context.DeadlineExceeded) {
@@ -113,9 +113,54 @@ func checkAssignment(ctx context.Context, c *change) error {
 	if !ok {
 		return nil
 	}
-	if server, _ := c.Client.Get(ctx, uri); server.String("serverProfileUri") == c.URI {
+	server, err := oneview.Read[oneview.Server](ctx, c.Client.Get, uri)
+	if server.ProfileURI == c.URI {
 		return fmt.Errorf("the appliance's reply lacks serverHardwareUri, although %q still has this profile. Sending it back would unassign the profile. "+
-			"Nothing was changed. Refresh the profile in OneView, and apply again", hardware.Name(server))
+			"Nothing was changed. Refresh the profile in OneView, and apply again", server.Label())
 	}
-	return nil
+	return err
+}
+
+func wantedServer(c *change) hardware.Wanted {
+	return hardware.Wanted{
+		TypeURI: c.Doc.String("serverHardwareTypeUri"), GroupURI: c.Doc.String("enclosureGroupUri"),
+		Filters: mapper.Strings(c.Declared.HardwareFilter),
+	}
+}
+
+// pick takes a server with drives that the profile would wipe only with consent,
+// and only if there is no other.
+func pick(ctx context.Context, c *change) (jsondoc.Object, error) {
+	disks, err := localstorage.ChangeOf(c)
+	if err != nil {
+		return nil, err
+	}
+	pool, wanted := lifecycle.Shared[hardware.Pool](c.Run), wantedServer(c)
+	wanted.Flaw = func(ctx context.Context, uri string) (string, error) {
+		harm, _, err := localstorage.OldDrives(ctx, c.Read, uri, disks.FirstInitialized())
+		if len(harm) > 0 {
+			return "has logical drives, which initialize wipes only with allow_data_loss", err
+		}
+		return "", err
+	}
+	server, err := pool.Take(ctx, c.Client, wanted)
+	if errors.Is(err, hardware.ErrNoneFree) && c.Consent.DataLoss {
+		return pool.Take(ctx, c.Client, wantedServer(c))
+	}
+	return server, err
+}
+
+// mayPickOldDrives reports whether any server that fits has logical drives in the slots.
+func mayPickOldDrives(ctx context.Context, c *change, slots []string) (bool, error) {
+	wanted := wantedServer(c)
+	if _, known := hardware.Types.URI(wanted.TypeURI); !known {
+		return true, nil
+	}
+	servers, err := wanted.List(ctx, c.Client)
+	for _, server := range servers {
+		if harm, _, err := localstorage.OldDrives(ctx, c.Read, server.String("uri"), slots); err != nil || len(harm) > 0 {
+			return true, err
+		}
+	}
+	return false, err
 }

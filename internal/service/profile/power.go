@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/service/hardware"
 )
@@ -35,10 +36,10 @@ func orderedPowerState(c *change) string {
 
 // permissionOf takes an order to power off as permission to do so.
 func permissionOf(c *change) hardware.Permission {
-	permit := hardware.Permit(c.Plan.PowerOff, hardware.Never)
+	permit := hardware.Permission{PowerOff: c.Consent.Power()}
 	permit.StayOff = powerStateOf(c.Plan) == off
-	if orderedPowerState(c) == off && permit.PowerOff == hardware.Never {
-		permit.PowerOff = hardware.Graceful
+	if orderedPowerState(c) == off && permit.PowerOff == impact.Never {
+		permit.PowerOff = impact.Graceful
 	}
 	return permit
 }
@@ -47,9 +48,9 @@ func setPowerState(ctx context.Context, c *change) (err error) {
 	switch server := c.Doc.String("serverHardwareUri"); {
 	case server == "":
 	case orderedPowerState(c) == on:
-		err = hardware.Start(ctx, c.Client, server)
+		err = c.Power().Start(ctx, server)
 	case orderedPowerState(c) == off:
-		_, err = hardware.Stop(ctx, c.Client, server, permissionOf(c).PowerOff == hardware.Force)
+		_, err = c.Power().Stop(ctx, server, permissionOf(c).PowerOff == impact.Force)
 	}
 	return err
 }

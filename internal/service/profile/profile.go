@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/power"
 	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
@@ -48,7 +52,6 @@ type profileModel struct {
 	ForceFlags     types.List               `tfsdk:"force_flags"    ov:"-"`
 	HardwareFilter types.List               `tfsdk:"hw_filter"      ov:"-"`
 	PowerState     types.String             `tfsdk:"power_state"    ov:"-"`
-	PowerOff       types.String             `tfsdk:"power_off"      ov:"-"`
 	Operations     mapper.Blocks[operation] `tfsdk:"operation_type" ov:"-"`
 	AutoAssign     types.Bool               `tfsdk:"auto_assign" ov:"-"`
 	ForceDelete    types.Bool               `tfsdk:"force_delete" ov:"-"`
@@ -57,6 +60,7 @@ type profileModel struct {
 	// update from the template that is still to be made.
 	picked  jsondoc.Object
 	rollout *preview
+	turn    **power.Turn
 }
 
 type change = lifecycle.Change[profileModel]
@@ -75,7 +79,7 @@ func profile() *lifecycle.Definition[profileModel] {
 			return nil
 		},
 		Validate: validateProfile, Derive: deriveProfile,
-		Disarm: localstorage.Disarm, Start: startProfile, Complete: completeProfile, Review: reviewProfile, Guard: profileGuard(),
+		Disarm: localstorage.Disarm, Start: startProfile, Complete: completeProfile, Review: reviewProfile, Harm: profileHarm(),
 		Send: mindingPasswords(func(m *profileModel) *settings { return &m.settings }, localstorage.Send), Apply: applyProfile, Destroy: destroyProfile,
 	}
 }
@@ -110,23 +114,60 @@ func startProfile(ctx context.Context, c *change) error {
 }
 
 func completeProfile(ctx context.Context, c *change) error {
-	if err := autoAssign(ctx, c); err != nil {
-		return err
-	}
 	forProfile.complete(c.Doc, c.Base, &c.Declared.settings)
 	implyUserDefined(c.Doc, c.Base, "serialNumberType", "serialNumber", "uuid")
 	implyUserDefined(c.Doc, c.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
 	implyUserDefined(c.Doc, c.Base, "hostNVMeQualifiedNameType", "hostNVMeQualifiedName")
-	localstorage.Complete(c, forProfile.disks(&c.Declared.settings))
 	hardware.SetForceFlags(c.Query, c.Declared.ForceFlags)
-	return nil
+	if err := localstorage.Complete(c, forProfile.disks(&c.Declared.settings)); err != nil {
+		return err
+	}
+	if err := autoAssign(ctx, c); err != nil {
+		return err
+	}
+	noteMadeVolumes(c)
+	if c.Plan.turn == nil {
+		return nil
+	}
+	return takeTurnToActivate(ctx, c)
 }
 
 func reviewProfile(ctx context.Context, c *change, diags *diag.Diagnostics) error {
 	if d := c.Declared; c.Creating() && d.Template.IsNull() && d.HardwareName.IsNull() && d.HardwareType.IsNull() && d.HardwareTypeURI.IsNull() {
 		return errors.New("set hardware_name, template or server_hardware_type, so that OneView knows what kind of server it is for")
 	}
-	hardware.WarnOfStop(ctx, c, permissionOf(c), reviewRollout(c, diags)...)
+	reviewRollout(c, diags)
+	if err := checkSuccessor(ctx, c); err != nil {
+		return err
+	}
 	inherits := c.Creating() && (c.Declared.Template.IsUnknown() || c.Declared.Template.ValueString() != "")
 	return localstorage.Review(ctx, c, forProfile.disks(&c.Declared.settings), inherits, diags)
+}
+
+// checkSuccessor makes sure, before a replacement deletes anything, that what the
+// new profile refers to by URI exists.
+func checkSuccessor(ctx context.Context, c *change) error {
+	if !c.Replacing() {
+		return nil
+	}
+	profile, err := jsondoc.View[oneview.Profile](c.Doc)
+	if err != nil {
+		return err
+	}
+	uris := []string{profile.Firmware.BaselineURI}
+	for _, connection := range profile.Connections {
+		uris = append(uris, connection.NetworkURI)
+	}
+	for _, attachment := range profile.Attachments {
+		uris = append(uris, attachment.VolumeURI)
+	}
+	for _, jbod := range profile.JBODs {
+		uris = append(uris, jbod.URI)
+	}
+	for _, uri := range slices.DeleteFunc(uris, func(uri string) bool { return uri == "" }) {
+		if _, err := c.Client.GetShared(ctx, uri); err != nil {
+			return fmt.Errorf("this plan replaces it, and it could not be made again, because of %s: %w\n\nNothing was changed", uri, client.Aside(err))
+		}
+	}
+	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // A profile that declares values of its own stays out of line with its template
@@ -160,37 +161,29 @@ func decideRollout(ctx context.Context, c *change, doc jsondoc.Object) error {
 	return err
 }
 
-// reviewRollout shows the appliance's preview, and returns the causes of a stop.
-func reviewRollout(c *change, diags *diag.Diagnostics) (offline []string) {
+// reviewRollout shows the appliance's preview.
+func reviewRollout(c *change, diags *diag.Diagnostics) {
 	if asksForRollout(c) && c.Plan.TemplateRevision.IsUnknown() {
 		// One summary for all, so that Terraform folds a fleet's warnings into one.
 		diags.AddWarning("Profiles follow a template that is about to change", "The apply updates each from the changed template. "+
 			"It stops a running server only as power_off allows, and destroys data only with allow_data_loss.")
 	}
 	if c.Plan.rollout == nil {
-		return nil
+		return
 	}
 	c.Warn("will be updated from its template", lifecycle.Bullets(c.Plan.rollout.automatic)+"\n\nThe values that the profile declares are then set again.")
-	if c.Plan.rollout.online {
-		return nil
-	}
-	return []string{"the update from the template"}
 }
 
 // checkOwnConnections refuses a roll-out that would delete a declared connection,
 // which would come back with new addresses.
-func checkOwnConnections(c *change, template jsondoc.Object) error {
-	settings := template.Object("connectionSettings")
-	if control := settings.String("complianceControl"); !settings.Bool("manageConnections") || control == "Unchecked" || control == "CheckedMinimum" {
-		return nil
-	}
-	for _, own := range connectionsOf(c.Doc) {
+func checkOwnConnections(c *change, profile, conformed oneview.Profile) error {
+	for _, own := range profile.Connections {
 		declared := slices.ContainsFunc(c.Declared.Connections.Get().Connections.Items, func(d connection) bool {
-			return d.ID.ValueInt64() == own.Int("id") || d.ID.IsNull() && strings.TrimSpace(d.Name.ValueString()) == own.String("name")
+			return d.ID.ValueInt64() == own.ID || d.ID.IsNull() && strings.TrimSpace(d.Name.ValueString()) == own.Name
 		})
-		if declared && withID(connectionsOf(template), own) == nil {
+		if declared && conformed.Connection(own.ID) == nil {
 			return fmt.Errorf("the update from the template would delete connection %d (%q), and it would come back with new addresses. "+
-				`Set compliance_control = "CheckedMinimum" in the template's connection_settings`, own.Int("id"), own.String("name"))
+				`Set compliance_control = "CheckedMinimum" in the template's connection_settings`, own.ID, own.Name)
 		}
 	}
 	return nil

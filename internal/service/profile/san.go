@@ -5,13 +5,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const storageSystems = "/rest/storage-systems"
-
-var storageVolumes = client.Kind{Noun: "volume", Collection: "/rest/storage-volumes"}
 
 type sanStorage struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
@@ -83,7 +81,7 @@ func (v variant) sanStorageBlock() schema.Block {
 func (v variant) volumeAttachmentBlock() schema.Block {
 	return attrs.List("A SAN volume. It is known by `id`, or else by `volume_uri`. `volume_attachments {}` alone removes all of them.", attrs.Map{
 		"id":                                attrs.ElementID("Number of the attachment. Unset, the appliance picks one."),
-		"volume_uri":                        attrs.URI("URI of the volume. Set it to attach one that exists, or declare `volume` to have one made.", storageVolumes.Collection),
+		"volume_uri":                        attrs.URI("URI of the volume. Set it to attach one that exists, or declare `volume` to have one made.", oneview.Volumes.Collection),
 		"volume_storage_system_uri":         attrs.URI("URI of the volume's array.", storageSystems),
 		"lun_type":                          attrs.Enum("Who picks the LUN. Setting `lun` implies `Manual`.", "Auto", "Manual"),
 		"lun":                               attrs.Trimmed("LUN at which the server sees the volume. It is not sent while `lun_type` is `Auto`."),

@@ -66,7 +66,7 @@ type volumeDevice struct {
 func volume() *lifecycle.Definition[volumeModel] {
 	return &lifecycle.Definition[volumeModel]{
 		Name: "volume", Kind: volumes, Schema: volumeSchema(), NameIn: volumeName,
-		Guard:    &lifecycle.Guard[volumeModel]{Contents: volumeContents},
+		Harm:     lifecycle.Harm[volumeModel]{OfDestroy: volumeLoss, HoldsData: true},
 		Validate: validateVolume, Compare: compareVolume, Derive: deriveVolume,
 		Start: startVolume, Complete: completeVolume, Destroy: destroyVolume,
 		// One that is not permanent belongs to its profile.
@@ -138,9 +138,6 @@ func volumeDeviceAttribute() schema.ListNestedAttribute {
 }
 
 func deriveVolume(ctx context.Context, reading *lifecycle.Reading[volumeModel]) error {
-	if delete(reading.Notes, keepOnArrayNote); reading.Known.KeepOnArray.ValueBool() {
-		reading.Notes[keepOnArrayNote] = []string{"true"}
-	}
 	device := reading.Doc.Object(deviceAttributes)
 	copyState, copyErr := jsondoc.NewPath("copyState").Text(device, deviceAttributes)
 	snapshotPool, poolErr := jsondoc.NewPath("snapshotPoolUri").Text(device, deviceAttributes)

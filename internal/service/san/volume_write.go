@@ -8,12 +8,10 @@ import (
 	"maps"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 )
-
-// keepOnArrayNote tells the guard, which sees no state, that keep_on_array is true.
-const keepOnArrayNote = "keep_on_array"
 
 type volumeChange = lifecycle.Change[volumeModel]
 
@@ -120,14 +118,15 @@ func destroyVolume(ctx context.Context, change *volumeChange, remove lifecycle.S
 	return remove(ctx)
 }
 
-// volumeContents always lists the volume, however little the reply says of it.
-func volumeContents(_ context.Context, _ *client.Client, doc jsondoc.Object, notes lifecycle.Notes) ([]string, error) {
+// volumeLoss always lists the volume, however little the reply says of it.
+func volumeLoss(_ context.Context, change *volumeChange) (impact.Impact, error) {
+	doc := change.Before
 	contents := fmt.Sprintf("SAN volume %q", cmp.Or(doc.String("name"), doc.String("uri")))
 	if size := bytesIn(doc.String("provisionedCapacity")); size > 0 {
 		contents += " (" + describeBytes(size) + ")"
 	}
-	if notes[keepOnArrayNote] != nil {
+	if change.Prior.KeepOnArray.ValueBool() {
 		contents += ", which leaves OneView and stays on the array"
 	}
-	return []string{contents}, nil
+	return impact.Impact{{Kind: impact.DataLoss, What: contents}}, nil
 }

@@ -1,4 +1,5 @@
-package lifecycle
+// Package clock has a time limit that stands still while an operation waits for its turn.
+package clock
 
 import (
 	"context"
@@ -20,7 +21,8 @@ type clock struct {
 
 type clockKey struct{}
 
-func withClock(parent context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// WithLimit is [context.WithTimeout] for a limit that [Untimed] can pause.
+func WithLimit(parent context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	c := &clock{Context: parent, done: make(chan struct{}), deadline: time.Now().Add(limit)}
 	c.timer = time.AfterFunc(limit, func() { c.end(context.DeadlineExceeded) })
 	detach := context.AfterFunc(parent, func() { c.end(parent.Err()) })
@@ -65,7 +67,7 @@ func (c *clock) Value(key any) any {
 }
 
 // Untimed runs a wait that does not count against the operation's time limit.
-func Untimed(ctx context.Context, wait Step) error {
+func Untimed(ctx context.Context, wait func(context.Context) error) error {
 	if c, ok := ctx.Value(clockKey{}).(*clock); ok && c.timer.Stop() {
 		deadline, _ := c.Deadline()
 		remaining := time.Until(deadline)

@@ -1,4 +1,4 @@
-package lifecycle
+package clock
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 func TestUntimedWaitDoesNotCount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx, cancel := withClock(t.Context(), time.Minute)
+		ctx, cancel := WithLimit(t.Context(), time.Minute)
 		defer cancel()
 		child, cancelChild := context.WithCancel(ctx)
 		defer cancelChild()
@@ -29,7 +29,7 @@ func TestUntimedWaitDoesNotCount(t *testing.T) {
 
 func TestUntimedWaitCanBeInterrupted(t *testing.T) {
 	parent, interrupt := context.WithCancel(t.Context())
-	ctx, cancel := withClock(parent, time.Hour)
+	ctx, cancel := WithLimit(parent, time.Hour)
 	defer cancel()
 	err := Untimed(ctx, func(ctx context.Context) error {
 		interrupt()

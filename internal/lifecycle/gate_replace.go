@@ -1,0 +1,182 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/mapper"
+)
+
+// Terraform plans a replacement as an update and then as a create, whose private
+// state the delete gets. It does not tell a provider of -replace, and drops the
+// warnings of the second call. A tainted object is planned only as a create, with
+// no private state, so it is found by its name.
+
+// replacements returns those of the arguments that do force a replacement. An
+// unknown one may turn out unchanged, unless it refers to something that goes.
+func (r *managed[M]) replacements(arguments []string, config, prior *M) []string {
+	return slices.DeleteFunc(arguments, func(argument string) bool {
+		argument = strings.TrimSuffix(argument, mapper.VersionSuffix)
+		unknown := len(r.mapper.Unknowns(config, argument)) > 0
+		return unknown && !r.run.anyDestroyed(r.mapper.Texts(prior, argument))
+	})
+}
+
+// errUnplanned is for the plan that Terraform repeats during an apply, which is
+// known by having no refresh. A replacement there would be reported as a bug.
+func errUnplanned(arguments []string) error {
+	return &ArgumentError{arguments[0], fmt.Errorf("only a replacement can change %s, and that was not planned. Nothing was changed.\n\n"+
+		"The value was not known in the plan, or this plan has -refresh=false. Plan again, with a refresh", strings.Join(arguments, " and "))}
+}
+
+// planCreate judges a create and, if it replaces an object, that destroy. Prior
+// is nil unless this is the first call of a replacement.
+func (r *managed[M]) planCreate(ctx context.Context, change *Change[M], prior *M) error {
+	m := change.memory
+	judged := m.Destroy.Judged && prior == nil
+	m.Destroy = plannedDestroy{
+		Consent: consentIn(baseOf(change.Plan)), Replaces: true, Successor: r.plannedName(change),
+		Judged: judged || prior != nil,
+	}
+	if r.client == nil {
+		return r.checkBlindReplacement(change)
+	}
+	old, err := r.replaced(ctx, change, prior)
+	if err != nil {
+		return err
+	}
+	if old == nil {
+		return r.review(ctx, change)
+	}
+	m.Destroy.Destroy = r.run.allowsDestroy(old.name, old.URI)
+	var verdict impact.Verdict
+	if !judged {
+		if verdict, err = r.judgeReplaced(ctx, old); err != nil {
+			return err
+		}
+	}
+	creation, err := r.rehearseSuccessor(ctx, change)
+	if err != nil {
+		return err
+	}
+	// The server that the successor finds running is the one that the delete stops.
+	if len(verdict.Allowed.Of(impact.Stop)) > 0 {
+		creation.Allowed = slices.DeleteFunc(creation.Allowed, func(item impact.Item) bool { return item.Kind == impact.Stop })
+		creation.Unsure = creation.Unsure.Of(impact.DataLoss)
+	}
+	verdict.Add(creation)
+	if m.URI != "" || r.run.ledger.wasRefreshed(r.entry(old.URI)) {
+		r.showReplacement(old, verdict)
+	}
+	return nil
+}
+
+func (r *managed[M]) showReplacement(old *Change[M], verdict impact.Verdict) {
+	if r.run.ledger.firstWarning(r.entry(old.URI)) {
+		old.showImpact(verdict, nil)
+	}
+}
+
+func (r *managed[M]) checkBlindReplacement(change *Change[M]) error {
+	switch m := change.memory; {
+	case m.Protected:
+		return fmt.Errorf("this plan replaces it, and %w", errProtected)
+	case m.URI != "" && r.Harm.HoldsData && !m.Destroy.DataLoss:
+		return fmt.Errorf("this plan replaces it, and what data it holds cannot be checked: %w", errUnconfigured)
+	}
+	return nil
+}
+
+// replaced returns the destroy that goes with a create, or nil.
+func (r *managed[M]) replaced(ctx context.Context, change *Change[M], prior *M) (*Change[M], error) {
+	m := change.memory
+	uri, protected := m.URI, m.Protected
+	if uri == "" {
+		if r.Adopts != nil || r.Harm.OfDestroy == nil {
+			return nil, nil
+		}
+		namesake, err := r.client.FindShared(ctx, r.Kind, r.plannedName(change))
+		if _, unmatched := errors.AsType[*client.LookupError](err); unmatched || r.plannedName(change) == "" {
+			return nil, nil
+		}
+		if err != nil || r.Kind.Name(namesake) != r.plannedName(change) {
+			return nil, err
+		}
+		uri, protected = namesake.String("uri"), baseOf(change.Plan).DeletionProtection.ValueBool()
+		if seen := r.run.ledger.refreshed(r.entry(uri)); seen != nil {
+			protected, m.Notes, m.Holding = seen.Protected, seen.Notes, seen.Holding
+		}
+	}
+	if prior == nil {
+		prior = new(*change.Plan)
+		baseOf(prior).URI, baseOf(prior).DeletionProtection = types.StringValue(uri), types.BoolValue(protected)
+	}
+	old := r.newChange(change.Reporter, prior, m)
+	old.planning = true
+	return old, nil
+}
+
+// judgeReplaced refuses a cut-off in the plan, unlike a destroy: whatever uses the
+// object now will still use it when it is deleted.
+func (r *managed[M]) judgeReplaced(ctx context.Context, old *Change[M]) (impact.Verdict, error) {
+	verdict, err := r.rehearseDestroy(ctx, old)
+	old.memory.Destroy.Destroy = old.Consent.Destroy
+	if err == nil && len(verdict.Refused) > 0 {
+		err = r.refuseDestroy(old, verdict.Refused)
+	}
+	switch {
+	case err == nil:
+		return verdict, nil
+	case old.memory.URI != "" && errors.Is(err, errProtected):
+		return verdict, fmt.Errorf("this plan replaces it, and %w", err)
+	case old.memory.URI != "":
+		return verdict, err
+	}
+	return verdict, fmt.Errorf("a %s of that name exists. %s\n\nIf it is tainted, keep it with \"terraform untaint\".\n\n%w",
+		r.Kind.Noun, AdoptionAdvice(r.TypeName(), old.URI), err)
+}
+
+// rehearseSuccessor makes sure, before anything is deleted, that the create can follow.
+func (r *managed[M]) rehearseSuccessor(ctx context.Context, change *Change[M]) (impact.Verdict, error) {
+	change.replacing = true
+	if ready, err := r.rehearse(ctx, change); !ready {
+		return impact.Verdict{}, err
+	}
+	for _, miss := range change.unmatched {
+		if !r.run.ledger.isPlanned(miss.kind, miss.name) {
+			return impact.Verdict{}, fmt.Errorf("%w\n\nThis plan replaces it, and it could not be made again. Nothing was changed. "+
+				"If the same apply creates that %s, refer to its resource", miss.err, miss.kind.Noun)
+		}
+	}
+	harm, err := r.writeImpact(ctx, change)
+	if err != nil {
+		return impact.Verdict{}, err
+	}
+	// An unknown switch is not enough here: the next look comes after the delete.
+	consent := change.memory.Destroy.Consent
+	verdict := impact.JudgeWrite(harm, consent)
+	return verdict, refuseWrite(verdict.Refused, nil)
+}
+
+// Replacing reports whether a plan's create follows the delete of the object.
+func (c *Change[M]) Replacing() bool { return c.replacing }
+
+// unmatchedName is a name that matches nothing yet.
+type unmatchedName struct {
+	kind client.Kind
+	name string
+	err  error
+}
+
+// Unmatched notes that a plan finds nothing for a name. The same apply may create
+// it, but a replacement goes ahead only if that is known.
+func (c *Change[M]) Unmatched(kind client.Kind, name string, err error) {
+	c.unmatched = append(c.unmatched, unmatchedName{kind, name, err})
+}

@@ -1,0 +1,126 @@
+package oneview
+
+import (
+	"slices"
+
+	"terraform-provider-oneview/internal/jsondoc"
+)
+
+// Controller is a storage controller, as a profile configures it.
+type Controller struct {
+	Slot       string         `ov:"deviceSlot"`
+	Mode       string         `ov:"mode"`
+	Initialize bool           `ov:"initialize"`
+	Import     bool           `ov:"importConfiguration"`
+	Drives     []LogicalDrive `ov:"logicalDrives"`
+
+	// Settings has all of it, for a comparison.
+	Settings jsondoc.Object
+}
+
+// LogicalDrive is a RAID set, inside the server or on a JBOD.
+type LogicalDrive struct {
+	Name       string `ov:"name"`
+	JBODID     int64  `ov:"sasLogicalJBODId"`
+	RAIDLevel  string `ov:"raidLevel"`
+	Drives     int64  `ov:"numPhysicalDrives"`
+	Spares     int64  `ov:"numSpareDrives"`
+	Technology string `ov:"driveTechnology"`
+
+	// Settings has all of it, for a comparison.
+	Settings jsondoc.Object
+}
+
+// JBOD is a profile's entry for a SAS logical JBOD. Until it has a URI it is a request.
+type JBOD struct {
+	URI        string `ov:"sasLogicalJBODUri"`
+	ID         int64  `ov:"id"`
+	Name       string `ov:"name"`
+	Slot       string `ov:"deviceSlot"`
+	Drives     int64  `ov:"numPhysicalDrives"`
+	MinSizeGB  int64  `ov:"driveMinSizeGB"`
+	MaxSizeGB  int64  `ov:"driveMaxSizeGB"`
+	Technology string `ov:"driveTechnology"`
+	Persistent bool   `ov:"persistent"`
+
+	// Settings has all of it, for a comparison.
+	Settings jsondoc.Object
+}
+
+// Controller returns the controller in a slot, or nil.
+func (p Profile) Controller(slot string) *Controller {
+	return find(p.Controllers, func(c Controller) bool { return c.Slot == slot })
+}
+
+// JBODWithID returns that JBOD, or nil.
+func (p Profile) JBODWithID(id int64) *JBOD {
+	return find(p.JBODs, func(j JBOD) bool { return id != 0 && j.ID == id })
+}
+
+// JBODWithURI returns that JBOD, or nil.
+func (p Profile) JBODWithURI(uri string) *JBOD {
+	return find(p.JBODs, func(j JBOD) bool { return uri != "" && j.URI == uri })
+}
+
+// DriveOn returns the logical drive that is built on a JBOD, or nil.
+func (p Profile) DriveOn(jbod JBOD) *LogicalDrive {
+	for _, controller := range p.Controllers {
+		drive := find(controller.Drives, func(d LogicalDrive) bool { return d.OnJBOD() && d.JBODID == jbod.ID })
+		if drive != nil {
+			return drive
+		}
+	}
+	return nil
+}
+
+// Bare reports whether a controller only passes the server's own disks through.
+func (p Profile) Bare(c Controller) bool {
+	return len(c.Drives) == 0 && !slices.ContainsFunc(p.JBODs, func(j JBOD) bool { return j.Slot == c.Slot })
+}
+
+// Drive returns the logical drive of that name inside the server, or nil.
+func (c *Controller) Drive(name string) *LogicalDrive {
+	if c == nil {
+		return nil
+	}
+	return find(c.Drives, func(d LogicalDrive) bool { return !d.OnJBOD() && d.Name == name })
+}
+
+// OnJBOD reports whether the logical drive is built on a JBOD.
+func (d LogicalDrive) OnJBOD() bool { return d.JBODID != 0 }
+
+// Differences names the arguments for which the logical drive must be rebuilt.
+func (d LogicalDrive) Differences(next LogicalDrive) []string {
+	return namesOf(
+		difference{"raid_level", d.RAIDLevel != next.RAIDLevel},
+		difference{"num_physical_drives", d.Drives != next.Drives},
+		difference{"num_spare_drives", d.Spares != next.Spares},
+		difference{"drive_technology", d.Technology != next.Technology},
+	)
+}
+
+// Differences names the arguments that call for another JBOD. A range of sizes
+// that only widens is not one, since the same drives still fit.
+func (j JBOD) Differences(next JBOD) []string {
+	lowerMaximum := j.MaxSizeGB == 0 || next.MaxSizeGB < j.MaxSizeGB
+	return namesOf(
+		difference{"num_physical_drive", j.Drives != next.Drives},
+		difference{"drive_technology", j.Technology != next.Technology},
+		difference{"drive_min_size_gb", next.MinSizeGB > j.MinSizeGB},
+		difference{"drive_max_size_gb", next.MaxSizeGB != 0 && lowerMaximum},
+	)
+}
+
+type difference struct {
+	argument string
+	differs  bool
+}
+
+func namesOf(differences ...difference) (arguments []string) {
+	for _, d := range differences {
+		if d.differs {
+			arguments = append(arguments, d.argument)
+		}
+	}
+	return arguments
+}

@@ -1,0 +1,304 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/localstorage"
+)
+
+func profileHarm() lifecycle.Harm[profileModel] {
+	return lifecycle.Harm[profileModel]{
+		OfWrite: writeImpact, OfDestroy: destroyImpact, InService: serverMayBeOn, HoldsData: true, Data: localstorage.Data,
+		Inputs: []string{"local_storage", "volume_attachments", "hardware_name", "operation_type", "template_revision"},
+	}
+}
+
+// assessment is one change of a profile, with the servers that it touches.
+type assessment struct {
+	*change
+	disks         impact.DiskChange
+	before, after oneview.Profile
+	// source is the server that the profile is on, and target the one that it will be on.
+	source, target oneview.Server
+	// conformed is after, once any update from the template has followed.
+	conformed  oneview.Profile
+	operations *operationRun
+}
+
+func assess(ctx context.Context, c *change) (a assessment, err error) {
+	a = assessment{change: c, operations: newOperationRun(c)}
+	if a.disks, err = localstorage.ChangeOf(c); err != nil {
+		return a, err
+	}
+	a.before, a.after, a.conformed = a.disks.Before.Profile, a.disks.After, a.disks.After
+	if a.source, err = oneview.Read[oneview.Server](ctx, c.Read, a.before.ServerURI); err != nil {
+		return a, err
+	}
+	a.target = a.source
+	if a.after.ServerURI != a.before.ServerURI {
+		if a.target, err = oneview.Read[oneview.Server](ctx, c.Read, a.after.ServerURI); err != nil {
+			return a, err
+		}
+	}
+	if !a.updatesFromTemplate() {
+		return a, nil
+	}
+	template, err := oneview.Read[oneview.Profile](ctx, c.Client.Get, a.after.TemplateURI)
+	if err != nil || template.URI == "" {
+		return a, err
+	}
+	a.conformed = impact.Conformed(a.after, template)
+	if c.Plan.rollout != nil {
+		err = checkOwnConnections(c, a.after, a.conformed)
+	}
+	return a, err
+}
+
+func (a assessment) updatesFromTemplate() bool {
+	return a.Plan.rollout != nil || a.operations.includes(updateFromTemplate, stageFromTemplate)
+}
+
+func writeImpact(ctx context.Context, c *change) (impact.Impact, error) {
+	a, err := assess(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	disks, err := a.diskLosses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	volumes, err := a.volumeHarm(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stops, err := a.stops(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(disks, volumes, stops, impact.Disconnections(a.before, a.conformed, a.source)), nil
+}
+
+const templateCause = `in the update from the template (whose compliance_control = "CheckedMinimum" would keep extra disks)`
+
+func (a assessment) diskLosses(ctx context.Context) (impact.Impact, error) {
+	if a.Creating() {
+		oldDrives, err := a.oldDrives(ctx)
+		return append(a.disks.Losses(), oldDrives...), err
+	}
+	harm := localstorage.Losses(a.disks)
+	if a.operations.includes(reapplyLocalStorage) && !a.Writes() {
+		// With no write to clear it first, an initialize that is stored may be carried out.
+		stored, err := oneview.Read[oneview.Profile](ctx, a.Client.Get, a.URI)
+		if err != nil {
+			return nil, err
+		}
+		reapplied := impact.DiskChange{Before: a.disks.Before, After: stored}
+		harm = append(harm, localstorage.Losses(reapplied).Because("in "+reapplyLocalStorage)...)
+	}
+	if !a.updatesFromTemplate() {
+		return harm, nil
+	}
+	for _, list := range a.Vanished() {
+		const why = "the appliance's reply lacks it, so it cannot be compared with the template"
+		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block, Why: why, Instead: "Refresh the profile in OneView"})
+	}
+	updated := impact.DiskChange{Before: a.disks.Before, After: a.conformed, Renamed: a.disks.Renamed}
+	return append(harm, localstorage.Losses(updated).Because(templateCause)...), nil
+}
+
+// oldDrives is what a create wipes of the drives that its server has already.
+func (a assessment) oldDrives(ctx context.Context) (impact.Impact, error) {
+	slots := a.disks.FirstInitialized()
+	// The same apply may yet make the template, or a block that initialises.
+	unresolved := a.Declared.Template.IsUnknown() || (a.Targets["template"] == nil && a.after.TemplateURI != "")
+	unsure := a.Planning() && len(slots) == 0 && (unresolved || a.Undecided("local_storage"))
+	if unsure {
+		slots = []string{"Embedded"}
+	}
+	if len(slots) == 0 {
+		return nil, nil
+	}
+	if a.target.URI == "" {
+		return a.oldDrivesOfAnyServer(ctx, slots)
+	}
+	harm, unlisted, err := localstorage.OldDrives(ctx, a.Read, a.target.URI, slots)
+	if unsure {
+		const why = "what the profile inherits or declares is not known yet, and may initialise its controller"
+		return harm.With(func(item *impact.Item) { item.Why, item.Unsure = why, true }), err
+	}
+	if len(unlisted) > 0 && a.Planning() {
+		a.Warn("initialize wipes whatever is on the controller in "+strings.Join(unlisted, " and "), fmt.Sprintf(
+			"OneView has no current storage inventory for it in %q, so the provider cannot tell whether it has logical drives. "+
+				"To keep any that it has, set import_configuration = true on the controller.", a.target.Label()))
+	}
+	return harm, err
+}
+
+// oldDrivesOfAnyServer is for a plan that does not know the server yet.
+func (a assessment) oldDrivesOfAnyServer(ctx context.Context, slots []string) (impact.Impact, error) {
+	possible := a.Undecided("hardware_name")
+	if a.Declared.AutoAssign.ValueBool() && a.Consent.DataLoss && a.Planning() {
+		var err error
+		if possible, err = mayPickOldDrives(ctx, a.change, slots); err != nil {
+			return nil, err
+		}
+	}
+	if !possible {
+		return nil, nil
+	}
+	const why = "the server is not known until the apply, and initialize wipes any that it has"
+	what := "logical drives that are in " + strings.Join(slots, " and ") + " already"
+	return impact.Impact{{Kind: impact.DataLoss, What: what, Why: why, Unsure: true}}, nil
+}
+
+// stops forecasts the shutdowns, and lists the interruptions that are certain.
+func (a assessment) stops(ctx context.Context) (impact.Impact, error) {
+	if orderedPowerState(a.change) == off {
+		harm := impact.Stopping(a.target, `power_state = "off" shuts it down`)
+		if a.source.URI != a.target.URI {
+			harm = append(harm, impact.Stopping(a.source, "the profile leaves it")...)
+		}
+		return harm.With(func(item *impact.Item) { item.Asked = true }), nil
+	}
+	causes := a.offlineCauses()
+	if a.operations.includes(updateFromTemplate) && a.target.Running() {
+		p, err := previewOf(ctx, a.Client, a.URI, a.Before, nil)
+		if err != nil {
+			return nil, err
+		}
+		if len(p.automatic) > 0 && !p.online {
+			causes = append(causes, "the update from the template")
+		}
+	}
+	harm := impact.LikelyStop(a.target, causes)
+	if a.source.URI != a.target.URI {
+		harm = append(harm, impact.LikelyStop(a.source, causes)...)
+	}
+	if !a.installsOnline() {
+		return harm, nil
+	}
+	firmware := a.installed()
+	if firmware.Activation == "Scheduled" && a.Planning() && a.target.Running() {
+		a.Warn("its firmware is activated later, which may restart the server",
+			fmt.Sprintf("%q is on, and the agent on the host may restart it at %s.", a.target.Label(), firmware.Schedule))
+	}
+	return append(harm, impact.Activation(a.target, firmware)...), nil
+}
+
+// offlineArguments are those whose unknown value may turn out to need the server off.
+var offlineArguments = []string{
+	"hardware_name", "hide_unused_flex_nics", "connection_settings", "boot", "boot_mode", "bios_option", "firmware", "local_storage",
+}
+
+func (a assessment) offlineCauses() []string {
+	causes := impact.OfflineChanges(a.before, a.after)
+	for _, argument := range offlineArguments {
+		if a.Undecided(argument) && !slices.Contains(causes, argument) {
+			causes = append(causes, argument+", which is not known yet")
+		}
+	}
+	switch {
+	case a.Plan.rollout != nil && !a.Plan.rollout.online:
+		causes = append(causes, "the update from the template")
+	case a.Plan.rollout != nil && relinks(a.change):
+		causes = append(causes, "the update from another template")
+	case asksForRollout(a.change) && a.Plan.TemplateRevision.IsUnknown():
+		causes = append(causes, "the update from a template that is about to change")
+	}
+	for _, o := range a.operations.pending {
+		onlineFirmware := o.name() == reapplyFirmware && !a.after.Firmware.Offline()
+		if slices.Contains(offlineOperations, o.name()) && !onlineFirmware {
+			causes = append(causes, o.name())
+		}
+	}
+	return causes
+}
+
+// installed is the firmware that the server gets now. A staged update waits for a shutdown.
+func (a assessment) installed() oneview.Firmware {
+	if a.Plan.rollout != nil || a.operations.includes(updateFromTemplate) {
+		return a.conformed.Firmware
+	}
+	return a.after.Firmware
+}
+
+func (a assessment) installsOnline() bool {
+	before := a.before.Firmware
+	if a.source.URI != a.target.URI || a.operations.includes(reapplyFirmware) {
+		before = oneview.Firmware{}
+	}
+	return impact.InstallsOnline(before, a.installed())
+}
+
+// restartsByItself reports whether the change has the host's agent restart the server.
+func (a assessment) restartsByItself() bool {
+	return a.installsOnline() && len(impact.Activation(a.target, a.installed())) > 0
+}
+
+func destroyImpact(ctx context.Context, c *change) (impact.Impact, error) {
+	disks, err := localstorage.ChangeOf(c)
+	if err != nil {
+		return nil, err
+	}
+	profile := disks.Before.Profile
+	harm := disks.Before.Removal()
+	for _, list := range c.Vanished() {
+		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block + ", which the appliance's reply lacks"})
+	}
+	volumes, err := detached(ctx, c, profile, profile.Attachments)
+	if err != nil {
+		return nil, err
+	}
+	for _, volume := range volumes {
+		harm = append(harm, volume.Removal()...)
+	}
+	server, err := serverOf(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if stopsForDestroy(c, profile, server) {
+		return append(harm, impact.Stopping(server, "it is shut down first")...), nil
+	}
+	if server.Running() && len(profile.Attachments)+len(profile.Connections) > 0 {
+		harm = append(harm, impact.Item{Kind: impact.CutOff, What: fmt.Sprintf("%q is on", server.Label()), Why: "it loses the profile's connections and volumes"})
+	}
+	return harm, nil
+}
+
+// serverOf reads the server of a profile that goes. State stands in for a gap in the reply.
+func serverOf(ctx context.Context, c *change) (oneview.Server, error) {
+	if uri := c.Before.String("serverHardwareUri"); uri != "" {
+		return oneview.Read[oneview.Server](ctx, c.Read, uri)
+	}
+	server, err := oneview.Read[oneview.Server](ctx, c.Read, c.Prior.HardwareURI.ValueString())
+	if server.ProfileURI != c.URI {
+		return oneview.Server{}, err
+	}
+	return server, err
+}
+
+// stopsForDestroy holds for a blade. A rack server keeps running when its profile
+// goes, but takes a successor like that profile only while it is off.
+func stopsForDestroy(c *change, profile oneview.Profile, server oneview.Server) bool {
+	if server.EnclosureURI != "" || profile.EnclosureURI != "" {
+		return true
+	}
+	_, replaces := c.Successor()
+	return replaces && len(impact.OfflineChanges(oneview.Profile{}, profile)) > 0
+}
+
+func serverMayBeOn(ctx context.Context, c *change) (bool, error) {
+	profile, err := jsondoc.View[oneview.Profile](c.Before)
+	if err != nil {
+		return false, err
+	}
+	server, err := serverOf(ctx, c)
+	return !profile.Failed() || (server.URI != "" && !server.Off()), err
+}

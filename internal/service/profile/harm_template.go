@@ -1,0 +1,75 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/inuse"
+	"terraform-provider-oneview/internal/service/localstorage"
+)
+
+// templateImpact is what an edit adds to the updates that are staged. OneView
+// carries those out at the next shutdown, with the template as it is then.
+func templateImpact(ctx context.Context, c *lifecycle.Change[templateModel]) (harm impact.Impact, _ error) {
+	edit, err := localstorage.ChangeOf(c)
+	before, after := edit.Before.Profile, edit.After
+	if err != nil || c.Creating() || reflect.DeepEqual(storageOf(before), storageOf(after)) {
+		return nil, err
+	}
+	staged, err := inuse.Profiles(ctx, c.Client, func(p oneview.Profile) bool { return p.TemplateURI == c.URI && p.Staged() })
+	if err != nil {
+		return nil, err
+	}
+	for _, profile := range staged {
+		agreed, err := stagedLosses(ctx, c.Read, profile, before)
+		if err != nil {
+			return nil, err
+		}
+		losses, err := stagedLosses(ctx, c.Read, profile, after)
+		if err != nil {
+			return nil, err
+		}
+		for _, loss := range losses {
+			if !slices.ContainsFunc(agreed, func(item impact.Item) bool { return item.What == loss.What }) {
+				harm = append(harm, impact.Item{
+					Kind: impact.DataLoss, What: fmt.Sprintf("%s of server profile %q", loss.What, profile.Name),
+					Why: "when its staged update is carried out, " + loss.Why,
+					Instead: "Cancel the staged update first, with the operation cancel_update_from_template. " +
+						"Stage it again after this edit, with allow_data_loss on the profile",
+				})
+			}
+		}
+	}
+	return harm, nil
+}
+
+func storageOf(p oneview.Profile) oneview.Profile {
+	return oneview.Profile{
+		StorageControl: p.StorageControl, Controllers: p.Controllers, JBODs: p.JBODs,
+		SANControl: p.SANControl, Attachments: p.Attachments,
+	}
+}
+
+func stagedLosses(ctx context.Context, read oneview.Reader, profile, template oneview.Profile) (impact.Impact, error) {
+	profile.Controllers = slices.Clone(profile.Controllers)
+	for i := range profile.Controllers {
+		profile.Controllers[i].Initialize = false // It has been carried out.
+	}
+	conformed := impact.Conformed(profile, template)
+	harm := localstorage.Losses(impact.DiskChange{Before: impact.Disks{Profile: profile}, After: conformed})
+	for _, attachment := range impact.Leaving(profile, conformed) {
+		volume, err := oneview.Read[oneview.Volume](ctx, read, attachment.VolumeURI)
+		if err != nil {
+			return nil, err
+		}
+		if volume.URI != "" {
+			harm = append(harm, impact.Detached{Volume: volume}.Deletion("it is deleted with its attachment")...)
+		}
+	}
+	return harm, nil
+}
