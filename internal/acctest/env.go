@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,6 +60,7 @@ type Env struct {
 	tenant     *tenant.Tenant
 	finished   bool
 	closePlain func()
+	consents   atomic.Bool
 
 	mu          sync.Mutex
 	providers   []*provider.Provider
@@ -145,10 +147,10 @@ func (e *Env) newServer() provider.Server {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.providers = append(e.providers, p)
-	return recorder{p.Server(), e}
+	return recorder{consenting{p.Server(), e}, e}
 }
 
-// Run runs the steps with the real CLI, and then destroys what they made. It
+// Run runs the steps with the real CLI, and then destroys what they made, with consent. It
 // adds the provider block, with [Env.Arguments], to a configuration without one.
 func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 	t.Helper()
@@ -158,6 +160,12 @@ func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 			steps[i].Config = e.withProvider(step.Config)
 		}
 	}
+	// A step that is always skipped gives the final destroy its consent.
+	steps = append(steps, resource.TestStep{RefreshState: true, SkipFunc: func() (bool, error) {
+		e.consents.Store(true)
+		return true, nil
+	}})
+	defer e.consents.Store(false)
 	resource.UnitTest(excusableSteps{t, e}, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
 			"oneview": func() (tfprotov6.ProviderServer, error) { return narrowed{e.newServer(), text}, nil }, //nolint:unparam // The library's signature.
