@@ -2,6 +2,7 @@ package acctest
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 
@@ -158,6 +159,18 @@ func (r *Resource) Load(attributes []byte) Diagnostics {
 			r.setState(resp.UpgradedState, nil)
 		}
 	})
+}
+
+// EditPrivate changes the provider's private state, to make that of an earlier release.
+func (r *Resource) EditPrivate(edit func(jsondoc.Object)) {
+	var keys map[string][]byte
+	if err := json.Unmarshal(r.private, &keys); err != nil {
+		r.env.t.Fatalf("reading private state: %v", err)
+	}
+	memory := must(jsondoc.ParseObject(keys["oneview"]))
+	edit(memory)
+	keys["oneview"] = must(json.Marshal(memory))
+	r.private = must(json.Marshal(keys))
 }
 
 // Lookup reads a data source.

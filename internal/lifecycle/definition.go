@@ -39,8 +39,6 @@ type Definition[M Model] struct {
 	Harm       Harm[M]
 	// TemplateKey is the JSON key of the object that this one inherits from.
 	TemplateKey string
-	// Precious has lists of data that the document holds and the model lacks.
-	Precious []mapper.Precious
 
 	// ID gives the id, where the legacy provider's was not the object's name. It
 	// must not change while the object exists.
@@ -157,6 +155,9 @@ func (c *Change[M]) Undecided(names ...string) bool {
 
 // Write sends a request, waits for its task and passes its warnings on.
 func (c *Change[M]) Write(ctx context.Context, request client.Request) error {
+	if err := c.checkBody(request); err != nil {
+		return err
+	}
 	_, err := c.Submit(ctx, request)
 	return err
 }

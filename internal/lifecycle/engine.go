@@ -36,7 +36,7 @@ func newEngine[M Model](d *Definition[M], s schema.Schema) engine[M] {
 	if s.Attributes["initial_scope_uris"] != nil {
 		e.allLinks = append(slices.Clone(d.Links), scopesLink)
 	}
-	e.mapper, e.bindErr = mapper.Bind[M](s, d.Precious...)
+	e.mapper, e.bindErr = mapper.Bind[M](s)
 	return e
 }
 

@@ -111,7 +111,7 @@ func (r *managed[M]) replaced(ctx context.Context, change *Change[M], prior *M) 
 		}
 		uri, protected = namesake.String("uri"), baseOf(change.Plan).DeletionProtection.ValueBool()
 		if seen := r.run.ledger.refreshed(r.entry(uri)); seen != nil {
-			protected, m.Notes, m.Holding = seen.Protected, seen.Notes, seen.Holding
+			protected, m.Notes, m.Held = seen.Protected, seen.Notes, seen.Held
 		}
 	}
 	if prior == nil {

@@ -91,7 +91,7 @@ func (l *ledger) destroys(e entry, replaces bool) error {
 func (l *ledger) refreshes(e entry, m *memory) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.row(e).refreshed = &memory{Protected: m.Protected, Notes: m.Notes, Holding: m.Holding}
+	l.row(e).refreshed = &memory{Protected: m.Protected, Notes: m.Notes, Held: m.Held}
 }
 
 // refreshed returns nil if the run has not refreshed the object.

@@ -92,5 +92,8 @@ func (e *engine[M]) writeLink(ctx context.Context, change *Change[M], link Link)
 	if _, err := e.mapper.Overlay(jsondoc.Object{link.Key: after}, e.merge(change, nil)); err != nil || after.Equal(before) {
 		return err
 	}
+	if err := change.checkSection(link.Key, before, after); err != nil {
+		return err
+	}
 	return change.Write(ctx, client.Request{Method: http.MethodPut, URI: target, Body: after, ETag: before.String("eTag")})
 }

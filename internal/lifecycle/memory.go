@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -29,8 +30,11 @@ type memory struct {
 	Importing bool `json:"importing,omitempty"`
 	Imported  bool `json:"imported,omitempty"`
 
-	// Kept is [mapper.Ownership.Kept]; Holding comes from [mapper.Mapper.Holdings].
-	Kept    []string `json:"kept,omitempty"`
+	// Kept is [mapper.Ownership.Kept].
+	Kept []string `json:"kept,omitempty"`
+	// Held has the lists and sections that held something, or is nil if that is not known.
+	Held jsondoc.Holdings `json:"held,omitzero"`
+	// Holding is the few of them that release 12.0.0 recorded. It is only read.
 	Holding []string `json:"holding,omitempty"`
 	// Data is what the object held after the last apply or import, or nil if that is not known.
 	Data []impact.Datum `json:"data,omitzero"`

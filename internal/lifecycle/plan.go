@@ -133,7 +133,7 @@ func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready boo
 		return false, err
 	}
 	if len(change.Vanished()) > 0 {
-		return false, nil // the refresh has warned, and there is nothing to compare with
+		return false, r.checkGaps(change) // there is nothing to compare with
 	}
 	change.warnOfOutcome()
 	if r.Review == nil {

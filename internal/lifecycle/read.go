@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -94,39 +94,24 @@ func (e *engine[M]) fetchByName(ctx context.Context, state *Base) (jsondoc.Objec
 }
 
 func (r *managed[M]) refreshed(ctx context.Context, report Reporter, uri string, doc jsondoc.Object, prior *M, m *memory) (*M, error) {
-	live, err := r.observe(ctx, report, uri, doc, prior, r.links(prior), m)
+	doc, err := r.join(ctx, uri, doc, r.links(prior))
 	if err != nil {
 		return nil, err
 	}
-	var vanished []mapper.Precious
-	m.Holding, vanished = r.mapper.Holdings(doc, m.Holding)
-	if len(vanished) > 0 {
-		report.Warn("the reply lacks "+blockNames(vanished), vanishedDetail(vanished)+
-			" State keeps what it knew, and no update will be sent until the appliance reports it again. Refresh the object in OneView.")
+	live, err := r.observe(ctx, report, uri, doc, prior, nil, m)
+	if err != nil {
+		return nil, err
 	}
-	result := r.mapper.Refresh(prior, live, m.ownership(baseOf(prior), r.inherits(doc)), vanished)
+	gaps := r.noteHoldings(doc, recallHoldings(r.mapper, prior, m), m)
+	warnOfGaps(report, r.surelySent(gaps))
+	settable := slices.DeleteFunc(pathsOf(gaps), func(path string) bool { return !r.mapper.Sends(path) })
+	result := r.mapper.Refresh(prior, live, m.ownership(baseOf(prior), r.inherits(doc)), settable)
 	m.Kept = result.Kept
 	for _, block := range result.Absent {
 		report.Warn("the reply lacks "+block, "The configuration declares "+block+", and the appliance's reply has nothing for it. Its values read as null, so a plan sets them again.")
 	}
 	r.matchIDToName(result.Model)
 	return result.Model, nil
-}
-
-func blockNames(lists []mapper.Precious) string {
-	names := make([]string, len(lists))
-	for i, list := range lists {
-		names[i] = list.Block
-	}
-	return strings.Join(names, " and ")
-}
-
-func vanishedDetail(lists []mapper.Precious) string {
-	sentences := make([]string, len(lists))
-	for i, list := range lists {
-		sentences[i] = fmt.Sprintf("%s (%s) had entries at an earlier read, and is now null or absent.", list.Block, list.JSONPath)
-	}
-	return strings.Join(sentences, " ")
 }
 
 func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
@@ -152,7 +137,11 @@ func (r *managed[M]) ImportState(ctx context.Context, req resource.ImportStateRe
 
 // imported fills what a configuration would have to declare, and owns that.
 func (r *managed[M]) imported(ctx context.Context, report Reporter, uri string, doc jsondoc.Object, stub *M, m *memory) (*M, error) {
-	live, err := r.observe(ctx, report, uri, doc, stub, r.links(), m)
+	doc, err := r.join(ctx, uri, doc, r.links())
+	if err != nil {
+		return nil, err
+	}
+	live, err := r.observe(ctx, report, uri, doc, stub, nil, m)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +158,7 @@ func (r *managed[M]) imported(ctx context.Context, report Reporter, uri string, 
 	}
 	m.Importing, m.Imported = false, true
 	m.Kept = r.mapper.Refresh(state, live, m.ownership(base, r.inherits(doc)), nil).Kept
-	m.Holding, _ = r.mapper.Holdings(doc, nil)
+	r.noteHoldings(doc, nil, m)
 	r.recordData(doc, m)
 	return state, nil
 }

@@ -65,7 +65,7 @@ func (r *managed[M]) update(ctx context.Context, change *Change[M]) error {
 		if err := r.prepare(ctx, change); err != nil {
 			return err
 		}
-		if err := checkGaps(change); err != nil {
+		if err := r.checkGaps(change); err != nil {
 			return err
 		}
 		if err := r.gateWrite(ctx, change); err != nil || !change.Writes() {
@@ -169,15 +169,17 @@ func (r *managed[M]) readBack(ctx context.Context, change *Change[M], failed boo
 	if err != nil {
 		return nil, nil, err
 	}
-	live, err := r.observe(ctx, change.Reporter, change.URI, doc, change.Plan, r.links(change.Plan), m)
+	doc, err = r.join(ctx, change.URI, doc, r.links(change.Plan))
+	if err != nil {
+		return nil, nil, err
+	}
+	live, err := r.observe(ctx, change.Reporter, change.URI, doc, change.Plan, nil, m)
 	if err != nil {
 		return nil, nil, err
 	}
 	inherits := r.inherits(change.Before, doc)
 	state, m.Kept = r.mapper.Settle(change.Plan, live, m.ownership(baseOf(change.Prior), inherits))
-	// What was sent counts as held, in case the read-back already lacks it.
-	m.Holding, _ = r.mapper.Holdings(change.Doc, r.unsentHoldings(change))
-	m.Holding, _ = r.mapper.Holdings(doc, m.Holding)
+	r.noteHoldings(doc, change.holdingsWritten(), m)
 	r.recordData(doc, m)
 
 	if change.sent {
@@ -189,14 +191,6 @@ func (r *managed[M]) readBack(ctx context.Context, change *Change[M], failed boo
 	return state, missing, nil
 }
 
-// unsentHoldings is what is still held from before, if nothing was written.
-func (r *managed[M]) unsentHoldings(change *Change[M]) []string {
-	if change.sent {
-		return nil
-	}
-	return change.memory.Holding
-}
-
 // unread is the state of an object that was written and could not be read.
 func (r *managed[M]) unread(change *Change[M]) *M {
 	m := change.memory
@@ -204,7 +198,7 @@ func (r *managed[M]) unread(change *Change[M]) *M {
 	sent, _ := r.mapper.Decode(change.Doc)
 	own := m.ownership(baseOf(change.Prior), r.inherits(change.Before, change.Doc))
 	_, m.Kept = r.mapper.Settle(change.Plan, sent, own)
-	m.Holding, _ = r.mapper.Holdings(change.Doc, r.unsentHoldings(change))
+	m.hold(change.holdingsWritten())
 	m.Data = nil
 
 	state, _ := r.mapper.Settle(change.Plan, nil, own)

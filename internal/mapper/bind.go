@@ -12,12 +12,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
 // Mapper is a model type bound to a schema. It is safe for concurrent use.
 type Mapper[M any] struct {
-	root     *object
-	precious []Precious
+	root   *object
+	fields []placed
 }
 
 // object is the root of a model, or the content of one of its blocks.
@@ -30,14 +32,13 @@ type object struct {
 }
 
 // Bind indexes M for a schema. It fails if an attribute has no field, if their
-// types disagree or if a tag is malformed. Others are precious lists that the
-// document has and the model lacks.
-func Bind[M any](s schema.Schema, others ...Precious) (*Mapper[M], error) {
+// types disagree or if a tag is malformed.
+func Bind[M any](s schema.Schema) (*Mapper[M], error) {
 	root, err := bindObject(reflect.TypeFor[M](), s.Attributes, s.Blocks, "")
 	if err != nil {
 		return nil, err
 	}
-	return &Mapper[M]{root: root, precious: append(root.preciousLists(rootPlace), others...)}, nil
+	return &Mapper[M]{root: root, fields: root.placedFields(rootPlace, true)}, nil
 }
 
 func bindObject(model reflect.Type, attributes map[string]schema.Attribute, blocks map[string]schema.Block, jsonPath string) (*object, error) {
@@ -107,6 +108,7 @@ func bindField(member reflect.StructField, attribute schema.Attribute, block sch
 		return nil, err
 	}
 	f.absolute = f.path.Under(parentPath)
+	f.shape = jsondoc.Shape(f.absolute)
 	switch block := block.(type) {
 	case nil:
 		f.required, f.computed = attribute.IsRequired(), attribute.IsComputed()

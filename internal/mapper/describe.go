@@ -21,6 +21,8 @@ type Mapping struct {
 	// Local is true for what no document holds, and Unreported for what is sent
 	// and not read back: a secret, a one-off order or something that is used up.
 	Local, Unreported bool
+	// Writable is false for what is read-only or used up, or lies in such a block.
+	Writable bool
 }
 
 // Mappings lists everything that the schema maps.
@@ -32,6 +34,7 @@ func (o *object) mappings(where place) (all []Mapping) {
 			mapping := Mapping{
 				Attribute: where.child(f.name).String(), Owner: o.goType, Field: o.goType.FieldByIndex(f.index).Name,
 				Block: f.element != nil, Single: f.single, Key: f.key || f.qualifier, Local: f.local, Unreported: f.secret || f.trigger || f.consumed,
+				Writable: f.sent() && !f.consumed,
 			}
 			if !f.local && !f.wrapper() {
 				mapping.JSON = f.absolute
@@ -44,6 +47,7 @@ func (o *object) mappings(where place) (all []Mapping) {
 				if f.local {
 					inner.JSON, inner.Local = "", true
 				}
+				inner.Writable = inner.Writable && mapping.Writable
 				all = append(all, inner)
 			}
 		}

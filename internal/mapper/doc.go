@@ -27,7 +27,6 @@
 //	default=x   an import ignores it while it has this value
 //	consumed    used up when its element is made, and not reported afterwards
 //	unless=a|b:x neither sent nor read while a is set, or b is x
-//	precious    a list whose absence from a reply must never be written back
 //	echoed      a secret that replies show, so that a change to it is drift
 //	number,bool the JSON type of a value that the model holds as a string
 //	nonzero     0 means none, which is null in JSON

@@ -21,6 +21,7 @@ type field struct {
 
 	path     jsondoc.Path
 	absolute string // the path from the document's root, without array indexes
+	shape    string // absolute, without selectors
 	link     string // the first key of a path into a linked document
 	local    bool   // not in the document
 	options
@@ -46,7 +47,7 @@ type field struct {
 type options struct {
 	readonly, createOnly, fixed, volatile bool
 	key, qualifier, renamable, layout     bool
-	assigned, consumed, precious, echoed  bool
+	assigned, consumed, echoed            bool
 	jsonNumber, jsonBool, nonzero         bool
 	follows, unlessWords, defaults        []string
 }
@@ -67,7 +68,7 @@ func (f *field) parseTag(tag string) error {
 	flags := map[string]*bool{
 		"readonly": &f.readonly, "createonly": &f.createOnly, "fixed": &f.fixed, "volatile": &f.volatile,
 		"key": &f.key, "qualifier": &f.qualifier, "renamable": &f.renamable, "layout": &f.layout,
-		"assigned": &f.assigned, "consumed": &f.consumed, "precious": &f.precious, "echoed": &f.echoed,
+		"assigned": &f.assigned, "consumed": &f.consumed, "echoed": &f.echoed,
 		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero,
 	}
 	lists := map[string]*[]string{"follows": &f.follows, "unless": &f.unlessWords, "default": &f.defaults}

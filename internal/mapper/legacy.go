@@ -50,13 +50,3 @@ func (o *object) fromLegacy(legacy item) (state item, declared bool) {
 func (o *object) holdsSecret(it item) bool {
 	return o.anyLeaf(it, func(f *field, value attr.Value) bool { return f.secret && f.isSet(value) })
 }
-
-// Held returns the JSON paths of the precious lists that have elements in state.
-func (m *Mapper[M]) Held(state *M) (held []string) {
-	m.root.walk(itemOf(state), rootPlace, func(f *field, it item, _ place) {
-		if f.precious && f.element.saysSomething(it) && !slices.Contains(held, f.absolute) {
-			held = append(held, f.absolute)
-		}
-	})
-	return held
-}

@@ -33,7 +33,7 @@ type port struct {
 
 type storage struct {
 	Cached types.Bool   `tfsdk:"cached" ov:"cached"`
-	Disks  Blocks[disk] `tfsdk:"disk"   ov:"disks,precious"`
+	Disks  Blocks[disk] `tfsdk:"disk"   ov:"disks"`
 }
 
 type disk struct {

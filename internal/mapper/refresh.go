@@ -16,9 +16,10 @@ type Refreshed[M any] struct {
 }
 
 // Refresh brings the blocks that are in state up to date with live. What the
-// user typed stays where it means the same. State keeps the vanished lists.
-func (m *Mapper[M]) Refresh(prior, live *M, own Ownership, vanished []Precious) Refreshed[M] {
-	r := refresher{Ownership: own, vanished: vanished}
+// user typed stays where it means the same. State keeps what lies in the gaps,
+// which are JSON paths.
+func (m *Mapper[M]) Refresh(prior, live *M, own Ownership, gaps []string) Refreshed[M] {
+	r := refresher{Ownership: own, gaps: gaps}
 	r.Kept = slices.Clone(own.Kept)
 	it := r.object(m.root, itemOf(prior), itemOf(live), rootPlace)
 	return Refreshed[M]{Model: modelOf[M](it), Kept: r.Kept, Absent: r.absent}
@@ -26,20 +27,24 @@ func (m *Mapper[M]) Refresh(prior, live *M, own Ownership, vanished []Precious) 
 
 type refresher struct {
 	Ownership
-	vanished []Precious
-	absent   []string
+	gaps   []string
+	absent []string
 }
 
 func (r *refresher) object(o *object, prior, live item, where place) item {
 	state := o.copyItem(prior)
 	for _, f := range o.leaves {
-		if !f.keepsPrior(prior, live) {
+		lacking := r.inGap(f) && !f.isSet(live.get(f))
+		if !lacking && !f.keepsPrior(prior, live) {
 			state.set(f, live.get(f))
 		}
 	}
 	for _, f := range o.blocks {
 		switch {
-		case !f.sent() || !live.first(f).exists() && f.holdsVanished(r.vanished):
+		case !f.sent():
+		case r.inGap(f) && !live.first(f).exists():
+		case !r.inGap(f) && slices.ContainsFunc(f.element.keys, r.inGap):
+			// There is no telling which element is which.
 		case f.single:
 			state.setItems(f, r.single(f, prior.first(f), live.first(f), where.child(f.name)))
 		default:
@@ -48,6 +53,8 @@ func (r *refresher) object(o *object, prior, live item, where place) item {
 	}
 	return state
 }
+
+func (r *refresher) inGap(f *field) bool { return slices.ContainsFunc(r.gaps, f.liesIn) }
 
 func (f *field) keepsPrior(prior, reply item) bool {
 	before, live := prior.get(f), reply.get(f)

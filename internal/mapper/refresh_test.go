@@ -51,15 +51,16 @@ func TestElementThatComesBackIsNotOrderedAgain(t *testing.T) {
 	expectDocument(t, doc, live)
 }
 
-func TestVanishedListStaysInState(t *testing.T) {
-	const full = `{'storage':{'disks':[{'slot':'a'}]}}`
-	held, _ := boxes.Holdings(document(t, full), nil)
-	for live, want := range map[string]string{`{}`: full, `{'storage':{'disks':null}}`: full, `{'storage':{'disks':[]}}`: `{'storage':{}}`} {
-		holding, vanished := boxes.Holdings(document(t, live), held)
-		expectModel(t, boxes.Refresh(model(t, full), model(t, live), Ownership{}, vanished).Model, want)
-		if stillHeld := len(holding) == 1; stillHeld != (want == full) {
-			t.Errorf("after %s, the holdings are %q", live, holding)
-		}
+func TestStateKeepsWhatLiesInAGap(t *testing.T) {
+	const full = `{'tags':['t'],'storage':{'disks':[{'slot':'a'}]}}`
+	held := boxes.HoldingsOf(model(t, full))
+	for live, want := range map[string]string{
+		`{}`:                                     full,
+		`{'tags':null,'storage':{'disks':null}}`: full,
+		`{'tags':[],'storage':{'disks':[]}}`:     `{'storage':{}}`,
+	} {
+		gaps := held.Gaps(document(t, live))
+		expectModel(t, boxes.Refresh(model(t, full), model(t, live), Ownership{}, gaps).Model, want)
 	}
 }
 

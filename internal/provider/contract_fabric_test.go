@@ -80,7 +80,7 @@ func init() {
 			"ethernetSettings.macRefreshInterval": "7", "sflowConfiguration.enabled": "true", "telemetryConfiguration.sampleCount": "24",
 			"qosConfiguration.activeQosConfig.qosTrafficClassifiers.0.qosClassificationMapping.dot1pClassMapping.1": "6",
 		},
-		drift: func(doc simulator.Document) { doc["internalNetworkUris"] = nil },
+		drift: func(doc simulator.Document) { doc["internalNetworkUris"] = []any{} },
 	}
 	contracts["oneview_logical_interconnect"] = contract{
 		collection: simulator.LogicalInterconnectsPath, adopts: true, name: "spare-" + simulator.InterconnectGroupName, id: path.Base, lookupIDIsName: true,

@@ -47,7 +47,6 @@ func init() {
 	}
 
 	sdkTypes["oneview_hypervisor_cluster_profile"] = reflect.TypeFor[ov.HypervisorClusterProfile]()
-	preciousLists = append(preciousLists, "sharedStorageVolumes")
 	const hosts = "hypervisorHostProfileTemplate."
 	contracts["oneview_hypervisor_cluster_profile"] = contract{
 		collection: simulator.ClusterProfilesPath,

@@ -44,6 +44,8 @@ func init() {
 		},
 		first:  acctest.Want{"enclosureType": "SY12000", "enclosureIndexes.0": "1", "interconnectMapTemplate.interconnectMapEntryTemplates.#": "1"},
 		second: acctest.Want{"description": "Redundant", "interconnectMapTemplate.interconnectMapEntryTemplates.#": "2"},
-		drift:  func(doc simulator.Document) { doc["interconnectMapTemplate"] = nil },
+		drift: func(doc simulator.Document) {
+			doc["interconnectMapTemplate"] = simulator.Document{"interconnectMapEntryTemplates": []any{}}
+		},
 	}
 }

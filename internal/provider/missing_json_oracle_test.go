@@ -10,17 +10,12 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 )
 
-// preciousLists are those whose absence from a reply must never be believed.
-var preciousLists = []string{"localStorage.controllers", "localStorage.sasLogicalJBODs", "sanStorage.volumeAttachments"}
-
 // oracle works out what a damaged reply must do to a state. It knows only the
 // JSON path of each attribute, and shares no code with the mapper.
 type oracle struct {
 	mappings []mapper.Mapping
 	// settable has the attributes that a configuration may set, and is nil for a data source.
 	settable map[string]bool
-	// guardsData is true if the precious lists stand for data on disks.
-	guardsData bool
 	// doc is the whole reply, with its linked documents. State was read from it.
 	doc, state jsondoc.Object
 }
@@ -91,27 +86,74 @@ func (o oracle) mapped(block string, parent node) (paths []string) {
 	return paths
 }
 
+var (
+	index      = regexp.MustCompile(`\[[^\]]*\]`)
+	statusNode = regexp.MustCompile(`(State|States|Status|Errors|Warnings|\bstate|\bstatus|\bprimaryPort|\bprimaryPortLocation)\b`)
+)
+
+func withoutIndexes(path string) string { return index.ReplaceAllString(path, "") }
+
+// writes reports whether the test holds for the JSON path of something that is sent and read back.
+func (o oracle) writes(test func(path string) bool) bool {
+	return slices.ContainsFunc(o.mappings, func(m mapper.Mapping) bool { return m.Writable && m.JSON != "" && test(withoutIndexes(m.JSON)) })
+}
+
+// isGap reports whether a node is a list or section with settings in it, whose absence must never be believed.
+func (o oracle) isGap(path string, value jsondoc.Value) bool {
+	if o.settable == nil || strings.HasSuffix(path, "]") || statusNode.MatchString(path) {
+		return false
+	}
+	shape := withoutIndexes(path)
+	readOnly := slices.ContainsFunc(o.mappings, func(m mapper.Mapping) bool {
+		return !m.Writable && m.JSON != "" && isWithin(shape, withoutIndexes(m.JSON))
+	})
+	if readOnly && !o.writes(func(written string) bool { return isWithin(written, shape) }) {
+		return false
+	}
+	holds := false
+	visitNodes(value, "", func(inner string, setting jsondoc.Value) {
+		_, isList := setting.(jsondoc.Array)
+		switch {
+		case statusNode.MatchString(inner):
+		case strings.HasSuffix(inner, "]"):
+			holds = true
+		case setting == nil, setting == "", isList, membersOf(setting) != nil:
+		case setting != false || !strings.Contains(inner, "manage"):
+			holds = true
+		}
+	})
+	return holds
+}
+
+// findsGap reports whether the lost node is a gap that concerns what a configuration can set.
+func (o oracle) findsGap(lost string) (found bool) {
+	visitNodes(o.doc, "", func(path string, value jsondoc.Value) {
+		if path == lost && o.isGap(path, value) {
+			shape := withoutIndexes(path)
+			found = o.writes(func(written string) bool { return isWithin(written, shape) || isWithin(shape, written) })
+		}
+	})
+	return found
+}
+
 // verdict is what follows when the node at lost, and all below it, is missing.
 type verdict struct {
 	oracle
 	lost string
+	// gap is true if state must keep all that lies in the lost node.
+	gap bool
 	// want has only the attributes that come from the reply.
 	want jsondoc.Object
-	// sections are the declared sections that are missing, vanished the precious
-	// lists, and elements the lists that lack an element of state.
+	// sections are the declared sections that are missing, vanished the blocks
+	// of state that lie in a gap, and elements the lists that lack an element of state.
 	sections, vanished, elements []string
 	// keyless are the lists in which an element lost its key, and reads as another.
 	keyless []string
 }
 
 func (o oracle) judge(lost string) *verdict {
-	v := &verdict{oracle: o, lost: lost}
+	v := &verdict{oracle: o, lost: lost, gap: o.findsGap(lost)}
 	root := node{value: o.doc}
-	for _, m := range o.mappings {
-		if n := root.follow(m); o.guardsData && m.Block && slices.Contains(preciousLists, m.JSON) && v.lacks(n) && len(n.elements()) > 0 {
-			v.vanished = append(v.vanished, m.Attribute)
-		}
-	}
 	v.want = v.object("", o.state, root)
 	return v
 }
@@ -124,6 +166,11 @@ func (v *verdict) object(block string, state jsondoc.Object, parent node) jsondo
 	want := jsondoc.Object{}
 	for name, m := range v.members(block) {
 		switch n := parent.follow(m); {
+		case v.gap && v.lacks(n) && m.JSON != "":
+			want[name] = v.oracle.project(m.Attribute, state[name], nil)
+			if m.Block && m.Writable && len(state.Objects(name)) > 0 {
+				v.vanished = append(v.vanished, m.Attribute)
+			}
 		case !m.Block:
 			want[name] = v.leaf(block, m, state[name], n)
 		case v.lacks(n) && v.keeps(m):
@@ -139,9 +186,7 @@ func (v *verdict) object(block string, state jsondoc.Object, parent node) jsondo
 
 // keeps reports whether state keeps a block that the reply lacks.
 func (v *verdict) keeps(block mapper.Mapping) bool {
-	return v.settable != nil && block.Unreported || v.guardsData && slices.ContainsFunc(preciousLists, func(list string) bool {
-		return isWithin(list, block.JSON) && len(node{value: v.doc}.follow(mapper.Mapping{JSON: list}).elements()) > 0
-	})
+	return v.settable != nil && block.Unreported
 }
 
 func (v *verdict) leaf(block string, m mapper.Mapping, before jsondoc.Value, n node) jsondoc.Value {

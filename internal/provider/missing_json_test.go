@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,6 +35,8 @@ var inventory = map[string]struct{ collection, name string }{
 	"oneview_drive_enclosure":          {simulator.DriveEnclosuresPath, simulator.DriveEnclosureName(1)},
 	"oneview_sas_logical_interconnect": {simulator.SASLogicalInterconnectsPath, simulator.SASLogicalInterconnectName(1)},
 }
+
+var storageNode = regexp.MustCompile(`^(localStorage|sanStorage|sharedStorageVolumes)(\.\w+)?$`)
 
 var iloAttributes = []string{"ilo_ip", "mp_ip_address"}
 
@@ -100,11 +103,11 @@ func (p *patient) reads(d damage) bool {
 
 // choose samples the damages, and always has the loss of what holds data.
 func (p *patient) choose(share float64) []damage {
-	var precious, read, others []damage
+	var gaps, read, others []damage
 	for _, d := range p.damages {
 		switch {
-		case p.guardsData && p.owns(d) && d.harm == madeNull && slices.ContainsFunc(preciousLists, func(list string) bool { return isWithin(list, d.path()) }):
-			precious = append(precious, d)
+		case p.owns(d) && d.harm == madeNull && storageNode.MatchString(d.node) && p.isGap(d.node, d.was):
+			gaps = append(gaps, d)
 		case p.reads(d):
 			read = append(read, d)
 		default:
@@ -112,7 +115,7 @@ func (p *patient) choose(share float64) []damage {
 		}
 	}
 	n := 2 + int(share*float64(len(read)))
-	chosen := slices.Concat(precious, sample(p.t.Name(), n, read), sample(p.t.Name(), 1+n/5, others))
+	chosen := slices.Concat(gaps, sample(p.t.Name(), n, read), sample(p.t.Name(), 1+n/5, others))
 	p.t.Logf("%d of %d damaged replies", len(chosen), len(p.damages))
 	return chosen
 }
@@ -163,7 +166,7 @@ func (p *patient) checkRead(d damage, read func() (jsondoc.Object, acctest.Diagn
 	}
 	v := p.judge(p.lostBy(d, readsSince(p.env, seen)))
 	if v.lost != d.path() && p.owns(d) && !d.mistypes() {
-		v.want = oracle{p.mappings, p.settable, p.guardsData, p.doc, v.want}.judge(d.path()).want
+		v.want = oracle{p.mappings, p.settable, p.doc, v.want}.judge(d.path()).want
 	}
 	if diff := gocmp.Diff(leavesOf(p.project("", v.want, v.keyless)), leavesOf(p.project("", state, v.keyless))); diff != "" {
 		p.t.Errorf("the state is not as wanted (-want +got):\n%s", diff)
@@ -216,7 +219,7 @@ func admit(t *trial, typeName string, c contract) *ward {
 	w := &ward{it: env.Resource(typeName), config: config}
 	env.ExpectSuccess(w.it.Apply(config))
 	w.healthy = *w.it
-	o := oracle{mappings: offerOf("resource", typeName).mappings, settable: map[string]bool{}, guardsData: true}
+	o := oracle{mappings: offerOf("resource", typeName).mappings, settable: map[string]bool{}}
 	for name, attribute := range attributesOf(acctest.Schemas().ResourceSchemas[typeName].Block, "") {
 		o.settable[name] = attribute.Optional || attribute.Required
 	}
@@ -363,12 +366,14 @@ func TestMissingJSONInReadBack(t *testing.T) {
 func TestMissingJSONBeforeUpdate(t *testing.T) {
 	forEachRepair(t, func(r *repair, d damage) {
 		diagnostics, wrote := r.apply(d, false)
-		said, vanished := diagnostics.Errors(), r.judge(r.lostBy(d, slices.Collect(maps.Keys(r.links)))).vanished
+		lastRead := r.oracle
+		lastRead.doc = r.drifted(r.doc)
+		said, gap := diagnostics.Errors(), lastRead.findsGap(r.lostBy(d, slices.Collect(maps.Keys(r.links))))
 		refused := r.refusedMistype(d, said)
-		if len(vanished) > 0 && !acctest.Words(r.name, vanished[0], "allow_data_loss").MatchString(said) {
-			r.t.Errorf("no error says that %s has vanished:\n%s", vanished[0], said)
+		if gap && !acctest.Words(r.name, "reply lacks", "Refresh the").MatchString(said) {
+			r.t.Errorf("no error tells of the gap:\n%s", said)
 		}
-		if wrote && (refused || len(vanished) > 0) {
+		if wrote && (refused || gap) {
 			r.t.Errorf("the document was sent back")
 		}
 		// A list that is there and lacks an element cannot be told from real drift.
@@ -379,29 +384,6 @@ func TestMissingJSONBeforeUpdate(t *testing.T) {
 			r.env.Expect(r.env.Get(r.uri), r.second)
 		}
 	})
-}
-
-func TestVanishedStorageBlocksUpdatesUntilConsent(t *testing.T) {
-	t.Parallel()
-	env := acctest.New(t)
-	it := env.Resource("oneview_server_profile")
-	env.ExpectSuccess(it.Apply(smallProfile))
-	damage{uri: it.URI(), node: "localStorage", harm: madeNull}.inject(env.Sim, func() bool { return true })
-	writes, edited := env.Writes(), smallProfile+`description = "Edited"`
-
-	for range 2 { // a second refresh must not forget what the first knew
-		env.ExpectWarning(it.Refresh(), subject, "the reply lacks local_storage.controller")
-	}
-	plan := it.Plan(edited)
-	env.ExpectSuccess(plan.Diagnostics)
-	env.ExpectError(plan.Apply(), "local_storage.controller", "Nothing was changed", "allow_data_loss")
-	if got := writes(); len(got) > 0 {
-		t.Fatalf("the provider sent %q", got)
-	}
-	it.Apply(edited + "\nallow_data_loss = true")
-	if got := env.Sim.Get(it.URI())["description"]; got != "Edited" {
-		t.Errorf("with consent, the description is %v", got)
-	}
 }
 
 func TestBodyThatIsNoJSONObject(t *testing.T) {
@@ -446,4 +428,55 @@ func TestMissingReferenceIsNotSentBack(t *testing.T) {
 	if !maps.Equal(markers, env.Sim.DataMarkers()) {
 		t.Error("data was lost")
 	}
+}
+
+// Whatever list or section a reply lacks, modelled or not, no request carries the gap back.
+func TestMissingJSONIsNeverWrittenBack(t *testing.T) {
+	forEachContract(t, func(t *testing.T, typeName string, c contract) {
+		if c.drift == nil {
+			return // no update writes its document
+		}
+		r := newRepair(newTrial(t), typeName, c)
+		r.env.Sim.Edit(r.uri, func(doc simulator.Document) {
+			doc["fromNewerRelease"] = []any{simulator.Document{"name": "a", "parts": []any{"b"}}}
+		})
+		r.plan = r.it.Plan(r.config)
+		for _, d := range damagesTo(r.uri, "", r.env.Get(r.uri)) {
+			if d.harm != madeNull || !r.isGap(d.node, d.was) {
+				continue
+			}
+			seen := len(r.env.Sim.Requests())
+			r.apply(d, false)
+			for _, request := range r.env.Sim.Requests()[seen:] {
+				if r.carriesBack(request, d) {
+					r.t.Errorf("%s %s sent the gap back: %s", request.Method, request.Path, request.Body)
+				}
+			}
+		}
+	})
+}
+
+// carriesBack reports whether a request has the damaged document, or its damaged section, as its body.
+func (r *repair) carriesBack(request simulator.Request, d damage) bool {
+	body, err := jsondoc.ParseObject(request.Body)
+	if err != nil || request.Method == http.MethodPatch {
+		return false
+	}
+	doc, place := r.env.Get(r.uri), ""
+	for key := range doc {
+		if kind := doc.Object(key).String("type"); kind != "" && kind == body.String("type") {
+			place = key
+		}
+	}
+	isWhole := request.Path == r.uri || request.Path == r.collection
+	if !isWhole && (place == "" || !isWithin(d.node, place)) {
+		return false
+	}
+	var sent jsondoc.Value
+	visitNodes(body, place, func(path string, value jsondoc.Value) {
+		if path == d.node {
+			sent = value
+		}
+	})
+	return len(leavesOf(sent)) < len(leavesOf(d.was))
 }

@@ -37,7 +37,7 @@ type clusterModel struct {
 	AddHosts     types.Set    `tfsdk:"add_host_requests"            ov:"-"`
 
 	Settings     mapper.Block[clusterSettings] `tfsdk:"hypervisor_cluster_settings"      ov:"hypervisorClusterSettings"`
-	Volumes      mapper.Blocks[sharedVolume]   `tfsdk:"shared_storage_volumes"           ov:"sharedStorageVolumes,precious"`
+	Volumes      mapper.Blocks[sharedVolume]   `tfsdk:"shared_storage_volumes"           ov:"sharedStorageVolumes"`
 	HostTemplate mapper.Block[hostTemplate]    `tfsdk:"hypervisor_host_profile_template" ov:"hypervisorHostProfileTemplate"`
 
 	// The resource has these beside the host template, and the data source inside it.

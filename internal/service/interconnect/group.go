@@ -99,7 +99,6 @@ func validateGroup(config *groupModel, diags *diag.Diagnostics) {
 }
 
 func deriveGroup(ctx context.Context, r *lifecycle.Reading[groupModel]) error {
-	noteUplinks(r.Notes, r.Doc)
 	for i, set := range r.Doc.Objects(uplinksKey) {
 		if err := r.Live.describePorts(ctx, r.Client, set, r.Live.Uplinks.Items[i].Ports.Items); err != nil {
 			return err
@@ -110,9 +109,6 @@ func deriveGroup(ctx context.Context, r *lifecycle.Reading[groupModel]) error {
 
 func completeGroup(ctx context.Context, change *groupChange) error {
 	base, doc := change.Base, change.Doc
-	if err := checkUplinksReported(change); err != nil {
-		return err
-	}
 	if change.Creating() {
 		fill(doc, jsondoc.Object{uplinksKey: jsondoc.Array{}})
 		fill(doc.Object("telemetryConfiguration"), jsondoc.Object{"type": "telemetry-configuration"})

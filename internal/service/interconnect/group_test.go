@@ -123,7 +123,7 @@ func TestReplyWithoutUplinkSetsIsNotSentBack(t *testing.T) {
 
 	writes := env.Writes()
 	mend := env.Sim.Inject(simulator.Fault{Path: it.URI(), Rewrite: func(doc simulator.Document) { delete(doc, "uplinkSets") }})
-	env.ExpectError(it.Apply(config), "lacks uplinkSets", "core", "Nothing was changed")
+	env.ExpectError(it.Apply(config), "lacks uplink_set", "uplinkSets", "was not sent")
 	mend()
 	acctest.ExpectWrites(t, writes())
 }

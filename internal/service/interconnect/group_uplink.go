@@ -23,8 +23,6 @@ import (
 const (
 	uplinkBlock, uplinksKey = "uplink_set", "uplinkSets"
 	portBlock, portsKey     = "logical_port_config", "logicalPortConfigInfos"
-	// uplinksNote has the names of a group's uplink sets, as last reported.
-	uplinksNote = "uplink_sets"
 )
 
 type uplinkSettings struct {
@@ -216,23 +214,4 @@ func (u groupUplink) choosePrimary(set jsondoc.Object) {
 	case i < 0 && current != place{}:
 		set["primaryPort"] = nil
 	}
-}
-
-func noteUplinks(notes lifecycle.Notes, group jsondoc.Object) {
-	if group[uplinksKey] == nil {
-		return
-	}
-	delete(notes, uplinksNote)
-	for _, set := range group.Objects(uplinksKey) {
-		notes[uplinksNote] = append(notes[uplinksNote], set.String("name"))
-	}
-}
-
-// checkUplinksReported keeps a gap in a reply from being sent back: the appliance deletes the uplink sets that a PUT omits.
-func checkUplinksReported(change *groupChange) error {
-	if had := change.Notes[uplinksNote]; len(had) > 0 && !change.Creating() && !change.Planning() && change.Before[uplinksKey] == nil {
-		return fmt.Errorf("the appliance's reply lacks %s, and sending it back would delete these uplink sets:\n\n%s\n\nNothing was changed. Apply again later",
-			uplinksKey, lifecycle.Bullets(had))
-	}
-	return nil
 }

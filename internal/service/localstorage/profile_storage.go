@@ -25,8 +25,8 @@ type profileStorageModel struct {
 	RemoveOnDestroy types.Bool   `tfsdk:"remove_on_destroy"  ov:"-"`
 	ForceFlags      types.List   `tfsdk:"force_flags"        ov:"-"`
 
-	Controllers mapper.Blocks[Controller] `tfsdk:"controller"       ov:"localStorage.controllers,precious"`
-	JBODs       mapper.Blocks[JBOD]       `tfsdk:"sas_logical_jbod" ov:"localStorage.sasLogicalJBODs,precious"`
+	Controllers mapper.Blocks[Controller] `tfsdk:"controller"       ov:"localStorage.controllers"`
+	JBODs       mapper.Blocks[JBOD]       `tfsdk:"sas_logical_jbod" ov:"localStorage.sasLogicalJBODs"`
 }
 
 func (m *profileStorageModel) declared() Declared {
@@ -38,7 +38,6 @@ func profileStorage() *lifecycle.Definition[profileStorageModel] {
 	return &lifecycle.Definition[profileStorageModel]{
 		Name: "server_profile_local_storage", Unlisted: true, Kind: oneview.Profiles, Schema: profileStorageSchema(),
 		Timeout: ProfileTimeout, TemplateKey: "serverProfileTemplateUri",
-		Precious: []mapper.Precious{{Block: "the profile's volume_attachments", JSONPath: "sanStorage.volumeAttachments"}},
 		Adopts: func(plan *profileStorageModel) string {
 			uri, _ := oneview.Profiles.URI(plan.ProfileURI.ValueString())
 			return uri

@@ -23,8 +23,8 @@ type Section struct {
 	Initialize types.Bool `tfsdk:"initialize"           ov:"initialize"`
 	Manage     types.Bool `tfsdk:"manage_local_storage" ov:"manageLocalStorage"`
 
-	Controllers mapper.Blocks[Controller] `tfsdk:"controller"       ov:"controllers,precious"`
-	JBODs       mapper.Blocks[JBOD]       `tfsdk:"sas_logical_jbod" ov:"sasLogicalJBODs,precious"`
+	Controllers mapper.Blocks[Controller] `tfsdk:"controller"       ov:"controllers"`
+	JBODs       mapper.Blocks[JBOD]       `tfsdk:"sas_logical_jbod" ov:"sasLogicalJBODs"`
 }
 
 // Controller is a controller block.

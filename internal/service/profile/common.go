@@ -62,7 +62,7 @@ type settings struct {
 	Firmware     mapper.Block[firmware]             `tfsdk:"firmware"             ov:"firmware"`
 	LocalStorage mapper.Block[localstorage.Section] `tfsdk:"local_storage"        ov:"localStorage"`
 	SANStorage   mapper.Block[sanStorage]           `tfsdk:"san_storage"          ov:"sanStorage"`
-	Volumes      mapper.Blocks[volumeAttachment]    `tfsdk:"volume_attachments"   ov:"sanStorage.volumeAttachments,precious"`
+	Volumes      mapper.Blocks[volumeAttachment]    `tfsdk:"volume_attachments"   ov:"sanStorage.volumeAttachments"`
 	ILO          mapper.Block[managementProcessor]  `tfsdk:"management_processor" ov:"managementProcessor"`
 }
 

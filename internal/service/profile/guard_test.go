@@ -260,8 +260,8 @@ func TestStorageMissingFromAReplyIsNeverWrittenBack(t *testing.T) {
 
 				plan := it.Plan(config + `description = "edited"`)
 				env.ExpectSuccess(plan.Diagnostics)
-				env.ExpectError(plan.Apply(), "local_storage.sas_logical_jbod", "Nothing was changed")
-				env.ExpectError(it.Apply(config+operation("update_from_template")), "local_storage.sas_logical_jbod", "Nothing was changed")
+				env.ExpectError(plan.Apply(), "reply lacks local_storage", "was not sent")
+				env.ExpectError(it.Apply(config+operation("update_from_template")), "reply lacks local_storage", "was not sent")
 				env.ExpectError(it.PlanReplace(config).Diagnostics, "which the appliance's reply lacks")
 				acctest.ExpectWrites(t, writes())
 			})
@@ -280,7 +280,7 @@ func firstOf(profile simulator.Document, list string) simulator.Document {
 func TestGapsThatWouldCostDataAreNotWrittenBack(t *testing.T) {
 	for phrase, hollow := range map[string]func(simulator.Document){
 		"lacks serverHardwareUri":               func(doc simulator.Document) { doc["serverHardwareUri"] = nil },
-		"lacks its controller's logical drives": func(doc simulator.Document) { firstOf(doc, "controllers")["logicalDrives"] = nil },
+		"lacks local_storage.controller.logical_drives": func(doc simulator.Document) { firstOf(doc, "controllers")["logicalDrives"] = nil },
 		"lacks its URI":                         func(doc simulator.Document) { delete(firstOf(doc, "sasLogicalJBODs"), "sasLogicalJBODUri") },
 	} {
 		t.Run(phrase, func(t *testing.T) {

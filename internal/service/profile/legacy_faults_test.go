@@ -141,11 +141,11 @@ func TestAccRackTemplateWithNullILOArguments(t *testing.T) {
 			PreConfig: func() {
 				writes, mend = env.Writes(), rewriteSettings(eachSetting(func(setting simulator.Document) { setting["args"] = nil }))
 			},
-			RefreshState: true, ExpectNonEmptyPlan: true,
+			RefreshState: true,
 			Check: resource.ComposeTestCheckFunc(
 				env.Warned("the reply lacks management_processor.mp_settings.directory"),
-				resource.TestCheckNoResourceAttr(templateType+".it", ilo+"directory.0.directory_server_port"),
-				resource.TestCheckResourceAttr(templateType+".it", ilo+"directory_groups.#", "0"),
+				resource.TestCheckResourceAttr(templateType+".it", ilo+"directory.0.directory_server_port", "636"),
+				resource.TestCheckResourceAttr(templateType+".it", ilo+"directory_groups.#", "1"),
 			),
 		},
 		resource.TestStep{
