@@ -19,6 +19,9 @@ type Gap struct {
 	Block string
 }
 
+// In reports whether the gap is, or lies in, one of the top-level keys.
+func (g Gap) In(keys ...string) bool { return slices.Contains(keys, topKey(g.JSONPath)) }
+
 // Vanished returns the gaps in change.Before.
 func (c *Change[M]) Vanished() []Gap {
 	if c.Creating() {
@@ -33,18 +36,12 @@ func (r *managed[M]) checkGaps(change *Change[M]) error {
 	if change.Creating() {
 		return nil
 	}
-	gaps := change.Vanished()
-	links := change.holdings().Only(isInLink)
-	change.memory.hold(holdingsAfter(r.mapper, change.holdings(), change.Before).With(links))
-	certain := r.surelySent(gaps)
-	switch {
-	case !change.Writes():
-	case !change.planning && len(certain) > 0:
-		return gapError(change.noun, certain)
-	case change.planning && len(gaps) > len(certain):
-		// The refresh has warned only of the others.
-		warnOfGaps(change.Reporter, gaps)
+	gaps, held := r.surelySent(change.Vanished()), change.holdings()
+	if len(gaps) > 0 && change.Writes() {
+		return gapError(change.noun, gaps)
 	}
+	// Another attempt reads again, and must not lack what this one saw.
+	change.memory.hold(holdingsAfter(r.mapper, held, change.Before).With(held.Only(isInLink)))
 	return nil
 }
 

@@ -132,8 +132,11 @@ func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready boo
 	case err != nil:
 		return false, err
 	}
-	if len(change.Vanished()) > 0 {
-		return false, r.checkGaps(change) // there is nothing to compare with
+	if len(r.surelySent(change.Vanished())) > 0 {
+		return false, nil // the refresh has warned, and there is nothing to compare with
+	}
+	if change.Writes() {
+		warnOfGaps(change.Reporter, change.Vanished())
 	}
 	change.warnOfOutcome()
 	if r.Review == nil {

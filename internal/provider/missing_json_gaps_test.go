@@ -179,3 +179,18 @@ func TestEarlierStateIsProtectedAtOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyAGapInStorageCountsAsDataInADestroy(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t).WithoutTLS()
+	it, _ := newInheritingProfile(env)
+	for node, isData := range map[string]bool{"localStorage": true, "connectionSettings": false} {
+		mend := damage{uri: it.URI(), node: node, harm: madeNull}.inject(env.Sim, always)
+		planned := it.PlanDestroy().Diagnostics
+		said := planned.Errors() + planned.Warnings()
+		if acctest.Words("whatever is in").MatchString(said) != isData {
+			t.Errorf("without %s, the plan says:\n%s", node, said)
+		}
+		mend()
+	}
+}

@@ -105,7 +105,7 @@ func (a assessment) diskLosses(ctx context.Context) (impact.Impact, error) {
 	if !a.updatesFromTemplate() {
 		return harm, nil
 	}
-	for _, list := range a.Vanished() {
+	for _, list := range storageGaps(a.Vanished()) {
 		const why = "the appliance's reply lacks it, so it cannot be compared with the template"
 		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block, Why: why, Instead: "Refresh the profile in OneView"})
 	}
@@ -242,6 +242,11 @@ func (a assessment) restartsByItself() bool {
 	return a.installsOnline() && len(impact.Activation(a.target, a.installed())) > 0
 }
 
+// storageGaps returns the gaps in which there may be data.
+func storageGaps(gaps []lifecycle.Gap) []lifecycle.Gap {
+	return slices.DeleteFunc(gaps, func(gap lifecycle.Gap) bool { return !gap.In("localStorage", "sanStorage") })
+}
+
 func destroyImpact(ctx context.Context, c *change) (impact.Impact, error) {
 	disks, err := localstorage.ChangeOf(c)
 	if err != nil {
@@ -249,7 +254,7 @@ func destroyImpact(ctx context.Context, c *change) (impact.Impact, error) {
 	}
 	profile := disks.Before.Profile
 	harm := disks.Before.Removal()
-	for _, list := range c.Vanished() {
+	for _, list := range storageGaps(c.Vanished()) {
 		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block + ", which the appliance's reply lacks"})
 	}
 	volumes, err := detached(ctx, c, profile, profile.Attachments)
