@@ -62,6 +62,7 @@ func compact(document jsondoc.Object) []byte {
 // so a read in flight stores its result out of sight.
 type shelf struct {
 	directory *directory
+	views     sync.Map // of [SharedViews]
 
 	mu        sync.Mutex
 	documents map[target][]byte

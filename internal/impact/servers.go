@@ -108,12 +108,3 @@ func Disconnections(before, after oneview.Profile, server oneview.Server) (harm 
 	}
 	return harm
 }
-
-// CutsOff is the harm to profiles that use something which goes.
-func CutsOff(users []oneview.Profile, why string) (harm Impact) {
-	for _, profile := range users {
-		harm = append(harm, Item{Kind: CutOff, What: fmt.Sprintf("server profile %q", profile.Name), Why: why})
-	}
-	slices.SortFunc(harm, func(a, b Item) int { return cmp.Compare(a.What, b.What) })
-	return harm
-}

@@ -129,6 +129,7 @@ type Change[M Model] struct {
 
 	mapper    *mapper.Mapper[M]
 	memory    *memory
+	gate      Step
 	config    *M
 	secrets   *mapper.WriteOnly[M]
 	leaving   bool // the last update of an adopted object

@@ -109,12 +109,16 @@ func (r *managed[M]) planLeaving(change *Change[M]) bool {
 // clears reports whether destroying an adopted object changes it.
 func (r *managed[M]) clears(state *M) bool { return r.Leaves != nil && r.Leaves(state) != nil }
 
-// lookAgain reads the object for its eTag, and takes it through the gate again if it has changed.
+// lookAgain reads the object for its eTag, and takes it through the gate again.
 func (r *managed[M]) lookAgain(ctx context.Context, change *Change[M]) error {
 	judged := change.Before
 	doc, err := r.current(ctx, change)
-	if change.Before = doc; err != nil || judged == nil || doc.Equal(judged) {
+	if change.Before = doc; err != nil || judged == nil {
 		return err
+	}
+	// Data shows in the object itself. Whom it serves can change while it does not.
+	if r.Harm.HoldsData && doc.Equal(judged) {
+		return nil
 	}
 	return r.gateDestroy(ctx, change)
 }

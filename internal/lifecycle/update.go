@@ -132,6 +132,12 @@ func (r *managed[M]) apply(ctx context.Context, change *Change[M], writeDocument
 		change.written = true
 		return r.writeLinks(ctx, change)
 	}
+	change.gate = func(ctx context.Context) error {
+		if err := r.prepare(ctx, change); err != nil {
+			return err
+		}
+		return r.gateWrite(ctx, change)
+	}
 	var err error
 	if r.Apply != nil {
 		err = r.Apply(ctx, change, write)

@@ -54,6 +54,7 @@ type groupChange = lifecycle.Change[groupModel]
 func group() *lifecycle.Definition[groupModel] {
 	return &lifecycle.Definition[groupModel]{
 		Name: "enclosure_group", Kind: Groups, Schema: groupSchema(), Derive: deriveGroup, Start: findScopes, Complete: completeGroup,
+		Harm: lifecycle.Harm[groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit},
 	}
 }
 

@@ -11,13 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
-	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/interconnect"
-	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const framesCollection = "/rest/enclosures"
@@ -43,7 +39,8 @@ type logicalChange = lifecycle.Change[logicalModel]
 func logicalEnclosure() *lifecycle.Definition[logicalModel] {
 	return &lifecycle.Definition[logicalModel]{
 		Name: "logical_enclosure", Kind: interconnect.LogicalEnclosures, Schema: logicalSchema(), Timeout: interconnect.UpdateTimeout,
-		Validate: validateLogical, Compare: compareLogical, Harm: inuse.Harm[logicalModel](profilesInside), Derive: deriveLogical,
+		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical,
+		Harm:     lifecycle.Harm[logicalModel]{OfDestroy: logicalRemoval, OfWrite: logicalImpact},
 		Complete: completeLogical, Review: reviewLogical, Apply: applyLogical,
 		Destroy: func(ctx context.Context, _ *logicalChange, remove lifecycle.Step) error {
 			return interconnect.WhenIdle(ctx, remove)
@@ -59,7 +56,7 @@ func logicalSchema() schema.Schema {
 	updateType := attrs.Choice("A one-off order to update it from its group, carried out when this value is set.", interconnect.UpdateByGroup)
 	return schema.Schema{
 		MarkdownDescription: "A logical enclosure: one or more frames, configured as an enclosure group says. Creating it makes their logical interconnects, " +
-			"and lets their servers take profiles. A plan that would replace it while a profile is assigned to one of its servers is an error.",
+			"and lets their servers take profiles. It is not destroyed or replaced while a profile is assigned to one of its servers.",
 		Attributes: attrs.Join(lifecycle.Metadata("etag", "state", "status", "scopes_uri", "initial_scope_uris"),
 			environmentAttributes(), interconnect.FollowingAttributes(updateType), attrs.Map{
 				"name":                      attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
@@ -115,6 +112,9 @@ func compareLogical(config, prior *logicalModel) (replace []string) {
 	had, wanted := prior.frameURIs(), config.frameURIs()
 	switch {
 	case len(had) == 0:
+	case config.Frames.IsUnknown(), !mapper.Known(config.Frames) && len(config.Frames.Elements()) > len(had):
+		// It may turn out to grow, and then it takes another group in place.
+		return nil
 	case len(config.Frames.Elements()) > len(had) && sameMembers(had, wanted[:min(len(had), len(wanted))]):
 		return nil
 	case mapper.Known(config.Frames) && sameMembers(had, wanted):
@@ -128,12 +128,6 @@ func compareLogical(config, prior *logicalModel) (replace []string) {
 		replace = append(replace, "enclosure_group_uri")
 	}
 	return replace
-}
-
-func profilesInside(_ context.Context, _ *client.Client, doc jsondoc.Object) (inuse.Test, error) {
-	return func(profile oneview.Profile) bool {
-		return slices.Contains(doc.Strings("enclosureUris"), profile.EnclosureURI)
-	}, nil
 }
 
 func deriveLogical(_ context.Context, r *lifecycle.Reading[logicalModel]) error {
@@ -185,6 +179,9 @@ func applyLogical(ctx context.Context, change *logicalChange, write lifecycle.St
 			return err
 		}
 		return write(ctx)
+	}
+	if err := change.PassGate(ctx); err != nil {
+		return err
 	}
 	if change.Plan.Due(change.Prior.Following) {
 		if _, err := interconnect.UpdateFromGroup(ctx, change.Reporter, change.Client, change.URI); err != nil {

@@ -1,6 +1,7 @@
 package enclosure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/service/interconnect"
@@ -20,11 +22,14 @@ const (
 	modeKey, unmanagedKey = "logicalInterconnectUpdateMode", "updateFirmwareOnUnmanagedInterconnect"
 	validateKey           = "validateIfLIFirmwareUpdateIsNonDisruptive"
 	firmwareCollection    = "/rest/firmware-drivers"
+
+	enclosureOnly, sharedOnly = "EnclosureOnly", "SharedInfrastructureOnly"
+	orchestrated              = "Orchestrated"
 )
 
 var (
-	firmwareTargets = []string{"EnclosureOnly", "SharedInfrastructureOnly", "SharedInfrastructureAndServerProfiles"}
-	updateModes     = []string{"Orchestrated", "Parallel"}
+	firmwareTargets = []string{enclosureOnly, sharedOnly, "SharedInfrastructureAndServerProfiles"}
+	updateModes     = []string{orchestrated, "Parallel"}
 )
 
 // firmware is a baseline, and the options of the order that installs it. Legacy
@@ -44,9 +49,9 @@ func firmwareBlock() schema.Block {
 		"or `force_install_firmware` is turned on. The other arguments only say how.", attrs.Map{
 		"firmware_baseline_uri":  attrs.URI("URI of the service pack.", firmwareCollection),
 		"force_install_firmware": attrs.Switch("Whether a version is installed over the same or a newer one."),
-		"firmware_update_on":     attrs.Uncomputed(attrs.Enum("What is updated."+notInCreate, firmwareTargets...)),
+		"firmware_update_on":     attrs.Uncomputed(attrs.Enum("What is updated. With the server profiles, running servers restart. Default: `"+sharedOnly+"`."+notInCreate, firmwareTargets...)),
 		"logical_interconnect_update_mode": attrs.Uncomputed(attrs.Enum(
-			"Whether the interconnects restart one side at a time, or all at once, which interrupts traffic."+notInCreate, updateModes...)),
+			"Whether the interconnects restart one side at a time, or all at once, which interrupts traffic. Default: `"+orchestrated+"`."+notInCreate, updateModes...)),
 		"update_firmware_on_unmanaged_interconnect":        attrs.Switch("Whether unmanaged interconnects are updated too." + notInCreate),
 		"validate_if_li_firmware_update_is_non_disruptive": attrs.Switch("Whether an update that would interrupt traffic is refused." + notInCreate),
 	}, nil)
@@ -81,13 +86,31 @@ func (f firmware) order() jsondoc.Object {
 			order[key] = flag.ValueBool()
 		}
 	}
-	if target := attrs.Canonical(f.Target.ValueString(), firmwareTargets...); target != "" {
-		order["firmwareUpdateOn"] = target
-	}
-	if mode := attrs.Canonical(f.Mode.ValueString(), updateModes...); mode != "" {
-		order[modeKey] = mode
-	}
+	order["firmwareUpdateOn"], order[modeKey] = f.target(), f.mode()
 	return order
+}
+
+// target and mode are always sent, since the appliance's defaults appear to interrupt servers.
+func (f firmware) target() string {
+	return cmp.Or(attrs.Canonical(f.Target.ValueString(), firmwareTargets...), sharedOnly)
+}
+
+func (f firmware) mode() string {
+	return cmp.Or(attrs.Canonical(f.Mode.ValueString(), updateModes...), orchestrated)
+}
+
+// effectOn takes a value that is unknown, or that a later release has added, at its worst.
+func (f firmware) effectOn(frames []string) impact.EnclosureFirmware {
+	target := f.target()
+	if f.Target.IsUnknown() {
+		target = ""
+	}
+	disruptive := f.Mode.IsUnknown() || f.mode() != orchestrated
+	return impact.EnclosureFirmware{
+		Frames:          frames,
+		RestartsServers: target != enclosureOnly && target != sharedOnly,
+		Parallel:        target != enclosureOnly && disruptive,
+	}
 }
 
 // firmwareDue goes by what the plan shows, so that a gap in a reply starts no installation.
@@ -104,9 +127,10 @@ func firmwareDue(change *logicalChange, live jsondoc.Object) bool {
 }
 
 func warnOfFirmware(change *logicalChange) {
+	planned := change.Plan.Firmware.Get()
 	if firmwareDue(change, change.Before) {
-		change.Warn("firmware will be installed", "The apply installs "+change.Plan.Firmware.Get().baseline()+
-			`. That can restart interconnects and servers, as firmware_update_on and logical_interconnect_update_mode say.`)
+		change.Warn("firmware will be installed", fmt.Sprintf("The apply installs %s on %s, in the mode %s.",
+			planned.baseline(), planned.target(), planned.mode()))
 	}
 }
 

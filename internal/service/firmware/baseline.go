@@ -12,8 +12,6 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/oneview"
-	"terraform-provider-oneview/internal/service/inuse"
 )
 
 // baselines has service packs, custom ones and hotfixes alike. Releases of one share its name.
@@ -118,13 +116,6 @@ func (c *contents) read(doc jsondoc.Object) error {
 
 func isCustom(doc jsondoc.Object) bool {
 	return doc.Object("parentBundle").String("parentBundleName") != ""
-}
-
-func installedBy(_ context.Context, _ *client.Client, bundle jsondoc.Object) (inuse.Test, error) {
-	return func(profile oneview.Profile) bool {
-		uri := profile.Firmware.BaselineURI
-		return uri != "" && uri == bundle.String("uri")
-	}, nil
 }
 
 // sendNothing stands in for the PUT, which bundles do not have.

@@ -20,6 +20,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const externalRepository = "FirmwareExternalRepo"
@@ -42,6 +43,7 @@ type repositoryChange = lifecycle.Change[repositoryModel]
 func repository() *lifecycle.Definition[repositoryModel] {
 	return &lifecycle.Definition[repositoryModel]{
 		Name: "repository", Kind: repositories, Validate: checkURL, Derive: readSpace,
+		Harm:     inuse.Harm[repositoryModel](installsFrom),
 		Listable: func(doc jsondoc.Object) bool { return doc.String("repositoryType") == externalRepository },
 		Complete: completeLogin, Post: postRepository, Send: sendRepository,
 		// With a Review, the plan of a create runs Complete too.

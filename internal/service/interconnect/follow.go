@@ -43,7 +43,8 @@ var FollowingArguments = []string{"follow_group", "group_revision", "update_type
 func FollowingAttributes(updateType schema.StringAttribute) attrs.Map {
 	return attrs.Map{
 		"follow_group": attrs.Switch("Whether it is updated from its group when it is out of line. " +
-			"That can interrupt traffic, and deletes the uplink sets that the group lacks."),
+			"That can interrupt traffic, and deletes the uplink sets that the group lacks. " +
+			"If it cuts servers off, and no edit of the group in the same apply asks for that, the name must be in `ov_allow_destroy`."),
 		"group_revision": attrs.Uncomputed(attrs.String("Any text that changes with the group, usually its `etag`, or those of several groups joined. " +
 			"With `follow_group`, it makes an edit of the group and its roll-out one apply.")),
 		"update_type": updateType,

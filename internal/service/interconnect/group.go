@@ -46,6 +46,7 @@ type groupChange = lifecycle.Change[groupModel]
 func group() *lifecycle.Definition[groupModel] {
 	return &lifecycle.Definition[groupModel]{
 		Name: "logical_interconnect_group", Kind: Groups, Schema: groupSchema(),
+		Harm: lifecycle.Harm[groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit, Data: groupData},
 		WireType: func(version int) string {
 			return fmt.Sprint("logical-interconnect-groupV", releasesAfter800(version)+5)
 		},

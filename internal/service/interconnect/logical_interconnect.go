@@ -16,9 +16,11 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 // sectionRoutes has the route below a logical interconnect that takes each section. It has no PUT of its own.
@@ -64,6 +66,7 @@ func logicalInterconnect() *lifecycle.Definition[logicalModel] {
 		// Its logical enclosure may be made by the same apply, so the name is looked up then.
 		Adopts:   func(*logicalModel) string { return "" },
 		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical, Send: sendSections, Apply: applyLogical,
+		Harm: lifecycle.Harm[logicalModel]{OfWrite: logicalImpact},
 		Complete: func(_ context.Context, change *logicalChange) error {
 			completeSNMP(change.Base, change.Doc)
 			return nil
@@ -164,6 +167,13 @@ func deriveLogical(_ context.Context, r *lifecycle.Reading[logicalModel]) error 
 	return nil
 }
 
+func logicalImpact(ctx context.Context, change *logicalChange) (impact.Impact, error) {
+	if !change.Plan.Due(cmp.Or(change.Prior, &logicalModel{}).Following) {
+		return nil, nil
+	}
+	return UpdateImpact(ctx, inuse.For(change), change.Before)
+}
+
 func applyLogical(ctx context.Context, change *logicalChange, write lifecycle.Step) error {
 	var prior Following
 	if change.Prior != nil {
@@ -174,6 +184,9 @@ func applyLogical(ctx context.Context, change *logicalChange, write lifecycle.St
 	// The name only finds it, and may be a URI.
 	change.Declared.Name = types.StringNull()
 	if change.Plan.Due(prior) {
+		if err := change.PassGate(ctx); err != nil {
+			return err
+		}
 		if _, err := UpdateFromGroup(ctx, change.Reporter, change.Client, change.URI); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type sasGroupModel struct {
@@ -19,6 +20,7 @@ type sasGroupModel struct {
 func sasGroup() *lifecycle.Definition[sasGroupModel] {
 	return &lifecycle.Definition[sasGroupModel]{
 		Name: "sas_logical_interconnect_group", Kind: SASGroups,
+		Harm:     inuse.Harm[sasGroupModel](madeFrom(sasLogicalInterconnects, "sasLogicalInterconnectGroupUri")),
 		WireType: func(int) string { return "sas-logical-interconnect-groupV2" },
 		Validate: func(config *sasGroupModel, diags *diag.Diagnostics) { config.validate(diags) },
 		Derive: func(ctx context.Context, r *lifecycle.Reading[sasGroupModel]) error {

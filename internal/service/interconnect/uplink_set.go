@@ -55,7 +55,8 @@ func uplinkSet() *lifecycle.Definition[uplinkSetModel] {
 	return &lifecycle.Definition[uplinkSetModel]{
 		Name: "uplink_set", Kind: uplinkSets, Schema: uplinkSetSchema(),
 		WireType: func(version int) string { return fmt.Sprint("uplink-setV", releasesAfter800(version)+4) },
-		Validate: validateUplinkSet, Complete: completeUplinkSet, Apply: takingTurns, Destroy: takingTurns,
+		Validate: validateUplinkSet, Complete: completeUplinkSet, Apply: takingTurns, Destroy: deletingAlone,
+		Harm: lifecycle.Harm[uplinkSetModel]{OfDestroy: uplinkSetRemoval, OfWrite: uplinkSetEdit, Data: uplinkSetData},
 		Review: func(_ context.Context, change *uplinkSetChange, _ *diag.Diagnostics) error {
 			if change.Creating() && mapper.Known(change.Plan.URI) {
 				return &lifecycle.ArgumentError{Argument: "uri", Err: errors.New("OneView chooses the URI of a new uplink set. Remove uri, or import the one that it names")}
@@ -187,4 +188,14 @@ func takingTurns(ctx context.Context, change *uplinkSetChange, write lifecycle.S
 	}
 	defer unlock()
 	return WhenIdle(ctx, write)
+}
+
+// deletingAlone keeps two uplink sets that carry one network from each passing the gate because of the other.
+func deletingAlone(ctx context.Context, change *uplinkSetChange, remove lifecycle.Step) error {
+	unlock, err := change.Client.Lock(ctx, uplinkSets.Collection)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return takingTurns(ctx, change, remove)
 }

@@ -7,7 +7,6 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/service/inuse"
 )
 
 var (
@@ -28,7 +27,7 @@ type ethernetModel struct {
 
 func ethernet() *lifecycle.Definition[ethernetModel] {
 	return &lifecycle.Definition[ethernetModel]{
-		Name: "ethernet_network", Kind: Ethernet, Links: bandwidthLinks, Harm: inuse.Harm[ethernetModel](connectedTo),
+		Name: "ethernet_network", Kind: Ethernet, Links: bandwidthLinks, Harm: lifecycle.Harm[ethernetModel]{OfDestroy: removal[ethernetModel]},
 		WireType: func(int) string { return "ethernet-networkV4" },
 		Complete: lifecycle.Needs[ethernetModel](jsondoc.Object{"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false}),
 		Schema: schema.Schema{

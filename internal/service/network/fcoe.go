@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type fcoeModel struct {
@@ -25,7 +24,7 @@ func fcoe() *lifecycle.Definition[fcoeModel] {
 	vlanID := attrs.Count("VLAN ID. Changing it replaces the network.")
 	vlanID.Required, vlanID.Optional, vlanID.Computed = true, false, false
 	return &lifecycle.Definition[fcoeModel]{
-		Name: "fcoe_network", Kind: FCoE, Links: bandwidthLinks, Harm: inuse.Harm[fcoeModel](connectedTo),
+		Name: "fcoe_network", Kind: FCoE, Links: bandwidthLinks, Harm: lifecycle.Harm[fcoeModel]{OfDestroy: removal[fcoeModel]},
 		WireType: func(int) string { return "fcoe-networkV4" },
 		Schema: schema.Schema{
 			MarkdownDescription: "A Fibre Channel over Ethernet network.",

@@ -7,7 +7,6 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type fibreChannelModel struct {
@@ -20,7 +19,7 @@ type fibreChannelModel struct {
 
 func fibreChannel() *lifecycle.Definition[fibreChannelModel] {
 	return &lifecycle.Definition[fibreChannelModel]{
-		Name: "fc_network", Kind: FibreChannel, Links: bandwidthLinks, Harm: inuse.Harm[fibreChannelModel](connectedTo),
+		Name: "fc_network", Kind: FibreChannel, Links: bandwidthLinks, Harm: lifecycle.Harm[fibreChannelModel]{OfDestroy: removal[fibreChannelModel]},
 		WireType: func(int) string { return "fc-networkV4" },
 		Complete: lifecycle.Needs[fibreChannelModel](jsondoc.Object{
 			"fabricType": "FabricAttach", "linkStabilityTime": jsondoc.Int(30), "autoLoginRedistribution": true,

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // What a connection can be plugged into.
@@ -19,7 +20,7 @@ var (
 	Ethernet     = client.Kind{Noun: "Ethernet network", Collection: "/rest/ethernet-networks"}
 	FibreChannel = client.Kind{Noun: "Fibre Channel network", Collection: "/rest/fc-networks"}
 	FCoE         = client.Kind{Noun: "FCoE network", Collection: "/rest/fcoe-networks"}
-	Set          = client.Kind{Noun: "network set", Collection: "/rest/network-sets"}
+	Set          = oneview.NetworkSets
 )
 
 // Resources lists the package's resources.

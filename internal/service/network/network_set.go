@@ -9,7 +9,6 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/service/inuse"
 )
 
 type networkSetModel struct {
@@ -22,7 +21,8 @@ type networkSetModel struct {
 
 func networkSet() *lifecycle.Definition[networkSetModel] {
 	return &lifecycle.Definition[networkSetModel]{
-		Name: "network_set", Kind: Set, Links: bandwidthLinks, Harm: inuse.Harm[networkSetModel](connectedTo), Complete: dropDepartedNative,
+		Name: "network_set", Kind: Set, Links: bandwidthLinks, Complete: dropDepartedNative,
+		Harm: lifecycle.Harm[networkSetModel]{OfDestroy: removal[networkSetModel], OfWrite: setEdit, Data: setData},
 		WireType: func(apiVersion int) string {
 			if apiVersion < 1200 {
 				return "network-setV4"

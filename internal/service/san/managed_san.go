@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 )
@@ -31,7 +30,7 @@ type associatedNetwork struct {
 
 func managedSANDataSource() func() datasource.DataSource {
 	return lifecycle.NewDataSource(&lifecycle.Definition[managedSANModel]{
-		Name: "managed_san", Kind: client.Kind{Noun: "managed SAN", Collection: "/rest/fc-sans/managed-sans", Unfiltered: true},
+		Name: "managed_san", Kind: managedSANs,
 		Schema: schema.Schema{
 			Attributes: attrs.Join(metadata("category", "created", "modified", "etag", "state", "status"), attrs.Map{
 				"name":             attrs.ReadOnlyString("Name of the SAN."),

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 var (
@@ -48,7 +49,7 @@ type managerModel struct {
 
 func sanManager() *lifecycle.Definition[managerModel] {
 	return &lifecycle.Definition[managerModel]{
-		Name: "san_manager", Kind: sanManagers, Schema: managerSchema(),
+		Name: "san_manager", Kind: sanManagers, Schema: managerSchema(), Harm: inuse.Harm[managerModel](zonedBy),
 		NameIn: func(m *managerModel) types.String { return m.Hostname }, Twins: managersAtAddress, Post: addManager,
 	}
 }

@@ -22,6 +22,7 @@ var (
 	systems         = client.Kind{Noun: "storage system", Collection: "/rest/storage-systems", NameKey: "hostname", Aliases: aliasAt("name")}
 	pools           = client.Kind{Noun: "storage pool", Collection: "/rest/storage-pools"}
 	volumeTemplates = client.Kind{Noun: "volume template", Collection: "/rest/storage-volume-templates"}
+	managedSANs     = client.Kind{Noun: "managed SAN", Collection: "/rest/fc-sans/managed-sans", Unfiltered: true}
 	volumes         = client.Kind{Noun: "volume", Collection: "/rest/storage-volumes"}
 )
 

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/service/inuse"
 	"terraform-provider-oneview/internal/service/network"
 )
 
@@ -78,7 +79,7 @@ type managedPool struct {
 
 func storageSystem() *lifecycle.Definition[systemModel] {
 	return &lifecycle.Definition[systemModel]{
-		Name: "storage_system", Kind: systems, Schema: systemSchema(),
+		Name: "storage_system", Kind: systems, Schema: systemSchema(), Harm: inuse.Harm[systemModel](hasVolumesOn),
 		Validate: validateSystem, Compare: compareSystem, Derive: deriveSystem, Twins: systemsAtAddress,
 		Start: startSystem, Complete: completeSystem, Review: reviewSystem, Post: connectSystem, Apply: applySystem,
 	}

@@ -66,7 +66,7 @@ type volumeDevice struct {
 func volume() *lifecycle.Definition[volumeModel] {
 	return &lifecycle.Definition[volumeModel]{
 		Name: "volume", Kind: volumes, Schema: volumeSchema(), NameIn: volumeName,
-		Harm:     lifecycle.Harm[volumeModel]{OfDestroy: volumeLoss, HoldsData: true},
+		Harm:     lifecycle.Harm[volumeModel]{OfDestroy: volumeRemoval, HoldsData: true},
 		Validate: validateVolume, Compare: compareVolume, Derive: deriveVolume,
 		Start: startVolume, Complete: completeVolume, Destroy: destroyVolume,
 		// One that is not permanent belongs to its profile.
@@ -91,7 +91,7 @@ func volumeSchema() schema.Schema {
 	name.Required, name.Optional, name.Computed = false, true, true
 	return schema.Schema{
 		MarkdownDescription: "A SAN volume. It is made from a volume template or, with only a pool given, from the root template of that pool's array. " +
-			"It can grow in place, and never shrink. A replacement destroys the data, and needs `allow_data_loss`.",
+			"It can grow in place, and never shrink. A replacement or a destroy loses the data, and needs consent.",
 		Attributes: attrs.Join(metadata("category", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
 			"name":                 name,
 			"description":          attrs.String("Description of the volume."),
@@ -103,7 +103,7 @@ func volumeSchema() schema.Schema {
 			"template_name":        attrs.Uncomputed(attrs.Trimmed("Name or URI of its volume template. It wins over `template_uri`.")),
 			"template_uri":         attrs.Uncomputed(attrs.URI("URI of its volume template.", volumeTemplates.Collection)),
 			"keep_on_array": attrs.Switch("Whether a destroy only removes the volume from OneView, and leaves it on the array with its data. " +
-				"It is read from state, so apply it before the destroy."),
+				"Such a destroy needs no consent. It is read from state, so apply it before the destroy."),
 
 			"template_version":           attrs.ReadOnlyString("Version of its template's form."),
 			"allocated_capacity":         attrs.ReadOnlyString("Bytes that it takes up on the array."),

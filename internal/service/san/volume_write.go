@@ -1,14 +1,12 @@
 package san
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 
 	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 )
@@ -116,17 +114,4 @@ func destroyVolume(ctx context.Context, change *volumeChange, remove lifecycle.S
 		change.Query.Set("suppressDeviceUpdates", "true")
 	}
 	return remove(ctx)
-}
-
-// volumeLoss always lists the volume, however little the reply says of it.
-func volumeLoss(_ context.Context, change *volumeChange) (impact.Impact, error) {
-	doc := change.Before
-	contents := fmt.Sprintf("SAN volume %q", cmp.Or(doc.String("name"), doc.String("uri")))
-	if size := bytesIn(doc.String("provisionedCapacity")); size > 0 {
-		contents += " (" + describeBytes(size) + ")"
-	}
-	if change.Prior.KeepOnArray.ValueBool() {
-		contents += ", which leaves OneView and stays on the array"
-	}
-	return impact.Impact{{Kind: impact.DataLoss, What: contents}}, nil
 }
