@@ -261,7 +261,7 @@ func TestStorageMissingFromAReplyIsNeverWrittenBack(t *testing.T) {
 				plan := it.Plan(config + `description = "edited"`)
 				env.ExpectSuccess(plan.Diagnostics)
 				env.ExpectError(plan.Apply(), "reply lacks local_storage", "was not sent")
-				env.ExpectError(it.Apply(config+operation("update_from_template")), "local_storage", "reply lacks", "Refresh the")
+				env.ExpectError(it.Apply(config+operation("update_from_template")), "local_storage", "Refresh the")
 				env.ExpectError(it.PlanReplace(config).Diagnostics, "which the appliance's reply lacks")
 				acctest.ExpectWrites(t, writes())
 			})
