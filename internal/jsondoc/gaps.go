@@ -43,9 +43,11 @@ type setting struct{ path, value string }
 // offSettings has, for a key, the settings beside it that leave it without use.
 var offSettings = map[string][]setting{
 	"logicalDrives": {{"mode", "HBA"}},
-	"targets":       {{"priority", "NotBootable"}, {"bootVolumeSource", "AdapterBIOS"}, {"bootVolumeSource", "ManagedVolume"}},
-	"iscsi":         {{"priority", "NotBootable"}, {"ethernetBootType", "PXE"}, {"bootVolumeSource", "AdapterBIOS"}},
-	"ipv4":          {{"boot.priority", "NotBootable"}, {"boot.ethernetBootType", "PXE"}},
+	"targets": {
+		{"priority", "NotBootable"}, {"bootVolumeSource", "AdapterBIOS"}, {"bootVolumeSource", "ManagedVolume"},
+	},
+	"iscsi": {{"priority", "NotBootable"}, {"ethernetBootType", "PXE"}, {"bootVolumeSource", "AdapterBIOS"}},
+	"ipv4":  {{"boot.priority", "NotBootable"}, {"boot.ethernetBootType", "PXE"}},
 }
 
 // HoldingsOf lists what a document holds.

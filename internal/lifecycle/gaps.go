@@ -178,9 +178,10 @@ func warnOfGaps(report Reporter, gaps []Gap) {
 	if len(gaps) == 0 {
 		return
 	}
-	report.Warn("the reply lacks "+blockNames(gaps), "This held something at an earlier read, and is now null or absent:\n\n"+
-		Bullets(pathsOf(gaps))+"\n\nState keeps what it knew, and an apply that would send the gap back fails. "+
-		gapAdvice(report.noun)+".")
+	report.Warn("the reply lacks "+blockNames(gaps),
+		"This held something at an earlier read, and is now null or absent:\n\n"+Bullets(pathsOf(gaps))+
+			"\n\nState keeps what it knew, and an apply that would send the gap back fails. "+
+			gapAdvice(report.noun)+".")
 }
 
 func gapError(noun string, gaps []Gap) error {
