@@ -54,7 +54,7 @@ func (c *CLI) output(args ...string) ([]byte, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	p := &provider.Provider{Version: "test", Patience: patience}
+	p := &provider.Provider{Version: "test", Patience: patience, StallLimit: stallLimit}
 	attach, ended := make(chan *plugin.ReattachConfig, 1), make(chan error, 1)
 	go func() {
 		ended <- tf6server.Serve(providerSource, func() tfprotov6.ProviderServer { return narrowed{p.Server(), text} },

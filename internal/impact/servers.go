@@ -23,7 +23,7 @@ func LikelyStop(server oneview.Server, causes []string) Impact {
 	if len(causes) == 0 {
 		return nil
 	}
-	why := "this is likely to need it off: " + strings.Join(causes, ", ")
+	why := "this is likely to need it off (" + strings.Join(causes, ", ") + ")"
 	return Stopping(server, why).With(func(item *Item) { item.Unsure = true })
 }
 

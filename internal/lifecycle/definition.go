@@ -136,6 +136,7 @@ type Change[M Model] struct {
 	planning  bool
 	replacing bool
 	unmatched []unmatchedName
+	held      obstacle
 	written   bool // the object's own document is as planned
 	sent      bool
 	inDoubt   bool // a one-off order was sent, and its fate is not known

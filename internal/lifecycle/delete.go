@@ -22,11 +22,22 @@ func (r *managed[M]) Delete(ctx context.Context, req resource.DeleteRequest, res
 	defer cancel()
 
 	if err := r.destroy(ctx, change); err != nil && !errors.Is(err, errGone) {
-		change.fail("destroy", fmt.Errorf("%w\n\nIt stays in state", err))
+		change.fail(r.destroyVerb(change), fmt.Errorf("%w\n\nIt stays in state", err))
 		// Consent was for this run only.
 		m.Destroy = plannedDestroy{}
 		m.store(ctx, resp.Private, diags)
 	}
+}
+
+// destroyVerb does not let the removal of a part read as that of the whole object.
+func (r *managed[M]) destroyVerb(change *Change[M]) string {
+	switch {
+	case change.leaving:
+		return "destroy the " + r.TypeName() + " of"
+	case change.memory.Destroy.Replaces:
+		return "replace"
+	}
+	return "destroy"
 }
 
 func (r *managed[M]) destroy(ctx context.Context, change *Change[M]) error {

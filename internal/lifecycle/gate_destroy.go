@@ -19,6 +19,8 @@ type plannedDestroy struct {
 	Successor string `json:"successor,omitempty"`
 	// Judged is true once the plan has judged the old object from its real state.
 	Judged bool `json:"judged,omitempty"`
+	// Obstacle is for a plan that could not tell what its create replaces.
+	Obstacle obstacle `json:"obstacle,omitzero"`
 }
 
 // Successor reports whether a destroy is half of a replacement, and the name
@@ -66,6 +68,9 @@ func (r *managed[M]) destroyImpact(ctx context.Context, change *Change[M]) (harm
 func (r *managed[M]) gateDestroy(ctx context.Context, change *Change[M]) error {
 	harm, err := r.destroyImpact(ctx, change)
 	if err != nil {
+		return err
+	}
+	if err := r.checkSuccession(ctx, change); err != nil {
 		return err
 	}
 	return r.passDestroy(ctx, change, harm)

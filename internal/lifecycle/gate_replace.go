@@ -40,10 +40,12 @@ func errUnplanned(arguments []string) error {
 // is nil unless this is the first call of a replacement.
 func (r *managed[M]) planCreate(ctx context.Context, change *Change[M], prior *M) error {
 	m := change.memory
-	judged := m.Destroy.Judged && prior == nil
+	if m.Destroy.Judged && prior == nil {
+		return nil // The first call has judged both halves.
+	}
 	m.Destroy = plannedDestroy{
 		Consent: consentIn(baseOf(change.Plan)), Replaces: true, Successor: r.plannedName(change),
-		Judged: judged || prior != nil,
+		Judged: prior != nil,
 	}
 	if r.client == nil {
 		return r.checkBlindReplacement(change)
@@ -53,23 +55,18 @@ func (r *managed[M]) planCreate(ctx context.Context, change *Change[M], prior *M
 		return err
 	}
 	if old == nil {
-		return r.review(ctx, change)
+		err := r.review(ctx, change)
+		// It may yet replace a tainted object that has another name.
+		m.Destroy.Obstacle = r.obstacleTo(change)
+		return err
 	}
-	m.Destroy.Destroy = r.run.allowsDestroy(old.name, old.URI)
-	var verdict impact.Verdict
-	if !judged {
-		if verdict, err = r.judgeReplaced(ctx, old); err != nil {
-			return err
-		}
-	}
-	creation, err := r.rehearseSuccessor(ctx, change)
+	verdict, err := r.judgeReplaced(ctx, old)
 	if err != nil {
 		return err
 	}
-	// The server that the successor finds running is the one that the delete stops.
-	if len(verdict.Allowed.Of(impact.Stop)) > 0 {
-		creation.Allowed = slices.DeleteFunc(creation.Allowed, func(item impact.Item) bool { return item.Kind == impact.Stop })
-		creation.Unsure = creation.Unsure.Of(impact.DataLoss)
+	creation, err := r.rehearseSuccessor(ctx, change, old, verdict.Allowed.Of(impact.Stop))
+	if err != nil {
+		return err
 	}
 	verdict.Add(creation)
 	if m.URI != "" || r.run.ledger.wasRefreshed(r.entry(old.URI)) {
@@ -141,42 +138,4 @@ func (r *managed[M]) judgeReplaced(ctx context.Context, old *Change[M]) (impact.
 	}
 	return verdict, fmt.Errorf("a %s of that name exists. %s\n\nIf it is tainted, keep it with \"terraform untaint\".\n\n%w",
 		r.Kind.Noun, AdoptionAdvice(r.TypeName(), old.URI), err)
-}
-
-// rehearseSuccessor makes sure, before anything is deleted, that the create can follow.
-func (r *managed[M]) rehearseSuccessor(ctx context.Context, change *Change[M]) (impact.Verdict, error) {
-	change.replacing = true
-	if ready, err := r.rehearse(ctx, change); !ready {
-		return impact.Verdict{}, err
-	}
-	for _, miss := range change.unmatched {
-		if !r.run.ledger.isPlanned(miss.kind, miss.name) {
-			return impact.Verdict{}, fmt.Errorf("%w\n\nThis plan replaces it, and it could not be made again. Nothing was changed. "+
-				"If the same apply creates that %s, refer to its resource", miss.err, miss.kind.Noun)
-		}
-	}
-	harm, err := r.writeImpact(ctx, change)
-	if err != nil {
-		return impact.Verdict{}, err
-	}
-	// An unknown switch is not enough here: the next look comes after the delete.
-	consent := change.memory.Destroy.Consent
-	verdict := impact.JudgeWrite(harm, consent)
-	return verdict, refuseWrite(verdict.Refused, nil)
-}
-
-// Replacing reports whether a plan's create follows the delete of the object.
-func (c *Change[M]) Replacing() bool { return c.replacing }
-
-// unmatchedName is a name that matches nothing yet.
-type unmatchedName struct {
-	kind client.Kind
-	name string
-	err  error
-}
-
-// Unmatched notes that a plan finds nothing for a name. The same apply may create
-// it, but a replacement goes ahead only if that is known.
-func (c *Change[M]) Unmatched(kind client.Kind, name string, err error) {
-	c.unmatched = append(c.unmatched, unmatchedName{kind, name, err})
 }

@@ -44,6 +44,9 @@ func (r Reporter) warnOfHarm(kind impact.Kind, detail string) {
 	r.Warn("this change "+string(kind), detail)
 }
 
+// Describe lists items, or the first of very many.
+func Describe(harm impact.Impact) string { return describe(harm, nil) }
+
 // describe lists harm. If held is known, it marks the data that is not in it.
 func describe(harm impact.Impact, held []impact.Datum) string {
 	var lines []string

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -23,9 +24,10 @@ func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	}
 	change := r.newChange(r.reporter(diags, config, prior), prior, m)
 	change.planning = true
-	verb, err := "destroy", error(nil)
+	verb, err := "", error(nil)
 	if config == nil {
 		err = r.planDestroy(ctx, change)
+		verb = r.destroyVerb(change)
 	} else {
 		verb, err = r.planWrite(ctx, change, config, resp)
 	}
@@ -76,7 +78,11 @@ func (r *managed[M]) planWrite(ctx context.Context, change *Change[M], config *M
 	successor.planning, successor.Consent = true, change.Consent
 	successor.Plan = r.plan(config, nil, m).Model
 	successor.Declared = r.mapper.Declared(successor.Plan, config)
-	return "replace", r.planCreate(ctx, successor, prior)
+	if err := r.planCreate(ctx, successor, prior); err != nil {
+		// Terraform shows no difference for a resource whose plan fails.
+		return "replace", fmt.Errorf("only a replacement can change %s.\n\n%w", strings.Join(replace, " and "), err)
+	}
+	return "replace", nil
 }
 
 func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
@@ -116,10 +122,11 @@ func (r *managed[M]) review(ctx context.Context, change *Change[M]) error {
 
 // rehearse builds the document that an apply would send, from the live one. It
 // reports whether there is one to judge.
-func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready bool, _ error) {
+func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready bool, err error) {
 	if change.Prior == nil && r.Adopts != nil {
-		if change.URI = r.adoptee(ctx, change); change.URI == "" {
-			return false, nil
+		change.URI, err = r.adoptee(ctx, change)
+		if change.URI == "" {
+			return false, err
 		}
 	}
 	needless := change.URI == "" && r.Review == nil && r.Harm.OfWrite == nil && !change.replacing
@@ -142,19 +149,21 @@ func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready boo
 	if r.Review == nil {
 		return true, nil
 	}
-	err := r.Review(ctx, change, change.diags)
+	err = r.Review(ctx, change, change.diags)
 	return err == nil && !change.diags.HasError(), err
 }
 
 // adoptee returns the URI of what a create would adopt, or "" if that is not known.
-func (r *managed[M]) adoptee(ctx context.Context, change *Change[M]) string {
+func (r *managed[M]) adoptee(ctx context.Context, change *Change[M]) (string, error) {
 	uri, name := r.Adopts(change.Plan), r.plannedName(change)
 	if uri != "" || name == "" || r.client == nil {
-		return uri
+		return uri, nil
 	}
-	// The same apply may yet make it.
-	doc, _ := r.client.FindShared(ctx, r.Kind, name)
-	return doc.String("uri")
+	doc, err := r.client.FindShared(ctx, r.Kind, name)
+	if _, unmatched := errors.AsType[*client.LookupError](err); unmatched || errors.Is(err, client.ErrNotFound) {
+		return "", nil // The same apply may yet make it.
+	}
+	return doc.String("uri"), err
 }
 
 func (c *Change[M]) warnOfOutcome() {

@@ -27,7 +27,7 @@ func TestAccLogicalJBODForcedReplacement(t *testing.T) {
 	}
 	s.Run(t,
 		resource.TestStep{Config: config(1)},
-		resource.TestStep{Config: config(2), ExpectError: acctest.Words("replaces it", `JBOD "data"`, "allow_data_loss")},
+		resource.TestStep{Config: config(2), ExpectError: acctest.Words("Replacing it would destroy data", `JBOD "data"`, "allow_data_loss")},
 		resource.TestStep{Config: config(2, "allow_data_loss = true"), ConfigPlanChecks: acctest.Plans(jbodAddress, plancheck.ResourceActionReplace)},
 	)
 	s.ExpectNames(simulator.JBODsPath)
@@ -65,7 +65,7 @@ func TestAccLogicalJBODValueKnownOnlyInTheApply(t *testing.T) {
 	var markers map[string]string
 	s.Run(t,
 		resource.TestStep{Config: config(2, "a"), Check: acctest.Then(func() { markers = s.Sim.DataMarkers() })},
-		resource.TestStep{Config: config(3, "a"), ExpectError: acctest.Words("replaces it", "allow_data_loss")},
+		resource.TestStep{Config: config(3, "a"), ExpectError: acctest.Words("Only a replacement can change num_physical_drives", "Plan again")},
 		resource.TestStep{Config: config(2, "b"), Check: acctest.Then(func() {
 			if after := s.Sim.DataMarkers(); !maps.Equal(after, markers) {
 				t.Errorf("the data went from %v to %v", markers, after)

@@ -98,7 +98,7 @@ func TestLogicalJBODByBays(t *testing.T) {
 	s.Expect(s.LastBody(http.MethodPost, simulator.JBODsPath), acctest.Want{"driveBayUris.#": "2", "numPhysicalDrives": "absent", "driveTechnology": "absent"})
 	s.Expect(jbod.State(), acctest.Want{"num_physical_drives": "2", "drive_technology": "SasHdd", "min_size_gb": "2400", "drive_enclosure_uris.0": s.enclosure(1)})
 	jbod.ExpectNoChanges(s.byBays(29, 30))
-	s.ExpectError(jbod.Apply(s.byBays(29, 31)), "replaces it", `JBOD "data" (2 x 2400 GB SasHdd)`, "allow_data_loss")
+	s.ExpectError(jbod.Apply(s.byBays(29, 31)), "Replacing it would destroy data", `JBOD "data" (2 x 2400 GB SasHdd)`, "allow_data_loss")
 }
 
 func TestLogicalJBODOnAnOldAppliance(t *testing.T) {
@@ -134,11 +134,11 @@ func TestLogicalJBODReplacementNeedsConsent(t *testing.T) {
 			jbod := s.Resource(jbodType)
 			jbod.Converge(s.byCount())
 			old, writes := jbod.URI(), s.Writes()
-			s.ExpectError(jbod.Apply(s.byCount(edits...)), "replaces it", `JBOD "data" (2 x 3000-4000 GB SasSsd)`, "allow_data_loss")
+			s.ExpectError(jbod.Apply(s.byCount(edits...)), "Replacing it would destroy data", `JBOD "data" (2 x 3000-4000 GB SasSsd)`, "allow_data_loss")
 			if got := writes(); len(got) > 0 {
 				t.Fatalf("a refused plan wrote %q", got)
 			}
-			s.ExpectWarning(jbod.Converge(s.byCount(append(edits, "allow_data_loss = true")...)), "gives up its data")
+			s.ExpectWarning(jbod.Converge(s.byCount(append(edits, "allow_data_loss = true")...)), "destroys data")
 			if jbod.URI() == old || s.Sim.Get(old) != nil {
 				t.Errorf("%s was not replaced", old)
 			}
@@ -155,7 +155,7 @@ func TestLogicalJBODStaysWhileItsDrivesMeetTheLimits(t *testing.T) {
 	} {
 		jbod.ExpectNoChanges(config)
 	}
-	s.ExpectError(jbod.Apply(s.byCount("min_size_gb = 3841")), "replaces it")
+	s.ExpectError(jbod.Apply(s.byCount("min_size_gb = 3841")), "Replacing it would destroy data")
 }
 
 func TestLogicalJBODKeepsLimitsThatTheApplianceNarrows(t *testing.T) {
@@ -209,7 +209,7 @@ func TestLogicalJBODDoesNotRecordWhatItIsNot(t *testing.T) {
 	s.ExpectError(plan.Apply(), "num_physical_drives differs", "Nothing was changed")
 }
 
-func TestLogicalJBODUnknownReplacesOnlyWithConsent(t *testing.T) {
+func TestLogicalJBODUnknownNeverReplaces(t *testing.T) {
 	s := newShelf(t)
 	jbod := s.holding(s.byCount())
 	plan := jbod.Plan(s.byCount("drive_enclosure_uris = unknown"))
@@ -217,9 +217,10 @@ func TestLogicalJBODUnknownReplacesOnlyWithConsent(t *testing.T) {
 		t.Fatalf("the plan is %q: %s", plan.Action, plan.Errors())
 	}
 	s.ExpectSuccess(plan.ApplyKnowing(s.byCount()))
-	if plan = jbod.Plan(s.byCount("num_physical_drives = unknown", "allow_data_loss = true")); plan.Action != acctest.Replace {
+	if plan = jbod.Plan(s.byCount("num_physical_drives = unknown", "allow_data_loss = true")); plan.Action != acctest.Update {
 		t.Errorf("with consent the plan is %q: %s", plan.Action, plan.Errors())
 	}
+	s.ExpectError(plan.ApplyKnowing(s.byCount("num_physical_drives = 3", "allow_data_loss = true")), "Plan again")
 }
 
 func TestLogicalJBODChecksInThePlan(t *testing.T) {
@@ -259,10 +260,10 @@ func TestLogicalJBODInUseIsNotDestroyed(t *testing.T) {
 	s.ExpectSuccess(diagnostics)
 	s.Expect(found, acctest.Want{"server_profile_uri": profile, "drives.#": "2", "drive_technology": "SasSsd"})
 
-	s.ExpectError(jbod.Destroy(), `profile "db-01" still uses it`, "sas_logical_jbod block", "stays in state")
+	s.ExpectError(jbod.DestroyWithConsent(), `profile "db-01" still uses it`, "sas_logical_jbod block", "stays in state")
 	s.Expect(jbod.State(), acctest.Want{"server_profile_uri": profile})
 	s.Send(http.MethodDelete, profile, nil)
-	s.ExpectWarning(jbod.Destroy(), "gives up its data", `JBOD "data"`)
+	s.ExpectWarning(jbod.DestroyWithConsent(), "destroys data", `JBOD "data"`)
 	s.ExpectNames(simulator.JBODsPath)
 }
 

@@ -107,7 +107,7 @@ func TestRemoveOnDestroy(t *testing.T) {
 	env.ExpectWarning(disks.Converge(config), `logical drive "scratch" takes disks`)
 
 	env.ExpectError(disks.PlanReplace(config).Diagnostics, raidJBOD)
-	env.ExpectWarning(disks.Destroy(), `logical drive "scratch"`, raidJBOD)
+	env.ExpectWarning(disks.DestroyWithConsent(), `logical drive "scratch"`, raidJBOD)
 	env.Expect(env.Get(profile.URI()), want{"localStorage.sasLogicalJBODs.#": "0", "localStorage.controllers.#": "1", "localStorage.controllers.0.logicalDrives.#": "1"})
 	expectPower(t, env, pressOn, pressOff, pressOn, pressOff, pressOn)
 	kept()

@@ -164,7 +164,7 @@ func TestMovedProfileLeavesItsOldServerOff(t *testing.T) {
 	env := newEnv(t)
 	it := env.Resource(profileType)
 	it.Converge(running)
-	env.ExpectWarning(it.Converge(edited(running, "bay 1", "bay 2")+`power_off = "graceful"`), "its server is likely to be stopped", "hardware_name")
+	env.ExpectWarning(it.Converge(edited(running, "bay 1", "bay 2")+`power_off = "graceful"`), "stops a running server", "hardware_name")
 	env.Expect(env.Doc(simulator.HardwarePath, bay1), want{"powerState": "Off"})
 	env.Expect(env.Doc(simulator.HardwarePath, "Frame1, bay 2"), want{"powerState": "On"})
 }

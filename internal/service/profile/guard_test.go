@@ -167,9 +167,9 @@ func TestStaleReplacementIsCheckedAgain(t *testing.T) {
 	plan := it.PlanReplace(web)
 	addJBODOutside(env, it.URI(), 1)
 	kept := watchData(t, env)
-	env.ExpectError(plan.Apply(), "It is being replaced", `JBOD "theirs-1"`)
+	env.ExpectError(plan.Apply(), "Replacing it would destroy data", `JBOD "theirs-1"`)
 	kept()
-	env.ExpectSuccess(it.Destroy())
+	env.ExpectSuccess(it.DestroyWithConsent())
 }
 
 // The change comes after Terraform's last plan, so only the write can see it.
@@ -235,7 +235,7 @@ func TestOnlyImpermanentVolumesNeedConsent(t *testing.T) {
 	kept := watchData(t, env)
 	it.Converge(web + scratch)
 	env.ExpectError(it.Plan(web).Diagnostics, `SAN volume "scratch"`, "deleted with its attachment")
-	env.ExpectWarning(it.PlanDestroy().Diagnostics, `SAN volume "scratch"`)
+	env.ExpectError(it.PlanDestroy().Diagnostics, `SAN volume "scratch"`)
 	kept()
 }
 
@@ -279,9 +279,9 @@ func firstOf(profile simulator.Document, list string) simulator.Document {
 
 func TestGapsThatWouldCostDataAreNotWrittenBack(t *testing.T) {
 	for phrase, hollow := range map[string]func(simulator.Document){
-		"lacks serverHardwareUri":               func(doc simulator.Document) { doc["serverHardwareUri"] = nil },
+		"lacks serverHardwareUri":                       func(doc simulator.Document) { doc["serverHardwareUri"] = nil },
 		"lacks local_storage.controller.logical_drives": func(doc simulator.Document) { firstOf(doc, "controllers")["logicalDrives"] = nil },
-		"lacks its URI":                         func(doc simulator.Document) { delete(firstOf(doc, "sasLogicalJBODs"), "sasLogicalJBODUri") },
+		"lacks its URI":                                 func(doc simulator.Document) { delete(firstOf(doc, "sasLogicalJBODs"), "sasLogicalJBODUri") },
 	} {
 		t.Run(phrase, func(t *testing.T) {
 			env := newEnv(t)
@@ -317,8 +317,11 @@ func TestProfileThatWasNeverCreatedIsReplacedFreely(t *testing.T) {
 	// Once it is untainted, someone may have used it.
 	kept := *it
 	kept.Tainted = false
-	env.ExpectError(kept.PlanReplace(config).Diagnostics, bootDrive, "allow_data_loss")
-	it.Converge(config)
+	env.ExpectError(kept.PlanReplace(config).Diagnostics, "deletion_protection is true")
+
+	env.ExpectError(it.Plan(config).Diagnostics, "on the server already", "allow_data_loss")
+	it.Converge(edited(config, "initialize  = true", "import_configuration = true"))
+	expectHarm(t, env, harm{})
 }
 
 func TestAccReplacementAndProtection(t *testing.T) {
@@ -334,8 +337,8 @@ func TestAccReplacementAndProtection(t *testing.T) {
 	cli.Text("taint", address)
 	env.ExpectError(cli.Apply(), bootDrive, "terraform untaint")
 	// Under another name the plan cannot find it, so its delete is refused.
-	cli.Configure(resourceBlock(profileType, "it", edited(disks, `"web"`, `"renamed"`)))
-	env.ExpectError(cli.Apply(), "It is being replaced", bootDrive)
+	cli.Configure(resourceBlock(profileType, "it", edited(disks, `"web"`, `"renamed"`, "initialize  = true", "")))
+	env.ExpectError(cli.Apply(), "Replacing it would destroy data", bootDrive, "It stays in state")
 	cli.Text("untaint", address)
 
 	configure("deletion_protection = true" + consent)
@@ -349,12 +352,12 @@ func TestAccReplacementAndProtection(t *testing.T) {
 	configure(consent)
 	env.ExpectSuccess(cli.Apply())
 	old := env.URI(profiles, "web")
-	env.ExpectWarning(cli.Apply("-replace="+address), "replacing it gives up its data", bootDrive)
+	env.ExpectWarning(cli.Apply("-replace="+address), "destroys data", bootDrive)
 	if env.URI(profiles, "web") == old {
 		t.Error("the profile was not replaced")
 	}
 	configure("")
-	env.ExpectWarning(cli.Apply("-destroy"), "destroying it gives up its data", bootDrive)
+	env.ExpectWarning(cli.Apply("-destroy"), "destroys data", bootDrive)
 	env.ExpectNames(profiles)
 }
 

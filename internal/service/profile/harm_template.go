@@ -73,3 +73,20 @@ func stagedLosses(ctx context.Context, read oneview.Reader, profile, template on
 	}
 	return harm, nil
 }
+
+// checkTemplateUnused names the profiles for which OneView would refuse the delete.
+// That harms no server, so the warning has none of the endings, and no consent helps.
+func checkTemplateUnused(ctx context.Context, c *lifecycle.Change[templateModel]) error {
+	users, err := inuse.Profiles(ctx, c.Client, func(p oneview.Profile) bool { return p.TemplateURI == c.URI })
+	if err != nil || len(users) == 0 {
+		return err
+	}
+	const rule = "OneView deletes no template that profiles use:\n\n%s\n\n%s"
+	list := lifecycle.Describe(impact.CutsOff(users, ""))
+	if c.Planning() {
+		const outlook = "Unless the same apply destroys or unlinks them first, the delete fails, and they stay as they are."
+		c.Warn("profiles still use it", fmt.Sprintf(rule, list, outlook))
+		return nil
+	}
+	return fmt.Errorf(rule, list, `Destroy them, give them another template, or unlink them with template = ""`)
+}

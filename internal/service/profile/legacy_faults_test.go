@@ -185,6 +185,7 @@ func TestAccThirtyProfilesWithOneBladeWithoutILO(t *testing.T) {
 		t.Errorf("ilo_ip is null for %q", got)
 	}
 	cli.ExpectNoChanges()
+	cli.Configure(acctest.Block(`provider "oneview"`, env.Arguments, `ov_allow_destroy = ["*"]`))
 	cli.Destroy()
 	env.ExpectNames(profiles)
 }

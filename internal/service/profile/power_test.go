@@ -23,7 +23,7 @@ func TestDestroyStopsARunningServerGracefully(t *testing.T) {
 	env := newEnv(t)
 	it := env.Resource(profileType)
 	it.Converge(running + uefi)
-	env.ExpectSuccess(it.Destroy())
+	env.ExpectSuccess(it.DestroyWithConsent())
 	env.ExpectNames(profiles)
 	expectPower(t, env, pressOn, pressOff)
 }
@@ -40,14 +40,14 @@ func TestDestroyNeverCutsPowerUnasked(t *testing.T) {
 				env := acctest.New(t, simulator.Options{Switches: switches})
 				it, brief := env.Resource(profileType), block("timeouts", fmt.Sprintf("delete = %q", limit))
 				it.Converge(running + "force_delete = true" + brief)
-				ignored := it.Destroy()
+				ignored := it.DestroyWithConsent()
 				if ignored.TimedOut() {
 					return false
 				}
 				env.ExpectError(ignored, `"Frame1, bay 1" did not shut down`, "ignored the request", `power_off = "force"`, "It stays in state")
 
 				it.Converge(running + `power_off = "never"`)
-				env.ExpectError(it.Destroy(), "needs the server powered off")
+				env.ExpectError(it.DestroyWithConsent(), `power_off = "never" wins`)
 				expectPower(t, env, pressOn, pressOff)
 
 				it.Converge(running + `power_off = "force"` + brief)

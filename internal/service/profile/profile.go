@@ -144,9 +144,13 @@ func reviewProfile(ctx context.Context, c *change, diags *diag.Diagnostics) erro
 	return localstorage.Review(ctx, c, forProfile.disks(&c.Declared.settings), inherits, diags)
 }
 
-// checkSuccessor makes sure, before a replacement deletes anything, that what the
-// new profile refers to by URI exists.
+// checkSuccessor makes sure, before a replacement deletes anything, that the new
+// profile's server is free, and that what it refers to by URI exists.
 func checkSuccessor(ctx context.Context, c *change) error {
+	server := c.Targets["hardware_name"]
+	if holder := server.String("serverProfileUri"); holder != "" && c.Creating() {
+		c.HeldBy(holder, fmt.Sprintf("%q has another profile, %s", server.String("name"), holder))
+	}
 	if !c.Replacing() {
 		return nil
 	}
