@@ -82,7 +82,11 @@ func checkTemplateUnused(ctx context.Context, c *lifecycle.Change[templateModel]
 		return err
 	}
 	const rule = "OneView deletes no template that profiles use:\n\n%s\n\n%s"
-	list := lifecycle.Describe(impact.CutsOff(users, ""))
+	var named impact.Impact
+	for _, profile := range users {
+		named = append(named, impact.Item{What: fmt.Sprintf("server profile %q", profile.Name)})
+	}
+	list := lifecycle.Describe(named)
 	if c.Planning() {
 		const outlook = "Unless the same apply destroys or unlinks them first, the delete fails, and they stay as they are."
 		c.Warn("profiles still use it", fmt.Sprintf(rule, list, outlook))
