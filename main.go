@@ -38,12 +38,24 @@ func main() {
 
 func serve(debug bool) error {
 	var options []tf6server.ServeOpt
+	var orphaned <-chan struct{}
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
+	} else {
+		orphaned = provider.OutliveSignals()
 	}
 	provider.Tune()
 	p := &provider.Provider{Version: version}
-	err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return p.Server() }, options...)
+	served := make(chan error, 1)
+	go func() {
+		served <- tf6server.Serve(address, func() tfprotov6.ProviderServer { return p.Server() }, options...)
+	}()
+	var err error
+	select {
+	case err = <-served:
+	case <-orphaned:
+	}
+	p.Finish()
 
 	ctx, cancel := context.WithTimeout(context.Background(), logoutPatience)
 	defer cancel()

@@ -13,6 +13,9 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
+// maxErrorTexts is how many causes and pieces of advice are read from one error.
+const maxErrorTexts = 64
+
 // APIError is a request that the appliance refused, or a task that failed.
 type APIError struct {
 	Status  int // zero for a task
@@ -26,6 +29,10 @@ type APIError struct {
 
 	// Nested holds the causes, and a task's errors after its first.
 	Nested []APIError
+
+	kinds []error
+	// says searches the message as it came, which is out of reach of any printing.
+	says func(name string) bool
 }
 
 func (e *APIError) Error() string {
@@ -76,7 +83,7 @@ func (e *APIError) holds(test func(*APIError) bool) bool {
 // refusal reads a reply whose status is not a success. A body that is not
 // JSON is never shown: it could hold a secret in a spelling that is not known.
 func (c *Client) refusal(call call, r *reply) *APIError {
-	refusal := c.readError(r.object())
+	refusal := c.readError(r.object(), call.name)
 	refusal.Status = r.status
 	if r.status/100 == 3 {
 		refusal.Message = c.readable(fmt.Sprintf("%s was redirected to %q. Redirects are not followed: set ov_endpoint to the appliance's own address.",
@@ -89,19 +96,37 @@ func (c *Client) refusal(call call, r *reply) *APIError {
 	return &refusal
 }
 
-func (c *Client) readError(body jsondoc.Object) APIError {
+// readError decides an error's kinds, and only then masks its text. name is that
+// of the object written, if known.
+func (c *Client) readError(body jsondoc.Object, name string) APIError {
+	left := maxErrorTexts
+	return c.readNested(body, name, &left)
+}
+
+func (c *Client) readNested(body jsondoc.Object, name string, left *int) APIError {
+	message := clipped(body.String("message"))
 	e := APIError{
 		Code:    c.readable(body.String("errorCode")),
 		Message: c.readable(body.String("message")),
 		Details: c.readable(body.String("details")),
+		kinds:   kindsOf(body, name),
+		says: func(name string) bool {
+			return strings.Contains(message, name) && wholeWords(name).MatchString(message)
+		},
 	}
 	for _, advice := range append(body.Strings("recommendedActions"), body.String("recommendedActions")) {
+		if *left--; *left < 0 {
+			break
+		}
 		if advice = c.readable(advice); advice != "" {
 			e.Advice = append(e.Advice, advice)
 		}
 	}
 	for _, nested := range body.Objects("nestedErrors") {
-		e.Nested = append(e.Nested, c.readError(nested))
+		if *left <= 0 {
+			break
+		}
+		e.Nested = append(e.Nested, c.readNested(nested, name, left))
 	}
 	return e
 }
@@ -109,12 +134,16 @@ func (c *Client) readError(body jsondoc.Object) APIError {
 // readable makes the appliance's text fit to show. It is masked twice, since
 // tidying can both break a secret up and bring one to light.
 func (c *Client) readable(text string) string {
-	text = c.Redact(strings.Map(printable, NameLinks(c.Redact(text))))
+	text = c.Redact(strings.Map(printable, NameLinks(c.Redact(clipped(text)))))
 	if len(text) > MaxMessageBytes {
 		text = strings.ToValidUTF8(text[:MaxMessageBytes], "") + "..."
 	}
 	return strings.TrimSpace(text)
 }
+
+// clipped bounds the work on a text. It leaves more than is shown, so that a
+// secret which starts in that is still whole.
+func clipped(text string) string { return text[:min(len(text), 4*MaxMessageBytes)] }
 
 func printable(r rune) rune {
 	if unicode.IsControl(r) && r != '\n' && r != '\t' {
@@ -127,11 +156,17 @@ var flatObject = regexp.MustCompile(`\{\s*"(?:[^"\\]|\\.)*"(?:[^{}"]|"(?:[^"\\]|
 
 // NameLinks replaces each {"name":"x","uri":"/rest/y"} in a message by its name.
 func NameLinks(text string) string {
+	return replaceLinks(text, func(l link) string { return cmp.Or(l.Name, l.URI) })
+}
+
+type link struct{ Name, URI string }
+
+func replaceLinks(text string, replace func(link) string) string {
 	return flatObject.ReplaceAllStringFunc(text, func(object string) string {
-		var link struct{ Name, URI string }
-		if json.Unmarshal([]byte(object), &link) != nil || link.URI == "" {
+		var l link
+		if json.Unmarshal([]byte(object), &l) != nil || l.URI == "" {
 			return object
 		}
-		return cmp.Or(link.Name, link.URI)
+		return replace(l)
 	})
 }

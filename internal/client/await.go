@@ -6,8 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/HewlettPackard/oneview-golang/ov"
-
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
@@ -77,5 +75,5 @@ func (c *Client) await(ctx context.Context, subject target, filter string, conce
 // atWork leaves out tasks that a restart of the appliance stranded: they stay
 // in the history, and would block their object for good.
 func (t *task) atWork() bool {
-	return !t.ended() && !ov.T_INERRUPTED.Equal(t.state()) && !ov.T_UNKNOWN.Equal(t.state())
+	return !t.ended() && !t.stranded()
 }

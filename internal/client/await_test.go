@@ -39,7 +39,7 @@ func TestAwaitIdleWaitsHoweverTasksEnd(t *testing.T) {
 		first := taskBody("Running", aboutThing)
 		a.on(getTasks, tasksListed(first), tasksListed(first, otherTask(8, "New", `{"resourceUri":"/rest/things/1"}`)))
 		a.on(getTask, taskIs("Running"), end)
-		a.on("GET /rest/tasks/8", taskIs("Completed"))
+		a.on("GET /rest/tasks/8", answer(200, otherTask(8, "Completed", "null")))
 		waited, err := a.client().AwaitIdle(t.Context(), thingURI)
 		succeed(t, err)
 		expectEqual(t, "waited", waited, true)

@@ -25,6 +25,7 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpguts"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 )
 
@@ -76,6 +77,9 @@ type Client struct {
 	shared  sharedDocuments
 	polls   sharedPolls
 	locks   locks
+
+	// largeListing is the turn of an [allowance].
+	largeListing *semaphore.Weighted
 }
 
 // New checks the configuration. It does not contact the appliance.
@@ -101,6 +105,8 @@ func New(config Config) (*Client, error) {
 		pooled:    newTransport(trust),
 		singleUse: newTransport(trust),
 		session:   newSession(config.SessionToken),
+
+		largeListing: semaphore.NewWeighted(1),
 	}
 	c.singleUse.DisableKeepAlives = true
 	c.KeepSecret(config.Password, config.SessionToken)

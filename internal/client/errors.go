@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
-	"strings"
 )
 
 // What an error means for the caller. Test for these with [errors.Is].
@@ -19,15 +17,6 @@ var (
 	ErrUncertain = errors.New("it is not known whether OneView carried out the request")
 	// ErrBusy is a conflict that may pass: it is not about power or a name.
 	ErrBusy = errors.New("the object is busy")
-)
-
-// Codes vary by kind and release, so refusals are known by their wording too.
-var (
-	aboutVersion   = regexp.MustCompile(`(?i)api[ _-]?version`)
-	aboutDuplicate = regexp.MustCompile(`(?i)duplicate|already[ _]?exist|not[ _]?unique|must be unique|name.*(in[ _]?use|already used|taken)`)
-	aboutPower     = regexp.MustCompile(`(?i)powered on\b`)
-	eTagCode       = regexp.MustCompile(`(^|_)(?i:etag)|E[Tt]ag|PRECONDITION_FAILED`)
-	eTagMismatch   = regexp.MustCompile(`(?i)\betag\b.*(not match|mismatch|stale|out of date)|stale etag`)
 )
 
 // markedError adds a meaning to an error without changing its text.
@@ -66,34 +55,18 @@ func is[T error](err error) bool {
 
 // classify gives the refusal of a call its meaning.
 func classify(call call, r *reply, refusal *APIError) error {
+	aboutVersion := !call.changes || refusal.Is(errAboutVersion)
 	switch {
 	case call.changes && !r.declined():
 		return uncertain(refusal)
 	case (r.status == http.StatusNotFound || r.status == http.StatusGone) && r.isOwnError():
 		return mark(refusal, ErrNotFound)
-	case r.status == http.StatusPreconditionFailed && (!call.changes || refusal.mentions(aboutVersion)):
+	case r.status == http.StatusPreconditionFailed && aboutVersion:
 		return fmt.Errorf("OneView does not accept API version %d; check ov_apiversion: %w", call.version, refusal)
-	case r.status == http.StatusPreconditionFailed, refusal.isAboutETag():
+	case r.status == http.StatusPreconditionFailed, refusal.Is(errAboutETag):
 		return mark(refusal, ErrStale)
-	case r.status == http.StatusConflict && !IsPoweredOn(refusal) && !refusal.mentions(aboutDuplicate):
+	case r.status == http.StatusConflict && !refusal.Is(ErrPoweredOn) && !refusal.Is(ErrExists):
 		return mark(refusal, ErrBusy)
 	}
 	return refusal
-}
-
-// IsPoweredOn reports that a change was refused because the server is running.
-func IsPoweredOn(err error) bool {
-	refusal, ok := errors.AsType[*APIError](err)
-	return ok && (refusal.HasCode("ServerNotOff") ||
-		refusal.holds(func(e *APIError) bool { return aboutPower.MatchString(e.Message) }))
-}
-
-func (e *APIError) mentions(wording *regexp.Regexp) bool {
-	return e.holds(func(e *APIError) bool { return wording.MatchString(e.Code + "\n" + e.Message + "\n" + e.Details) })
-}
-
-func (e *APIError) isAboutETag() bool {
-	return e.mentions(eTagMismatch) || e.holds(func(e *APIError) bool {
-		return eTagCode.MatchString(e.Code) && !strings.Contains(strings.ToUpper(e.Code), "MISSING")
-	})
 }

@@ -82,7 +82,7 @@ func TestUnusableReadIsAnError(t *testing.T) {
 		"null":      {answer(200, "null"), "the body is null"},
 		"list":      {answer(200, "[]"), "the body is an array"},
 		"too deep":  {answer(200, strings.Repeat("[", MaxNesting+1)), "limit of 100 levels"},
-		"too large": {endless, "limit of 64 MiB"},
+		"too large": {endless, "limit of 8 MiB"},
 		"500":       {webPage(500), "no OneView error code"},
 	}, func(t *testing.T, a *appliance, test test) {
 		a.on(getThing, test.answer)

@@ -54,6 +54,7 @@ func collect[T any](ctx context.Context, c *Client, collection string, query url
 	for relistings := 0; ; relistings++ {
 		var kept []T
 		l := newListing(first, func(member jsondoc.Object) { kept = append(kept, keep(member)) })
+		_, l.holdsMembers = any(kept).([]jsondoc.Object)
 		if err := c.readPages(ctx, l, func() bool { return true }); err != nil {
 			return nil, err
 		}
@@ -65,8 +66,9 @@ func collect[T any](ctx context.Context, c *Client, collection string, query url
 
 // readPages asks after each page whether to go on.
 func (c *Client) readPages(ctx context.Context, l *listing, more func() bool) error {
+	defer c.endTurn(&l.memory)
 	for at := l.first; at != (target{}); {
-		page, err := c.readPage(ctx, at)
+		page, err := c.readPageWithin(ctx, at, &l.memory)
 		if err != nil && at != l.first {
 			return inconclusive(err)
 		} else if err != nil {
@@ -83,14 +85,20 @@ func (c *Client) readPages(ctx context.Context, l *listing, more func() bool) er
 }
 
 type page struct {
-	members    []jsondoc.Object
-	total      int
-	size       int
-	self, next target
+	members      []jsondoc.Object
+	total        int
+	size, weight int
+	self, next   target
 }
 
 func (c *Client) readPage(ctx context.Context, at target) (page, error) {
-	call, reply, err := c.read(ctx, at.String())
+	var memory allowance
+	defer c.endTurn(&memory)
+	return c.readPageWithin(ctx, at, &memory)
+}
+
+func (c *Client) readPageWithin(ctx context.Context, at target, memory *allowance) (page, error) {
+	call, reply, err := c.readWithin(ctx, at, memory)
 	if err != nil {
 		return page{}, err
 	}
@@ -98,13 +106,15 @@ func (c *Client) readPage(ctx context.Context, at target) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	p := page{total: int(body.Int("total")), size: reply.size}
-	p.self, _ = parseTarget(withoutOrigin(body.String("uri"))) // It only helps to notice the last page.
+	p := page{total: int(body.Int("total")), size: reply.size, weight: reply.weight, self: shownIn(body)}
 	if p.members, err = membersOf(body); err != nil {
 		return page{}, c.misshapen(call.String(), err)
 	}
 	if p.next, err = nextPageOf(body); err != nil {
 		return page{}, c.misshapen(call.String(), err)
+	}
+	if err := at.checkPage(p); err != nil {
+		return page{}, c.mistaken(call, err)
 	}
 	return p, nil
 }
@@ -138,6 +148,10 @@ type listing struct {
 	seen    map[string]bool
 	visited map[target]bool
 
+	memory allowance
+	// holdsMembers is set if keep holds on to them as they were parsed.
+	holdsMembers bool
+
 	kept      int
 	total     int
 	size      int
@@ -152,6 +166,9 @@ func newListing(first target, keep func(jsondoc.Object)) *listing {
 func (l *listing) add(at target, p page) {
 	l.visited[at] = true
 	l.size += p.size
+	if l.holdsMembers {
+		l.memory.held += p.weight
+	}
 	l.shrank = l.shrank || p.total < l.total
 	l.total = p.total
 	l.fruitless++
@@ -181,6 +198,8 @@ func (l *listing) after(at target, p page) (target, error) {
 		return target{}, err
 	case len(l.visited) >= MaxPages:
 		return target{}, fmt.Errorf("it has more than the limit of %d pages", MaxPages)
+	case l.kept >= MaxMembers:
+		return target{}, fmt.Errorf("it has more than the limit of %d members", MaxMembers)
 	case l.size > MaxListBytes:
 		return target{}, fmt.Errorf("it is larger than the limit of %d MiB", MaxListBytes>>20)
 	}

@@ -103,5 +103,5 @@ func TestDamagedListingIsAnError(t *testing.T) {
 func TestListingStopsAtItsSizeLimit(t *testing.T) {
 	t.Parallel()
 	l := &listing{size: MaxListBytes + 1}
-	expectError(t, errorOf(l.after(target{path: things.Collection}, page{next: target{path: from(1)}})), nil, "limit of 256 MiB")
+	expectError(t, errorOf(l.after(target{path: things.Collection}, page{next: target{path: from(1)}})), nil, "limit of 96 MiB")
 }

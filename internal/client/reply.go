@@ -22,17 +22,27 @@ var (
 type reply struct {
 	status int
 	header http.Header
-	size   int
+	// size is the length of the body, and weight the memory that value takes.
+	size, weight int
 
 	// The body is in value, unless flaw says why not.
 	value jsondoc.Value
 	flaw  error
 }
 
-func readReply(response *http.Response) *reply {
-	body, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
-	r := &reply{status: response.StatusCode, header: response.Header, size: len(body)}
+func readReply(call call, response *http.Response) *reply {
+	r := &reply{status: response.StatusCode, header: response.Header}
+	scale := &scale{room: MaxObjectMemory}
+	if r.ok() && call.room != 0 {
+		scale.room = call.room
+	}
+	body, err := io.ReadAll(io.TeeReader(io.LimitReader(response.Body, MaxReplyBytes+1), scale))
+	r.size, r.weight = len(body), scale.weight
 	switch {
+	case errors.Is(err, errTooHeavy):
+		r.flaw = tooHeavy(call)
+	case errors.Is(err, errTooDeep):
+		r.flaw = err
 	case err != nil:
 		r.flaw = errCutOff
 	case len(body) > MaxReplyBytes:
@@ -48,9 +58,6 @@ func parseBody(body []byte) (jsondoc.Value, error) {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil, errEmpty
 	}
-	if nestsTooDeep(body) {
-		return nil, errTooDeep
-	}
 	value, err := jsondoc.Parse(body)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -59,24 +66,6 @@ func parseBody(body []byte) (jsondoc.Value, error) {
 		return nil, errNotJSON
 	}
 	return value, nil
-}
-
-func nestsTooDeep(body []byte) bool {
-	depth, inString := 0, false
-	for i := 0; i < len(body) && depth <= MaxNesting; i++ {
-		switch b := body[i]; {
-		case b == '\\':
-			i++
-		case b == '"':
-			inString = !inString
-		case inString:
-		case b == '[' || b == '{':
-			depth++
-		case b == ']' || b == '}':
-			depth--
-		}
-	}
-	return depth > MaxNesting
 }
 
 func (r *reply) ok() bool { return r.status/100 == 2 }
@@ -108,6 +97,9 @@ func (c *Client) document(call call, r *reply) (jsondoc.Object, error) {
 		return nil, c.flawed(call, r)
 	case r.object() == nil:
 		return nil, c.misshapen(call.String(), &jsondoc.TypeError{Path: "the body", Want: "an object", Got: r.value})
+	}
+	if err := c.errorIn(r.object()); err != nil {
+		return nil, c.mistaken(call, err)
 	}
 	return r.object(), nil
 }

@@ -124,8 +124,8 @@ func (a *attempts) run(request *retryablehttp.Request) error {
 func (a *attempts) judge(ctx context.Context, response *http.Response, err error) (bool, error) {
 	a.reply, a.err = nil, err
 	if err == nil {
-		a.reply = readReply(response)
-		a.client.secrets.learn(a.reply.value)
+		a.reply = readReply(a.call, response)
+		a.client.secrets.overhear(a.reply.value)
 	}
 	a.pause = a.client.backOff(a.count, response)
 	a.paused += a.pause

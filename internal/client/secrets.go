@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,20 +18,18 @@ const (
 
 	// A shorter secret is masked only as a whole word, or no text would be legible.
 	shortestEmbeddedSecret = 4
+
+	// maxOverheard bounds the memory of secrets that only replies have shown. Each
+	// counts as its length and overheardCost.
+	maxOverheard  = 2 << 20
+	overheardCost = 100
 )
-
-var secretKeyEndings = strings.Fields("password passwd passphrase secret keytab token sessionid communitystring privatekey ssourl consoleurl")
-
-// isSecretKey sees every key of every reply, for which a regexp is too slow.
-func isSecretKey(key string) bool {
-	key = strings.TrimSuffix(strings.ToLower(key), "s")
-	return slices.ContainsFunc(secretKeyEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
-}
 
 // secrets holds every spelling of every secret seen so far.
 type secrets struct {
 	mu        sync.RWMutex
 	spellings map[string]bool
+	overheard int
 }
 
 // KeepSecret adds to what [Client.Redact] masks. The password, session tokens
@@ -43,7 +40,8 @@ func (c *Client) KeepSecret(secrets ...string) {
 	}
 }
 
-// Redact masks every known secret in text.
+// Redact masks every known secret in text. One that is a common word is masked
+// only where it stands as a value.
 func (c *Client) Redact(text string) string {
 	hidden := c.secrets.find(text)
 	var redacted strings.Builder
@@ -88,29 +86,31 @@ func spellingsOf(secret string) []string {
 	}
 }
 
-// learn keeps the secrets anywhere in a JSON value.
-func (s *secrets) learn(value jsondoc.Value) { s.learnUnder("", value) }
+// learn keeps the secrets anywhere in a request.
+func (s *secrets) learn(value jsondoc.Value) {
+	for _, secret := range jsondoc.Secrets(value) {
+		s.keep(secret)
+	}
+}
 
-func (s *secrets) learnUnder(key string, value jsondoc.Value) {
-	switch value := value.(type) {
-	case string:
-		if isSecretKey(key) {
-			s.keep(value)
-		}
-	case jsondoc.Array:
-		for _, element := range value {
-			s.learnUnder(key, element)
-		}
-	case jsondoc.Object:
-		for key, field := range value {
-			s.learnUnder(key, field)
-		}
-		// A PATCH operation or a name-value pair says elsewhere what it holds.
-		if text, ok := value["value"].(string); ok {
-			s.learnUnder(value.String("path"), text)
-			s.learnUnder(value.String("name"), text)
+// overhear keeps those in a reply, for as long as there is room.
+func (s *secrets) overhear(value jsondoc.Value) {
+	for _, secret := range jsondoc.Secrets(value) {
+		if s.makeRoom(secret) {
+			s.keep(secret)
 		}
 	}
+}
+
+func (s *secrets) makeRoom(secret string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	overheard := s.overheard + len(secret) + overheardCost
+	if s.spellings[secret] || overheard > maxOverheard {
+		return false
+	}
+	s.overheard = overheard
+	return true
 }
 
 // find marks the bytes of text that belong to a secret. Secrets may overlap.
@@ -125,7 +125,7 @@ func (s *secrets) find(text string) []bool {
 				break
 			}
 			start += offset
-			if end := start + len(secret); len(secret) >= shortestEmbeddedSecret || !inWord(text, start-1) && !inWord(text, end) {
+			if end := start + len(secret); isEcho(text, start, end) {
 				for i := start; i < end; i++ {
 					hidden[i] = true
 				}
@@ -133,6 +133,15 @@ func (s *secrets) find(text string) []bool {
 		}
 	}
 	return hidden
+}
+
+// isEcho tells a secret in text from the same letters in its ordinary words.
+func isEcho(text string, start, end int) bool {
+	whole := !inWord(text, start-1) && !inWord(text, end)
+	if isCommonWord(text[start:end]) {
+		return whole && !strings.HasPrefix(text[end:], "_") && standsAsValue(text[:start], text[end:])
+	}
+	return whole || end-start >= shortestEmbeddedSecret
 }
 
 func inWord(text string, i int) bool {

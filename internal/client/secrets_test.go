@@ -31,7 +31,7 @@ func TestEchoedSecretsAreMasked(t *testing.T) {
 		"task status":  answer(202, taskBody("Killed", fmt.Sprintf(`"taskStatus":%q`, echo))),
 		"task warning": accepted,
 	}, func(t *testing.T, a *appliance, reply http.HandlerFunc) {
-		a.on(getThing, answer(200, `{"privacyPassphrase":"read-pass"}`))
+		a.on(getThing, answer(200, `{"name":"one","privacyPassphrase":"read-pass"}`))
 		a.on(putThing, reply)
 		a.on(getTask, taskIs("Warning", fmt.Sprintf(`"progressUpdates":[{"statusUpdate":%q}],"taskErrors":[%s]`, echo, refusal)))
 		var log bytes.Buffer

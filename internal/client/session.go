@@ -161,6 +161,7 @@ func (c *Client) logIn(ctx context.Context) (string, error) {
 
 func (c *Client) loginRefused(call call, reply *reply) error {
 	refusal := c.refusal(call, reply)
+	refusal.kinds = nil // They would be taken for those of the request that needed the login.
 	attempt := c.Redact(fmt.Sprintf("cannot log in to OneView at %s as %q", c.Endpoint(), c.config.Username))
 	aboutAccount := slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden}, reply.status)
 	if !aboutAccount || refusal.isSessionLimit() {

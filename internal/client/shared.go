@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -54,8 +55,11 @@ func (c *Client) fill(ctx context.Context, shelf *shelf, at target) ([]byte, err
 // compact takes a fraction of a document's memory, and holds no pointer for the
 // garbage collector to follow.
 func compact(document jsondoc.Object) []byte {
-	encoded, _ := json.Marshal(document) // What was parsed always encodes.
-	return encoded
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false) // It would make six bytes of one.
+	_ = encoder.Encode(document) // What was parsed always encodes.
+	return encoded.Bytes()
 }
 
 // A shelf has what is known of one family of URIs. A write takes the shelf away,
@@ -66,6 +70,7 @@ type shelf struct {
 
 	mu        sync.Mutex
 	documents map[target][]byte
+	size      int
 	demand    demand
 }
 
@@ -82,7 +87,10 @@ func (s *shelf) document(at target) []byte {
 func (s *shelf) put(at target, encoded []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.documents[at] = encoded
+	// What finds no room is read again when it is wanted.
+	if s.size += len(encoded); s.size <= MaxListBytes {
+		s.documents[at] = encoded
+	}
 }
 
 // sharedDocuments has a shelf and a directory for each family of URIs.

@@ -78,7 +78,7 @@ func TestListingNeverSaysThatAnObjectIsGone(t *testing.T) {
 func TestListingHidesNoWrite(t *testing.T) {
 	t.Parallel()
 	a, c := listedThings(t)
-	a.on("PUT /rest/others/1", aThing)
+	a.on("PUT /rest/others/1", answer(204, ""))
 	a.on("GET "+thingAt(15), answer(200, `{"name":"changed"}`))
 	succeed(t, errorOf(c.Write(t.Context(), Request{Method: http.MethodPut, URI: "/rest/others/1"})))
 	thing, err := c.GetShared(t.Context(), thingAt(15))
@@ -123,7 +123,7 @@ func TestFindSharedFollowsANameToAnotherObject(t *testing.T) {
 	t.Parallel()
 	a, c := listedThings(t)
 	a.expectFound(c, "thing-12", 12)
-	a.on("PUT /rest/others/1", aThing)
+	a.on("PUT /rest/others/1", answer(204, ""))
 	succeed(t, errorOf(c.Write(t.Context(), Request{Method: http.MethodPut, URI: "/rest/others/1"})))
 	a.on("GET "+thingAt(12), answer(200, `{"uri":"/rest/things/12","name":"renamed"}`))
 	a.on(getThings, answer(200, `{"total":1,"members":[{"uri":"/rest/things/50","name":"thing-12"}]}`))

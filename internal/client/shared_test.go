@@ -39,7 +39,7 @@ func TestWriteDropsSharedDocuments(t *testing.T) {
 	}, func(t *testing.T, a *appliance, test test) {
 		c := a.client()
 		read := func() { expectEqual(t, "the error", errorOf(c.GetShared(t.Context(), test.read)), nil) }
-		a.on("GET "+test.read, aThing)
+		a.on("GET "+test.read, answer(200, `{"name":"one"}`))
 		a.on("PUT "+test.written, accepted)
 		a.on(getTask, func(w http.ResponseWriter, r *http.Request) {
 			read()

@@ -40,6 +40,7 @@ func (c *Client) eachPage(ctx context.Context, k Kind, query url.Values, take fu
 	var members []jsondoc.Object
 	l := newListing(first, func(member jsondoc.Object) { members = append(members, member) })
 	return c.readPages(ctx, l, func() bool {
+		c.endTurn(&l.memory) // The caller may start a listing of its own.
 		page := members
 		members = nil
 		return take(page)

@@ -49,6 +49,12 @@ func (t *task) ended() bool {
 	return ov.T_COMPLETED.Equal(t.state()) || ov.T_WARNING.Equal(t.state()) || t.failed()
 }
 
+// stranded is true of a task that nothing is known to work on, as after a restart
+// of the appliance. It may stay so for good.
+func (t *task) stranded() bool {
+	return ov.T_INERRUPTED.Equal(t.state()) || ov.T_UNKNOWN.Equal(t.state())
+}
+
 func (t *task) failed() bool {
 	state := t.state()
 	return ov.T_ERROR.Equal(state) || ov.T_TERMINATED.Equal(state) || ov.T_KILLED.Equal(state) ||
@@ -59,11 +65,11 @@ func (t *task) failed() bool {
 // also reads 100%, and a successful one may list errors.
 func (c *Client) outcome(t *task) (warnings []string, err error) {
 	switch {
-	case t.failed():
+	case t.failed(), t.stranded():
 		problems := c.problems(t)
 		failure := &problems[0]
 		failure.Nested = append(failure.Nested, problems[1:]...)
-		if failure.isAboutETag() {
+		if failure.Is(errAboutETag) {
 			return nil, mark(failure, ErrStale)
 		}
 		return nil, failure
@@ -81,9 +87,10 @@ func (c *Client) problems(t *task) []APIError {
 	if len(bodies) == 0 {
 		bodies = []jsondoc.Object{nil}
 	}
+	bodies = bodies[:min(len(bodies), maxErrorTexts)]
 	problems := make([]APIError, len(bodies))
 	for i, body := range bodies {
-		problem := c.readError(body)
+		problem := c.readError(body, t.latest.Object("associatedResource").String("resourceName"))
 		problem.TaskURI, problem.TaskState = c.Redact(t.uri), t.state()
 		if problem.Message == "" {
 			ending := fmt.Sprintf("The task ended in state %s.", t.state())

@@ -17,6 +17,7 @@ import (
 
 const (
 	maxIdleConnections = 64
+	maxHeaderBytes     = 1 << 20
 	idleTimeout        = 30 * time.Second
 )
 
@@ -29,6 +30,7 @@ func newTransport(trust *tls.Config) *http.Transport {
 		TLSClientConfig:        trust,
 		TLSHandshakeTimeout:    ConnectTimeout,
 		MaxIdleConnsPerHost:    maxIdleConnections,
+		MaxResponseHeaderBytes: maxHeaderBytes,
 		IdleConnTimeout:        idleTimeout,
 	}
 }
@@ -58,6 +60,11 @@ type call struct {
 	eTag    string
 	token   string
 	version int
+
+	// name is the one in the body, which a refusal may repeat.
+	name string
+	// room is the memory that the reply may take, if not [MaxObjectMemory].
+	room int
 
 	// changes is set when sending the call twice could do harm.
 	changes bool

@@ -57,6 +57,8 @@ type wait struct {
 	start  time.Time
 	// lastRead is when the task's own URI last answered.
 	lastRead time.Time
+	// strandedAt is zero unless the task is stranded.
+	strandedAt time.Time
 
 	lastErr  error
 	failures int // polls in a row
@@ -65,12 +67,13 @@ type wait struct {
 }
 
 // follow polls until the task ends. No outage ends the wait; only the context
-// does, or the appliance's repeated refusal to show the task.
+// does, or the appliance's repeated refusal to show the task. A stranded task
+// gets as long to be taken up again as a request does to be answered.
 func (c *Client) follow(ctx context.Context, t *task) error {
 	w := &wait{client: c, task: t, start: time.Now()}
 	c.polls.waits.Add(1)
 	defer c.polls.waits.Add(-1)
-	for !t.ended() {
+	for !t.ended() && !w.staysStranded() {
 		select {
 		case <-ctx.Done():
 			return w.abandon(ctx.Err(), w.lastErr)
@@ -87,6 +90,18 @@ func (c *Client) follow(ctx context.Context, t *task) error {
 		return w.abandon(mark(errors.New(w.lastErr.Error()), ErrUncertain), nil)
 	}
 	return nil
+}
+
+func (w *wait) staysStranded() bool {
+	switch {
+	case !w.task.stranded() || w.lastErr != nil:
+		w.strandedAt = time.Time{}
+	case w.strandedAt.IsZero():
+		w.strandedAt = time.Now()
+	default:
+		return time.Since(w.strandedAt) > w.client.config.Patience
+	}
+	return false
 }
 
 // pause lasts until the clock shows a multiple of the interval. Each interval

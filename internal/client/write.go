@@ -72,6 +72,9 @@ func (c *Client) writeCall(request Request) (call, error) {
 		return call{}, err
 	}
 	write := call{method: strings.ToUpper(request.Method), target: target, body: body, upload: request.Upload, eTag: request.ETag, changes: true}
+	if document, ok := request.Body.(jsondoc.Object); ok {
+		write.name = document.String("name")
+	}
 	if c.config.ReadOnly {
 		return call{}, c.errorf("%s was not sent, because ov_read_only is true. To allow changes, set it to false, or unset it and ONEVIEW_OV_READ_ONLY", write)
 	}
@@ -144,6 +147,13 @@ func (c *Client) finishedAtOnce(call call, r *reply) (Result, error) {
 	case r.value == nil:
 		_, err := c.document(call, r)
 		return result, uncertain(err)
+	}
+	err := c.errorIn(r.object())
+	if shown := shownIn(r.object()); shown != (target{}) && call.method != http.MethodPost && call.target.isMember() {
+		err = call.target.checkShown(shown)
+	}
+	if err != nil {
+		return Result{}, uncertain(c.mistaken(call, err))
 	}
 	return result, nil
 }

@@ -108,8 +108,7 @@ func TestUnfinishedTaskIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	forEach(t, map[string]http.HandlerFunc{
 		"running at 100%": taskIs("Running", `"percentComplete":100`),
-		"interrupted":     taskIs("Interrupted"),
-		"unknown":         taskIs("Unknown"),
+		"suspended":       taskIs("Suspended"),
 		"new state":       taskIs("Pondering"),
 		"null":            answer(200, `null`),
 		"wrong types":     answer(200, `{"taskState":1,"associatedResource":[],"progressUpdates":[null],"percentComplete":"x"}`),
@@ -124,6 +123,16 @@ func TestUnfinishedTaskIsWaitedFor(t *testing.T) {
 		}
 		result, err := a.createWith(t.Context(), append(polls, taskIs("Completed", aboutThing))...)
 		succeed(t, err)
+		expectEqual(t, "the resource", result.ResourceURI, thingURI)
+	})
+}
+
+func TestStrandedTaskGetsTimeAndThenFails(t *testing.T) {
+	t.Parallel()
+	forEach(t, map[string]string{"interrupted": "Interrupted", "unknown": "Unknown"}, func(t *testing.T, a *appliance, state string) {
+		succeed(t, errorOf(a.createWith(t.Context(), taskIs(state), taskIs("Running"), taskIs(state), taskIs("Completed"))))
+		result, err := a.createWith(t.Context(), taskIs(state, aboutThing))
+		expectError(t, err, nil, "ended in state "+state, taskURI)
 		expectEqual(t, "the resource", result.ResourceURI, thingURI)
 	})
 }

@@ -3,41 +3,77 @@ package jsondoc
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
-// These are wider than what the client masks, because snapshots and state get
-// passed around, and a newer release may have secrets under any name.
+// These are wide, because a newer release may have secrets under any name.
 var (
-	secretName = regexp.MustCompile(`(?i)passw(or)?d|passphrase|pwd|secret|keytab|token|community|session_?(id|key)|` +
+	secretKey = regexp.MustCompile(`passw(or)?d|passphrase|pwd|secret|keytab|token|community|session_?(id|key)|` +
 		`(private|license|api|auth|priv|encryption|shared|access)_?key|(auth|priv)_?string|(sso|console)_?(url|uri|link)`)
+	// secretStems has a part of each match of secretKey, which is too slow for every key of every reply.
+	secretStems = strings.Fields("pass pwd secret key token community session string sso console")
+	// aboutASecret matches a key that only says something of a secret.
+	aboutASecret = regexp.MustCompile(`(policy|generated)$`)
+
 	secretText = regexp.MustCompile(`(?i)PRIVATE KEY-----|^hplocons:|://[^/@\s]+:[^/@\s]+@|[?&](session_?(key|id)|token|key|password)=`)
 )
 
-// harmless keys only look like secrets.
-var harmless = []string{"secretsGenerated"}
+// pairKeys say what "value" holds in a name-value pair or a PATCH operation.
+var pairKeys = []string{"name", "id", "type", "propertyName", "path"}
 
-// RemoveSecrets makes null, at any depth, each text that is a secret or lies
-// within one. Null is how an appliance itself hides a password.
-func RemoveSecrets(value Value) Value { return removeSecrets(value, false) }
+// IsSecretKey reports whether a JSON key, or an argument, of that name holds a secret.
+func IsSecretKey(key string) bool {
+	key = strings.ToLower(key)
+	hasStem := slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(key, stem) })
+	return hasStem && secretKey.MatchString(key) && !aboutASecret.MatchString(key)
+}
 
-func removeSecrets(value Value, withinSecret bool) Value {
-	switch value := value.(type) {
-	case string:
-		if value != "" && (withinSecret || secretText.MatchString(value)) {
-			return nil
+func (o Object) holdsSecretAt(key string) bool {
+	if key != "value" {
+		return IsSecretKey(key)
+	}
+	named := slices.ContainsFunc(pairKeys, func(key string) bool { return IsSecretKey(o.String(key)) })
+	return named || o.String("valueFormat") == "SecuritySensitive"
+}
+
+// Secrets returns, from any depth, each text that its key shows to be a secret.
+func Secrets(value Value) (secrets []string) {
+	removeTexts(value, false, func(text string, withinSecret bool) bool {
+		if withinSecret {
+			secrets = append(secrets, text)
 		}
-	case Array:
-		for i, element := range value {
-			value[i] = removeSecrets(element, withinSecret)
-		}
-	case Object:
-		// A name-value pair, such as a BIOS setting, says elsewhere what it holds.
-		secretPair := secretName.MatchString(value.String("name")+" "+value.String("id")+" "+value.String("type")+" "+value.String("propertyName")) ||
-			value.String("valueFormat") == "SecuritySensitive"
-		for key, field := range value {
-			named := secretName.MatchString(key) && !slices.Contains(harmless, key)
-			value[key] = removeSecrets(field, withinSecret || named || secretPair && key == "value")
-		}
+		return false
+	})
+	return secrets
+}
+
+// RemoveSecrets makes null what [Secrets] finds, and each text that looks like a
+// secret under any key. Null is how an appliance itself hides a password.
+func RemoveSecrets(value Value) Value {
+	isSecret := func(text string, withinSecret bool) bool { return withinSecret || secretText.MatchString(text) }
+	if removeTexts(value, false, isSecret) {
+		return nil
 	}
 	return value
+}
+
+// removeTexts makes null each text that goes, and reports whether value is one itself.
+func removeTexts(value Value, withinSecret bool, goes func(text string, withinSecret bool) bool) bool {
+	switch value := value.(type) {
+	case string:
+		return value != "" && goes(value, withinSecret)
+	case Array:
+		for i, element := range value {
+			if removeTexts(element, withinSecret, goes) {
+				value[i] = nil
+			}
+		}
+	case Object:
+		for key, field := range value {
+			if field != nil && removeTexts(field, withinSecret || value.holdsSecretAt(key), goes) {
+				value[key] = nil
+			}
+		}
+	}
+	return false
 }

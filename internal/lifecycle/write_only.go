@@ -3,15 +3,12 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"regexp"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/client"
 )
-
-var aboutSecrets = regexp.MustCompile(`(?i)password|secret|passphrase|credential|keytab|community`)
 
 // startChange makes the change of an apply, in which write-only secrets look
 // like any other. It returns nil after an error.
@@ -67,10 +64,7 @@ func (c *Change[M]) RevealSecrets() {
 	c.Declared = c.mapper.Declared(c.Plan, c.config)
 }
 
+// wantsSecret is false of a write that may have happened, which is never repeated blindly.
 func wantsSecret(err error) bool {
-	if refusal, refused := errors.AsType[*client.APIError](err); refused {
-		return aboutSecrets.MatchString(refusal.Error())
-	}
-	blamed, ok := errors.AsType[*ArgumentError](err)
-	return ok && aboutSecrets.MatchString(blamed.Argument+blamed.Error())
+	return errors.Is(err, client.ErrNeedsSecret) && !errors.Is(err, client.ErrUncertain)
 }

@@ -22,7 +22,7 @@ type Server interface {
 // with the process, and lose what it had created.
 func (p *Provider) Server() Server {
 	server, _ := providerserver.NewProtocol6(p)().(Server)
-	return guarded{adopting{skippingEmptyPlans{server, p}}}
+	return guarded{adopting{skippingEmptyPlans{tracked{server, &p.changes}, p}}}
 }
 
 type guarded struct{ Server }

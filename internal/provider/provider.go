@@ -92,6 +92,7 @@ type Provider struct {
 
 	mu      sync.Mutex
 	clients []*client.Client
+	changes sync.RWMutex
 }
 
 var _ interface {

@@ -59,10 +59,11 @@ func TestRecordedConnectionTemplatesDecode(t *testing.T) {
 		t.Skip("there are no recordings")
 	}
 	env := acctest.New(tr)
-	env.Ethernet(subject, 10)
+	own := env.Get(env.Ethernet(subject, 10)).String("connectionTemplateUri")
 	for source, doc := range docs {
 		tr.current = source
-		stop := serveRecording(env, simulator.ConnectionTemplatesPath, doc)
+		doc["uri"] = own
+		stop := serveRecording(env, own, doc)
 		state, diagnostics := env.Lookup("oneview_ethernet_network", `name = "subject"`)
 		stop()
 		env.ExpectSuccess(diagnostics)
@@ -93,13 +94,11 @@ func recordedIn(t *trial, collection string) map[string]jsondoc.Object {
 	return docs
 }
 
-// serveRecording answers for one object, or for every member of a collection.
+// serveRecording answers for one object.
 func serveRecording(env *acctest.Env, uri string, doc jsondoc.Object) (stop func()) {
 	body, _ := json.Marshal(doc) // it was parsed from JSON
 	return env.Sim.Inject(simulator.Fault{
-		Match: func(r simulator.Request) bool {
-			return r.Path == uri || path.Dir(uri) == "/rest" && path.Dir(r.Path) == uri
-		},
+		Match:   func(r simulator.Request) bool { return r.Path == uri },
 		RawBody: string(body), Header: http.Header{"Content-Type": {"application/json"}},
 	})
 }

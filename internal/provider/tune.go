@@ -2,8 +2,11 @@ package provider
 
 import (
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
+
+	"terraform-provider-oneview/internal/client"
 )
 
 // garbageAllowance trades memory for time: the Framework makes much short-lived
@@ -18,6 +21,9 @@ var ballast []byte //nolint:unused // Its effect is on the collector.
 func Tune() {
 	if os.Getenv("GOGC") == "" {
 		ballast = make([]byte, garbageAllowance)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(client.ProcessMemory)
 	}
 	// Terraform's plugin libraries format trace logs even when nobody reads them.
 	if !slices.ContainsFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "TF_LOG") }) {

@@ -110,7 +110,7 @@ func completeLogin(_ context.Context, change *repositoryChange) error {
 	switch name := strings.TrimSpace(user.ValueString()); {
 	case change.Undecided("user_name", "password"), !newUser && !change.Outcome.SecretChanged:
 	case name != "" && password == "":
-		return &lifecycle.ArgumentError{Argument: "password", Err: errors.New("user_name needs a password")}
+		return &lifecycle.ArgumentError{Argument: "password", Err: client.NeedsSecret(errors.New("user_name needs a password"))}
 	case name == "" && password != "":
 		return &lifecycle.ArgumentError{Argument: "user_name", Err: errors.New("a password needs user_name")}
 	case name != "" || !change.Creating():

@@ -137,7 +137,8 @@ func (d device[M]) checkLogin(change *lifecycle.Change[M], purpose string) error
 	if loginOf(change).isComplete() || change.Undecided(d.userArgument, "password") {
 		return nil
 	}
-	return &lifecycle.ArgumentError{Argument: d.userArgument, Err: fmt.Errorf("%s needs %s, and password or password_wo", purpose, d.userArgument)}
+	err := fmt.Errorf("%s needs %s, and password or password_wo", purpose, d.userArgument)
+	return &lifecycle.ArgumentError{Argument: d.userArgument, Err: client.NeedsSecret(err)}
 }
 
 func (d device[M]) add(ctx context.Context, change *lifecycle.Change[M], admin login, host string) (client.Result, error) {
@@ -158,17 +159,10 @@ func (d device[M]) add(ctx context.Context, change *lifecycle.Change[M], admin l
 }
 
 // namedIn returns the hardware that a refusal says is there already, under an address that it does not report.
-func (d device[M]) namedIn(ctx context.Context, c *client.Client, err error) (named jsondoc.Object) {
-	refusal, ok := errors.AsType[*client.APIError](err)
-	if !ok || !strings.Contains(strings.ToLower(refusal.Code+refusal.Message), "already") {
+func (d device[M]) namedIn(ctx context.Context, c *client.Client, err error) jsondoc.Object {
+	if !errors.Is(err, client.ErrExists) {
 		return nil
 	}
 	all, _ := c.Members(ctx, d.kind)
-	for _, doc := range all {
-		// The longest wins, since one name may be part of another.
-		if name := doc.String("name"); len(name) > len(named.String("name")) && strings.Contains(refusal.Message, name) {
-			named = doc
-		}
-	}
-	return named
+	return client.NamedIn(err, all)
 }

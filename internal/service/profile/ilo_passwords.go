@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -89,8 +88,7 @@ func mindingPasswords[M lifecycle.Model](
 }
 
 func askForPasswords(err error, blocks []string) error {
-	refusal, refused := errors.AsType[*client.APIError](err)
-	if !refused || strings.HasPrefix(refusal.Code, "AUTHN_") || !strings.Contains(strings.ToLower(refusal.Error()), "password") {
+	if !errors.Is(err, client.ErrNeedsSecret) {
 		return err
 	}
 	return &lifecycle.ArgumentError{Argument: "management_processor", Err: fmt.Errorf(
