@@ -167,6 +167,9 @@ func TestAccContract(t *testing.T) {
 		}
 		if !c.adopts {
 			env.Send(http.MethodDelete, uri, nil)
+			if typeName == "oneview_server_profile" {
+				first = "allow_data_loss = true\n" + first // Its drives are still on the server.
+			}
 			apply(first, "create", c.first)
 		}
 		cli.Destroy()
