@@ -53,7 +53,7 @@ func TestOrderWhoseReplyIsLostIsNotRepeated(t *testing.T) {
 	env, _, addresses, config := usedPool(t)
 	config += "allocator_count = 2"
 	mend := env.Sim.Inject(simulator.Fault{Method: http.MethodPut, Path: addresses.URI() + "/allocator", CutBody: true})
-	env.ExpectError(addresses.Apply(config), "may have been allocated")
+	env.ExpectError(addresses.Apply(config), "may have been carried out")
 	mend()
 	addresses.ExpectNoChanges(config)
 	env.Expect(env.Get(addresses.URI()), want{"allocatedIdCount": "2"})

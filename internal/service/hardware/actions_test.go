@@ -49,7 +49,7 @@ func TestAccServerPowerAction(t *testing.T) {
 	i := newInvoker(t)
 	i.PowerOn(exampleBlade)
 	pressed := presses(i.Env)
-	i.succeeds("oneview_server_power", "stop", `Switching the power of "Frame1, bay 1"`, "has the power state Off")
+	i.succeeds("oneview_server_power", "stop", "this change stops a running server", `Switching the power of "Frame1, bay 1"`, "has the power state Off")
 	expectList(t, "power events", pressed(), "Off by MomentaryPress")
 }
 
@@ -97,10 +97,10 @@ func TestAccEFuseActionGivesTheBladeItsAddress(t *testing.T) {
 	i.ExpectWarning(warned, "has no iLO address", "oneview_server_refresh", "oneview_bay_efuse", "oneview_enclosure", "/deviceBays/6/bayPowerState")
 
 	pressed, writes := presses(i.Env), i.Writes()
-	i.fails("oneview_bay_efuse", simulator.BladeWithoutILOName, "", "is on, and this cuts its power", `power_off = "graceful"`)
+	i.fails("oneview_bay_efuse", simulator.BladeWithoutILOName, "", "would stop a running server", `power_off = "graceful"`)
 	i.fails("oneview_bay_efuse", simulator.RackServerName(1), "", "not a blade", "oneview_ilo_reset")
 	acctest.ExpectWrites(t, writes())
-	i.succeeds("oneview_bay_efuse", "blade", `E-fusing the bay of "Frame3, bay 6"`, "has the iLO address "+simulator.BladeILOAddress(3, 6))
+	i.succeeds("oneview_bay_efuse", "blade", "this change stops a running server", `E-fusing the bay of "Frame3, bay 6"`, "has the iLO address "+simulator.BladeILOAddress(3, 6))
 	expectList(t, "power events", pressed(), "Off by MomentaryPress", "On by MomentaryPress")
 	expectCured(t, i.Env)
 }

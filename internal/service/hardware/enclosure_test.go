@@ -44,7 +44,7 @@ func TestManagedEnclosureWithAProfileIsNotRemoved(t *testing.T) {
 	env.Expect(env.LastBody(http.MethodPost, simulator.EnclosuresPath), acctest.Want{"updateFirmwareOn": "EnclosureOnly", "forceInstallFirmware": "true"})
 	env.Expect(it.State(), acctest.Want{"state": "Configured", "fw_baseline_uri": simulator.FirmwareURI})
 	assignProfile(env, "Row2, bay 1")
-	env.ExpectError(it.Destroy(), "still use it", `"web", on "Row2, bay 1"`)
+	env.ExpectError(it.Destroy(), "would cut servers off", `"web", on "Row2, bay 1"`)
 }
 
 // The legacy provider's way to rename leaves the old name in the configuration.
@@ -67,14 +67,14 @@ func TestEFuseThroughTheEnclosureObeysThePowerRules(t *testing.T) {
 	it.Converge(named("Frame1"))
 	pressed, writes := presses(env), env.Writes()
 	eFuse := request("devicebays/2/baypowerstate/", "e-fuse ")
-	env.ExpectError(it.Plan(eFuse).Diagnostics, "is on, and this cuts its power", `power_off = "graceful"`)
+	env.ExpectError(it.Plan(eFuse).Diagnostics, "would stop a running server", `power_off = "graceful"`)
 	env.ExpectError(it.Plan(request("/deviceBays/13/bayPowerState", "E-Fuse")).Diagnostics, "no device bay 13")
 	acctest.ExpectWrites(t, writes())
 
 	env.Sim.IgnoreShutdown(blade, true)
 	env.ExpectError(it.Apply(eFuse+`power_off = "graceful"`), "did not shut down", "The bay was left alone")
 	expectList(t, "power events", pressed(), "Off by MomentaryPress")
-	env.ExpectWarning(it.Converge(eFuse+`power_off = "force"`), "a server is stopped")
+	env.ExpectWarning(it.Converge(eFuse+`power_off = "force"`), "this change stops a running server")
 	expectList(t, "power events", pressed(), "Off by MomentaryPress", "Off by PressAndHold", "On by MomentaryPress")
 	writes()
 	it.Converge(eFuse)

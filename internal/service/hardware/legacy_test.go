@@ -34,7 +34,7 @@ func TestAccLegacyStateIsTakenOverWithNoWrite(t *testing.T) {
 	cli, writes := files.Relocated().Open(t), env.Writes()
 
 	first := cli.Run("apply", "-auto-approve")
-	env.ExpectWarning(first.Diagnostics, "one_time_boot is not sent")
+	env.ExpectWarning(first.Diagnostics, "one_time_boot is recorded and not sent")
 	env.ExpectWarning(first.Diagnostics, "mp_hosts_and_ranges has had no effect")
 	if want := map[string]string{"oneview_server_hardware.rack": "update"}; !maps.Equal(first.Actions, want) {
 		t.Errorf("the first plan was %v, want %v", first.Actions, want)

@@ -35,7 +35,7 @@ func TestOrdersAreGivenOnce(t *testing.T) {
 	it.Converge(blade + "one_time_boot = \"Network\"\n" + power("On", "MomentaryPress"))
 	env.Expect(env.Get(it.URI()), acctest.Want{"oneTimeBoot": "Normal"})
 	restart := blade + "one_time_boot = \"Network\"\n" + power("On", "Reset")
-	env.ExpectWarning(it.Converge(restart), "interrupts a running server", "restarts it")
+	env.ExpectWarning(it.Converge(restart), "this change stops a running server", "restarts it")
 	writes := env.Writes()
 	it.Converge(restart + `uid_state = "On"`)
 	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI())
@@ -91,8 +91,10 @@ func TestServerWithAProfileIsNotRemoved(t *testing.T) {
 	it := env.Resource(serverType)
 	it.Converge(rangeOf("192.0.2.50-192.0.2.52"))
 	profile, writes := assignProfile(env, "192.0.2.52"), env.Writes()
-	env.ExpectError(it.Destroy(), "still use it", `"web"`)
-	env.ExpectError(it.Apply(rangeOf("192.0.2.50")), "still use it", `"web"`)
+	env.ExpectWarning(it.PlanDestroy().Diagnostics, "this change cuts servers off", `"web"`)
+	env.ExpectWarning(it.Plan(rangeOf("192.0.2.50")).Diagnostics, "this change cuts servers off", `"web"`)
+	env.ExpectError(it.DestroyWithConsent(), "would cut servers off", `"web"`, "unassign")
+	env.ExpectError(it.Apply(rangeOf("192.0.2.50")), "would cut servers off", `"web"`)
 	acctest.ExpectWrites(t, writes())
 	env.ExpectSuccess(profile.Destroy())
 	env.ExpectSuccess(it.Destroy())
@@ -174,14 +176,35 @@ func TestRangeIsAdoptedThroughOneImport(t *testing.T) {
 
 func TestRangeKeepsItsServersWhenTheFirstIsGone(t *testing.T) {
 	t.Parallel()
-	env := newAppliance(t)
-	it, config := env.Resource(serverType), rangeOf("192.0.2.50-192.0.2.52")
-	it.Converge(config)
-	remove(env, it.URI())
-	env.ExpectWarning(it.Refresh(), "the first server of its range is gone", "192.0.2.51", "192.0.2.52")
-	env.ExpectError(it.Apply(config), "import {")
-	env.ExpectSuccess(it.Import("192.0.2.51"))
-	writes := env.Writes()
-	it.Converge(config)
-	acctest.ExpectWrites(t, writes(), "POST "+simulator.HardwarePath)
+	for name, config := range map[string]string{
+		"range":    rangeOf("192.0.2.50-192.0.2.52"),
+		"hostname": rangeOf("192.0.2.51-192.0.2.52") + `hostname = "192.0.2.50"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			env := newAppliance(t)
+			it := env.Resource(serverType)
+			it.Converge(config)
+			remove(env, it.URI())
+			writes := env.Writes()
+			it.Converge(config)
+			acctest.ExpectWrites(t, writes(), "POST "+simulator.HardwarePath)
+
+			plan := it.PlanDestroy()
+			remove(env, it.URI())
+			env.ExpectSuccess(plan.Apply())
+			env.ExpectNames(simulator.HardwarePath)
+
+			it.Converge(config)
+			for _, server := range env.List(simulator.HardwarePath) {
+				if env.ExpectSuccess(it.Refresh()); it.State() == nil {
+					t.Fatal("the range left state while it had a server")
+				}
+				remove(env, server.String("uri"))
+			}
+			if env.ExpectSuccess(it.Refresh()); it.State() != nil {
+				t.Error("the range is in state with no server")
+			}
+		})
+	}
 }
