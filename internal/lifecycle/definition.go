@@ -37,6 +37,7 @@ type Definition[M Model] struct {
 	Links      []Link
 	References []Reference[M]
 	Harm       Harm[M]
+	OneOffs    []OneOff[M]
 	// TemplateKey is the JSON key of the object that this one inherits from.
 	TemplateKey string
 
@@ -72,8 +73,9 @@ type Definition[M Model] struct {
 	// Compare names the arguments that force a replacement, where "fixed" cannot
 	// say it. It may also set the value that an argument is planned with.
 	Compare func(config, prior *M) (replace []string)
-	// Gone may warn of what stays behind when a refresh finds the object gone.
-	Gone func(report Reporter, prior *M)
+	// Members returns the URIs of all the objects that a resource has, if it has
+	// several. When its own is gone, the first that is left takes its place.
+	Members func(state *M) []string
 	// Derive fills the attributes that the document does not hold.
 	Derive func(context.Context, *Reading[M]) error
 
@@ -176,4 +178,6 @@ type Reading[M Model] struct {
 	// Targets has the object behind each reference that the document sets.
 	Targets map[string]jsondoc.Object
 	Notes   Notes
+	// TakenOver is true from an import or a takeover until the first update.
+	TakenOver bool
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
 )
@@ -21,7 +22,15 @@ func (r *managed[M]) Delete(ctx context.Context, req resource.DeleteRequest, res
 	ctx, cancel := limit(ctx, baseOf(prior).Timeouts.Delete, r.timeout(), diags)
 	defer cancel()
 
-	if err := r.destroy(ctx, change); err != nil && !errors.Is(err, errGone) {
+	err := r.destroy(ctx, change)
+	for _, member := range r.members(prior) {
+		if !errors.Is(err, errGone) {
+			break
+		}
+		change.URI, baseOf(change.Prior).URI = member, types.StringValue(member)
+		err = r.destroy(ctx, change)
+	}
+	if err != nil && !errors.Is(err, errGone) {
 		change.fail(r.destroyVerb(change), fmt.Errorf("%w\n\nIt stays in state", err))
 		// Consent was for this run only.
 		m.Destroy = plannedDestroy{}

@@ -92,6 +92,7 @@ func (e *engine[M]) observe(ctx context.Context, report Reporter, uri string, do
 		base.ID = baseOf(known).ID
 	}
 	reading := &Reading[M]{Reporter: report, Client: e.client, Doc: doc, Live: live, Known: known, Notes: m.Notes, Targets: map[string]jsondoc.Object{}}
+	reading.TakenOver = m.takenOver()
 	for _, reference := range e.References {
 		if err := reference.read(ctx, reading, m); err != nil {
 			return nil, err

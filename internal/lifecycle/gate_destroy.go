@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -185,7 +186,8 @@ func (r *managed[M]) showDestroy(change *Change[M], verdict impact.Verdict) {
 	}
 	change.showImpact(impact.Verdict{Allowed: verdict.Allowed}, nil)
 	if len(verdict.Unsure) > 0 {
+		advice := cmp.Or(verdict.Unsure[0].Instead, "To delete it all the same, name it in ov_allow_destroy")
 		change.warnOfHarm(impact.CutOff, describe(verdict.Unsure, nil)+"\n\nUnless these have stopped using it by then, "+
-			"the delete is refused, and nothing is cut off. To delete it all the same, name it in ov_allow_destroy.")
+			"the delete is refused, and nothing is cut off. "+advice+".")
 	}
 }

@@ -96,7 +96,9 @@ func (r *managed[M]) replaced(ctx context.Context, change *Change[M], prior *M) 
 	m := change.memory
 	uri, protected := m.URI, m.Protected
 	if uri == "" {
-		if r.Adopts != nil || r.Harm.OfDestroy == nil {
+		// Hardware with no address is meant to have a namesake: it is found by its name.
+		foundByName := r.Address != nil && r.Address(change.Plan) == ""
+		if r.Adopts != nil || r.Harm.OfDestroy == nil || foundByName {
 			return nil, nil
 		}
 		namesake, err := r.client.FindShared(ctx, r.Kind, r.plannedName(change))

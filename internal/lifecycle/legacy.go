@@ -18,6 +18,7 @@ func (r *managed[M]) isLegacy(state *M, m *memory) bool {
 // what is declared, and keeps all else that it finds.
 func (r *managed[M]) takeOver(legacy *M, doc jsondoc.Object, m *memory) *M {
 	*m = *newMemory()
+	m.FromLegacy = true
 	m.hold(r.mapper.HoldingsOf(r.mapper.FromLegacy(legacy, false)))
 	// An annex holds nothing but what somebody put there, so its blocks were declared.
 	state := r.mapper.FromLegacy(legacy, r.inherits(doc) && !r.Kind.Annex)

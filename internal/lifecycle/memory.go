@@ -29,6 +29,10 @@ type memory struct {
 	// Importing lasts until the first read, Imported until the first update.
 	Importing bool `json:"importing,omitempty"`
 	Imported  bool `json:"imported,omitempty"`
+	// FromLegacy lasts from a takeover, and InDoubt from a write with a one-off
+	// order whose fate is not known, until the next update.
+	FromLegacy bool `json:"from_legacy,omitempty"`
+	InDoubt    bool `json:"in_doubt,omitempty"`
 
 	// Kept is [mapper.Ownership.Kept].
 	Kept []string `json:"kept,omitempty"`
@@ -72,6 +76,7 @@ func recall(ctx context.Context, private privateReader, diags *diag.Diagnostics)
 		diags.AddError("Cannot read the resource's private state", err.Error()+"\n\nRemove the resource from state and import it again.")
 	}
 	m.upgrade()
+	m.upgradeServerNotes()
 	return m
 }
 
@@ -85,5 +90,10 @@ func (m *memory) store(ctx context.Context, private privateState, diags *diag.Di
 }
 
 func (m *memory) ownership(state *Base, inherits bool) mapper.Ownership {
-	return mapper.Ownership{Managed: mapper.Strings(state.ManagedBlocks), Kept: m.Kept, Inherits: inherits, Imported: m.Imported}
+	return mapper.Ownership{
+		Managed: mapper.Strings(state.ManagedBlocks), Kept: m.Kept, Inherits: inherits, Imported: m.Imported || m.InDoubt,
+	}
 }
+
+// takenOver is true from an import or a takeover until the first update.
+func (m *memory) takenOver() bool { return m.Imported || m.FromLegacy }

@@ -40,3 +40,12 @@ func oldDisks(datumType string, match []string) impact.Datum {
 	drives, _ := strconv.ParseInt(match[4], 10, 64)
 	return impact.Datum{Type: datumType, Name: name, Slot: match[2], RAIDLevel: match[3], Drives: drives}
 }
+
+// upgradeServerNotes reads the two notes in which release 12.0.0 marked a server's takeover.
+func (m *memory) upgradeServerNotes() {
+	if m.Notes["read"] != nil && m.Notes["own"] == nil {
+		m.FromLegacy = true
+	}
+	delete(m.Notes, "read")
+	delete(m.Notes, "own")
+}

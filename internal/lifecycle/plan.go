@@ -65,6 +65,7 @@ func (r *managed[M]) planWrite(ctx context.Context, change *Change[M], config *M
 		return "update", fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
 			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(planned.Fixed))
 	case len(replace) == 0:
+		r.recordFoundOrders(change)
 		return "update", r.review(ctx, change)
 	case r.run != nil && !r.run.ledger.wasRefreshed(r.entry(change.URI)):
 		return "update", errUnplanned(replace)

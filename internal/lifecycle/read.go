@@ -28,11 +28,9 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	defer cancel()
 	report := r.reporter(&resp.Diagnostics, prior)
 
-	uri, doc, err := r.fetch(ctx, r.client.GetShared, baseOf(prior), m)
+	uri, doc, err := r.fetchAnyMember(ctx, prior, m)
 	if errors.Is(err, errGone) {
-		if resp.State.RemoveResource(ctx); r.Gone != nil {
-			r.Gone(report, prior)
-		}
+		resp.State.RemoveResource(ctx)
 		// Left in place, it would make the next create look like a replacement.
 		(&memory{}).store(ctx, resp.Private, &resp.Diagnostics)
 		return
@@ -53,6 +51,26 @@ func (r *managed[M]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	}
 	r.save(ctx, state, m, record{&resp.State, resp.Identity, resp.Private}, &resp.Diagnostics)
 	r.run.ledger.refreshes(r.entry(uri), m)
+}
+
+// fetchAnyMember moves the state on to another of its members, if its own object is gone.
+func (r *managed[M]) fetchAnyMember(ctx context.Context, state *M, m *memory) (uri string, doc jsondoc.Object, err error) {
+	uri, doc, err = r.fetch(ctx, r.client.GetShared, baseOf(state), m)
+	for _, member := range r.members(state) {
+		if !errors.Is(err, errGone) {
+			break
+		}
+		baseOf(state).URI = types.StringValue(member)
+		uri, doc, err = r.fetch(ctx, r.client.GetShared, baseOf(state), m)
+	}
+	return uri, doc, err
+}
+
+func (d *Definition[M]) members(state *M) []string {
+	if d.Members == nil {
+		return nil
+	}
+	return d.Members(state)
 }
 
 // fetch reads the object in state. Only errGone says that it does not exist.

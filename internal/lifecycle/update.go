@@ -27,6 +27,7 @@ func (r *managed[M]) Update(ctx context.Context, req resource.UpdateRequest, res
 	ctx, cancel := limit(ctx, baseOf(plan).Timeouts.Update, r.timeout(), diags)
 	defer cancel()
 	defer r.run.Turns.Working()()
+	r.recordFoundOrders(change)
 
 	state, err := r.apply(ctx, change, r.update)
 	if _, advised := errors.AsType[*ArgumentError](err); err != nil && state == nil && change.sent && !advised {
@@ -41,7 +42,7 @@ func (r *managed[M]) Update(ctx context.Context, req resource.UpdateRequest, res
 	case change.inDoubt:
 		// State still says that the order was not given, so the next apply would repeat it.
 		m = recall(ctx, req.Private, diags)
-		m.Imported = true
+		m.InDoubt = true
 		m.store(ctx, resp.Private, diags)
 	}
 }
@@ -155,7 +156,8 @@ func (r *managed[M]) apply(ctx context.Context, change *Change[M], writeDocument
 		reference.rememberTyped(change)
 	}
 	state, missing, readErr := r.readBack(ctx, change, err != nil)
-	change.memory.Imported, change.memory.CreateFailed = false, false
+	m := change.memory
+	m.Imported, m.FromLegacy, m.InDoubt, m.CreateFailed = false, false, false, false
 	switch {
 	case readErr != nil:
 		// Only a warning: an error would taint a good object.

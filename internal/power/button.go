@@ -82,7 +82,12 @@ func (o Operator) Reset(ctx context.Context, uri, control string) error {
 // Settled reads a server once any change of its power has ended, or has been
 // waited for long enough. The button toggles, so a second press would undo the first.
 func (o Operator) Settled(ctx context.Context, uri string) (oneview.Server, error) {
-	if _, err := o.Client.AwaitIdle(ctx, uri); err != nil {
+	_, err := o.Client.AwaitIdle(ctx, uri)
+	if wait, ok := errors.AsType[*client.WaitError](err); ok {
+		// The task is not the caller's, so it leaves no order in doubt.
+		err = fmt.Errorf("waiting for the task %s: %w", wait.TaskURI, wait.Err)
+	}
+	if err != nil {
 		return oneview.Server{URI: uri}, err
 	}
 	return o.await(ctx, uri, func(server oneview.Server) bool { return !server.Switching() })
@@ -97,10 +102,13 @@ func (o Operator) shutDown(ctx context.Context, uri string) error {
 		return err
 	}
 	server, err := o.await(ctx, uri, oneview.Server.Off)
-	if err == nil && !server.Off() {
+	if err != nil {
+		return fmt.Errorf("%w: %w", client.ErrUncertain, err)
+	}
+	if !server.Off() {
 		return ErrShutdownIgnored
 	}
-	return err
+	return nil
 }
 
 func request(uri, state, control string) client.Request {

@@ -11,6 +11,9 @@ import (
 // RestartLimit is the time for an interrupted change to end, and its server to start.
 const RestartLimit = 45 * time.Minute
 
+// ErrLeftOff says that a turn could not start a server again.
+var ErrLeftOff = errors.New("the server was stopped for this change, and may still be off. Power it on in OneView")
+
 // Turn is the right to have some running servers stopped. Whoever takes one must end it.
 type Turn struct {
 	operator Operator
@@ -91,7 +94,7 @@ func (t *Turn) restart(ctx context.Context, stopped stoppedServer) error {
 		return nil
 	}
 	if err := t.operator.Start(ctx, stopped.uri); err != nil {
-		return fmt.Errorf("the server was stopped for this change, and may still be off. Power it on in OneView.\n\n%w", err)
+		return fmt.Errorf("%w.\n\n%w", ErrLeftOff, err)
 	}
 	return nil
 }

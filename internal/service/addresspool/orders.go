@@ -2,8 +2,6 @@ package addresspool
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -28,23 +26,38 @@ func giveOrders[M lifecycle.Model](ctx context.Context, change *lifecycle.Change
 	}
 	if addresses := mapper.Strings(collect); len(addresses) > 0 && !collect.Equal(prior.Collect) {
 		if err := collectAddresses(ctx, change.Reporter, change.URI, addresses); err != nil {
-			plan.Collect, plan.Allocate = prior.Collect, prior.Allocate
-			return &lifecycle.ArgumentError{Argument: "collector_id_list", Err: err}
+			plan.Allocate = prior.Allocate
+			return failed(change, "collector_id_list", err, func() { plan.Collect = prior.Collect })
 		}
 	}
 	if count := allocate.ValueInt64(); count > 0 && !allocate.Equal(prior.Allocate) {
-		err := allocateAddresses(ctx, change.Reporter, change.URI, count)
-		if errors.Is(err, client.ErrUncertain) {
-			// Repeated, it could take twice as many.
-			err = fmt.Errorf("%w\n\nThe addresses may have been allocated, so the order will not be given again. Look at the pool in OneView", err)
-		} else if err != nil {
-			plan.Allocate = prior.Allocate
-		}
-		if err != nil {
-			return &lifecycle.ArgumentError{Argument: "allocator_count", Err: err}
+		if err := allocateAddresses(ctx, change.Reporter, change.URI, count); err != nil {
+			return failed(change, "allocator_count", err, func() { plan.Allocate = prior.Allocate })
 		}
 	}
 	return nil
+}
+
+// failed has an order planned again, unless it may have been carried out.
+func failed[M lifecycle.Model](change *lifecycle.Change[M], argument string, err error, planAgain func()) error {
+	if lifecycle.InDoubt(err) {
+		err = change.NotRepeated(argument, err)
+	} else {
+		planAgain()
+	}
+	return &lifecycle.ArgumentError{Argument: argument, Err: err}
+}
+
+func oneOffs[M lifecycle.Model](poolOf func(*M) *pool) []lifecycle.OneOff[M] {
+	return []lifecycle.OneOff[M]{{
+		Argument: "allocator_count",
+		IsSet:    func(m *M) bool { return poolOf(m).Allocate.ValueInt64() > 0 || poolOf(m).Allocate.IsUnknown() },
+		Copy:     func(from, to *M) { poolOf(to).Allocate = poolOf(from).Allocate },
+	}, {
+		Argument: "collector_id_list",
+		IsSet:    func(m *M) bool { return len(poolOf(m).Collect.Elements()) > 0 || poolOf(m).Collect.IsUnknown() },
+		Copy:     func(from, to *M) { poolOf(to).Collect = poolOf(from).Collect },
+	}}
 }
 
 func warnOfEarlyOrders(report lifecycle.Reporter, plan *pool) {

@@ -42,11 +42,13 @@ type fragment struct {
 	Type  types.String `tfsdk:"fragment_type" ov:"fragmentType,readonly"`
 }
 
+func poolOfRange(m *rangeModel) *pool { return &m.pool }
+
 func addressRange() *lifecycle.Definition[rangeModel] {
 	return &lifecycle.Definition[rangeModel]{
 		Name: "ipv4_range", Kind: ranges, ID: client.LastPart, Twins: rangesAtSameStart, Lookup: findRange,
 		WireType: func(int) string { return rangeType },
-		Complete: withholdEnabled, Send: sendRange, Apply: applyRange,
+		Complete: withholdEnabled, Send: sendRange, Apply: applyRange, OneOffs: oneOffs(poolOfRange),
 		Schema: schema.Schema{
 			MarkdownDescription: "A range of addresses in an IPv4 subnet, from which OneView numbers iLOs, interconnects and connections.",
 			Attributes: attrs.Join(poolAttributes(attrs.ReadOnlyString), attrs.Map{
@@ -107,7 +109,7 @@ func sendRange(ctx context.Context, change *lifecycle.Change[rangeModel]) (err e
 }
 
 func applyRange(ctx context.Context, change *lifecycle.Change[rangeModel], write lifecycle.Step) error {
-	return giveOrders(ctx, change, func(m *rangeModel) *pool { return &m.pool }, func(ctx context.Context) error {
+	return giveOrders(ctx, change, poolOfRange, func(ctx context.Context) error {
 		if err := write(ctx); err != nil || change.Prior != nil || !mapper.Known(change.Declared.Enabled) {
 			return err
 		}

@@ -31,18 +31,20 @@ type subnetModel struct {
 	RangeURIs  types.Set    `tfsdk:"range_uris"  ov:"rangeUris,readonly"`
 }
 
+func poolOfSubnet(m *subnetModel) *pool { return &m.pool }
+
 func subnet() *lifecycle.Definition[subnetModel] {
 	rangeURIs := attrs.SetOf(attrs.String("URIs of the subnet's ranges." + attrs.IgnoredNote))
 	rangeURIs.Validators = []validator.Set{attrs.Ignored{}}
 	return &lifecycle.Definition[subnetModel]{
-		Name: "id_pools_ipv4_subnets", Kind: subnets, ID: client.LastPart, Lookup: findSubnet,
+		Name: "id_pools_ipv4_subnets", Kind: subnets, ID: client.LastPart, Lookup: findSubnet, OneOffs: oneOffs(poolOfSubnet),
 		WireType: func(int) string { return "Subnet" },
 		Derive: func(_ context.Context, reading *lifecycle.Reading[subnetModel]) error {
 			reading.Live.SubnetID = reading.Live.ID
 			return nil
 		},
 		Apply: func(ctx context.Context, change *lifecycle.Change[subnetModel], write lifecycle.Step) error {
-			return giveOrders(ctx, change, func(m *subnetModel) *pool { return &m.pool }, write)
+			return giveOrders(ctx, change, poolOfSubnet, write)
 		},
 		Schema: schema.Schema{
 			MarkdownDescription: "An IPv4 subnet, whose ranges supply addresses to frames and networks. Destroying it also deletes its ranges.",

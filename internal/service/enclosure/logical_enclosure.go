@@ -39,6 +39,7 @@ type logicalChange = lifecycle.Change[logicalModel]
 func logicalEnclosure() *lifecycle.Definition[logicalModel] {
 	return &lifecycle.Definition[logicalModel]{
 		Name: "logical_enclosure", Kind: interconnect.LogicalEnclosures, Schema: logicalSchema(), Timeout: interconnect.UpdateTimeout,
+		OneOffs:  interconnect.UpdateOrder(func(m *logicalModel) *interconnect.Following { return &m.Following }),
 		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical,
 		Harm:     lifecycle.Harm[logicalModel]{OfDestroy: logicalRemoval, OfWrite: logicalImpact},
 		Complete: completeLogical, Review: reviewLogical, Apply: applyLogical,

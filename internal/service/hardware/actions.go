@@ -1,6 +1,7 @@
 package hardware
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +11,10 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const serverDescription = "Name, serial number, iLO address or URI of the server."
@@ -31,19 +34,32 @@ type serverAction struct {
 	// start comes before the server's name in the first message, and end after it in the last.
 	start string
 	end   func(server jsondoc.Object) string
-	do    func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error
+	// impact is nil for an action that disturbs no server.
+	impact func(ctx context.Context, c *client.Client, server jsondoc.Object, order *serverOrder) (impact.Impact, error)
+	do     func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error
 }
 
 // Actions lists the package's actions.
 func Actions() (all []func() action.Action) {
 	for _, a := range []serverAction{powerAction(), refreshAction, iloResetAction, oneTimeBootAction, eFuseAction} {
 		all = append(all, lifecycle.NewAction(lifecycle.Action[serverOrder]{
-			Name: a.name, Description: a.description, Verb: a.verb, Noun: Servers.Noun, Invoke: a.invoke,
+			Name: a.name, Description: a.description, Verb: a.verb, Noun: Servers.Noun, Impact: a.assess, Invoke: a.invoke,
 			Arguments: attrs.Join(attrs.Map{"server": attrs.Name(serverDescription)}, a.arguments),
 			Subject:   func(order *serverOrder) string { return order.Server.ValueString() },
 		}))
 	}
 	return all
+}
+
+func (a serverAction) assess(ctx context.Context, call *lifecycle.Call, order *serverOrder) (impact.Impact, error) {
+	if a.impact == nil {
+		return nil, nil
+	}
+	server, err := call.Find(ctx, "server", Servers, order.Server.ValueString())
+	if err != nil {
+		return nil, err
+	}
+	return a.impact(ctx, call.Client, server, order)
 }
 
 func (a serverAction) invoke(ctx context.Context, call *lifecycle.Call, order *serverOrder) error {
@@ -77,6 +93,10 @@ func powerAction() serverAction {
 		description: "Starts, shuts down or restarts a server. It cuts the power only if `power_control` says so.",
 		start:       "Switching the power of",
 		end:         func(server jsondoc.Object) string { return "has the power state " + server.String("powerState") },
+		impact: func(_ context.Context, _ *client.Client, doc jsondoc.Object, order *serverOrder) (impact.Impact, error) {
+			server, err := jsondoc.View[oneview.Server](doc)
+			return order.impactOn(server), cmp.Or(order.check(), err)
+		},
 		do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
 			return order.carryOut(ctx, o.power(), server.String("uri"))
 		},
@@ -114,14 +134,28 @@ var eFuseAction = serverAction{
 	description: "Takes all power from a blade's bay for a moment, as if the blade were pulled out and put back. " +
 		"It cures an iLO that hangs or has no address.",
 	arguments: attrs.Map{"power_off": bayConsentAttribute()},
-	do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
-		enclosureURI, isBlade := Enclosures.URI(server.String("locationUri"))
-		if !isBlade {
-			return &lifecycle.ArgumentError{Argument: "server", Err: errors.New("it is not a blade, so it has no bay. To restart its iLO, use the action oneview_ilo_reset")}
+	impact: func(ctx context.Context, c *client.Client, server jsondoc.Object, order *serverOrder) (impact.Impact, error) {
+		b, err := eFuseOf(server, order)
+		if err != nil {
+			return nil, err
 		}
-		_, err := o.resetBay(ctx, bayReset{
-			enclosureURI: enclosureURI, bay: server.Int("position"), value: eFuse, powerOff: lifecycle.PowerOffIn(order.PowerOff),
-		})
+		_, harm, err := b.assess(ctx, c.Get)
+		return harm, err
+	},
+	do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
+		b, err := eFuseOf(server, order)
+		if err == nil {
+			_, err = o.resetBay(ctx, b)
+		}
 		return err
 	},
+}
+
+func eFuseOf(server jsondoc.Object, order *serverOrder) (bayReset, error) {
+	enclosureURI, inEnclosure := Enclosures.URI(server.String("locationUri"))
+	if !inEnclosure {
+		err := errors.New("it is not a blade, so it has no bay. To restart its iLO, use the action oneview_ilo_reset")
+		return bayReset{}, &lifecycle.ArgumentError{Argument: "server", Err: err}
+	}
+	return bayReset{enclosureURI, server.Int("position"), eFuse, lifecycle.PowerOffIn(order.PowerOff)}, nil
 }

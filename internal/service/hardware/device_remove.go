@@ -6,8 +6,10 @@ import (
 	"fmt"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // letsGo reports whether a destroy leaves the hardware, and says so.
@@ -23,22 +25,40 @@ func (d device[M]) letsGo(change *lifecycle.Change[M], discovered bool) bool {
 	return true
 }
 
-// checkNoProfiles keeps the chosen servers from being removed from under their profiles.
-func checkNoProfiles(ctx context.Context, c *client.Client, chosen func(server jsondoc.Object) bool) error {
-	servers, err := c.Members(ctx, Servers)
+// removalImpact lists the profiles on the chosen servers. OneView does not remove
+// hardware from under them, so no consent will do.
+func removalImpact(ctx context.Context, c *client.Client, chosen func(oneview.Server) bool) (harm impact.Impact, _ error) {
+	servers, err := serversWhere(ctx, c, chosen)
 	if err != nil {
-		return fmt.Errorf("looking for server profiles that use it: %w", err)
+		return nil, fmt.Errorf("looking for server profiles that use it: %w", err)
 	}
-	var users []string
 	for _, server := range servers {
-		if uri := server.String("serverProfileUri"); uri != "" && chosen(server) {
-			// The URI will do, if the profile cannot be read.
-			profile, _ := c.Get(ctx, uri)
-			users = append(users, fmt.Sprintf("%q, on %q", cmp.Or(profile.String("name"), uri), Name(server)))
+		if server.ProfileURI == "" {
+			continue
+		}
+		// The URI will do, if the profile cannot be read.
+		profile, _ := c.Get(ctx, server.ProfileURI)
+		harm = append(harm, impact.Item{
+			Kind: impact.CutOff, What: fmt.Sprintf("server profile %q, on %q", cmp.Or(profile.String("name"), server.ProfileURI), server.Label()),
+			Why: "OneView removes that server only once the profile has left it", Instead: "Destroy, move or unassign those profiles first",
+		})
+	}
+	return harm, nil
+}
+
+func serversWhere(ctx context.Context, c *client.Client, chosen func(oneview.Server) bool) (servers []oneview.Server, _ error) {
+	docs, err := c.Members(ctx, Servers)
+	if err != nil {
+		return nil, err
+	}
+	for _, doc := range docs {
+		server, err := jsondoc.View[oneview.Server](doc)
+		if err != nil {
+			return nil, err
+		}
+		if chosen(server) {
+			servers = append(servers, server)
 		}
 	}
-	if len(users) == 0 {
-		return nil
-	}
-	return fmt.Errorf("these server profiles still use it:\n\n%s\n\nNothing was removed. Destroy, move or unassign them first", lifecycle.Bullets(users))
+	return servers, nil
 }

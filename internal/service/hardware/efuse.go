@@ -13,6 +13,7 @@ import (
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/power"
 )
 
@@ -32,50 +33,47 @@ type bayReset struct {
 	powerOff     impact.PowerOff
 }
 
-// occupant returns the server in the bay, or nil. It fails if the reset needs more consent.
-func (b bayReset) occupant(ctx context.Context, c *client.Client) (server jsondoc.Object, _ error) {
-	enclosure, err := c.Get(ctx, b.enclosureURI)
+// assess returns the server in the bay, if it has one, and what the reset would harm.
+func (b bayReset) assess(ctx context.Context, read oneview.Reader) (server oneview.Server, _ impact.Impact, _ error) {
+	enclosure, err := read(ctx, b.enclosureURI)
 	if err != nil {
-		return nil, err
+		return server, nil, err
 	}
 	bays := enclosure.Objects("deviceBays")
 	i := slices.IndexFunc(bays, func(bay jsondoc.Object) bool { return bay.Int("bayNumber") == b.bay })
 	if i < 0 {
-		return nil, fmt.Errorf("%q reports no device bay %d", enclosure.String("name"), b.bay)
+		return server, nil, fmt.Errorf("%q reports no device bay %d", enclosure.String("name"), b.bay)
 	}
-	device := cmp.Or(bays[i].String("deviceUri"), bays[i].String("coveredByDevice"))
-	uri, isServer := Servers.URI(device)
-	switch {
-	case isServer:
-		if server, err = c.Get(ctx, uri); err != nil {
-			return nil, err
+	uri, isServer := Servers.URI(cmp.Or(bays[i].String("deviceUri"), bays[i].String("coveredByDevice")))
+	if isServer {
+		if server, err = oneview.Read[oneview.Server](ctx, read, uri); err != nil {
+			return server, nil, err
 		}
-		server["uri"] = uri
-	case bays[i].String("devicePresence") == "Absent", b.powerOff == impact.Force:
-		return nil, nil
-	default:
-		return nil, needsConsent(impact.Force, "bay %d holds something other than a known server, such as a drive enclosure that running servers use", b.bay)
 	}
+	item := impact.Item{Kind: impact.Stop, Why: "the " + b.value + " of its bay cuts its power", NeedsForce: true}
 	switch {
-	case IsOff(server), b.powerOff == impact.Force, b.powerOff == impact.Graceful && IsOn(server):
-		return server, nil
-	case IsOn(server):
-		return nil, needsConsent(impact.Graceful, "%q is on, and this cuts its power", Name(server))
+	case server.Off(), server.URI == "" && bays[i].String("devicePresence") == "Absent":
+		return server, nil, nil
+	case server.On():
+		return server, impact.Stopping(server, item.Why), nil
+	case server.URI == "":
+		item.What = fmt.Sprintf("what is in bay %d, which is no known server, and may be a drive enclosure that running servers use", b.bay)
+	default:
+		item.What = fmt.Sprintf("%q may be on, since its power state is %q", server.Label(), server.PowerState)
 	}
-	return nil, needsConsent(impact.Force, "the power state of %q is %q, so it may be running, and this cuts its power", Name(server), server.String("powerState"))
-}
-
-func needsConsent(powerOff impact.PowerOff, format string, args ...any) error {
-	return &lifecycle.ArgumentError{Argument: "power_off", Err: fmt.Errorf("%s. Nothing was sent.\n\nTo allow it, set power_off = %q", fmt.Sprintf(format, args...), powerOff)}
+	return server, impact.Impact{item}, nil
 }
 
 // resetBay reports whether the order may have reached the bay. It starts a running server again, whatever became of the order.
 func (o operator) resetBay(ctx context.Context, b bayReset) (sent bool, err error) {
-	server, err := b.occupant(ctx, o.client)
+	server, harm, err := b.assess(ctx, o.client.Get)
 	if err != nil {
 		return false, err
 	}
-	if uri := server.String("uri"); IsOn(server) {
+	if refused := impact.JudgeWrite(harm, impact.Consent{PowerOff: b.powerOff}).Refused; len(refused) > 0 {
+		return false, fmt.Errorf("the bay has changed since it was checked, and was left alone: %s", refused[0])
+	}
+	if server.On() {
 		turn, turnErr := o.power().Take(ctx, 1)
 		if turnErr != nil {
 			return false, turnErr
@@ -84,13 +82,15 @@ func (o operator) resetBay(ctx context.Context, b bayReset) (sent bool, err erro
 			o.awaitReset(ctx, b.enclosureURI)
 			err = turn.End(ctx, err)
 		}()
+		force := b.powerOff == impact.Force
 		// With force, the e-fuse does what an iLO that hangs cannot.
-		if err := turn.Stop(ctx, uri, b.powerOff == impact.Force, false); err != nil && (b.powerOff != impact.Force || ctx.Err() != nil) {
+		goOn := func() bool { return force && ctx.Err() == nil }
+		if err := turn.Stop(ctx, server.URI, force, false); err != nil && !goOn() {
 			return false, fmt.Errorf("%w\n\nThe bay was left alone. Shut the server down yourself, or set power_off = %q to cut its power", err, impact.Force)
 		}
 	}
 	err = o.patch(ctx, b.enclosureURI, client.Replace(fmt.Sprintf("/deviceBays/%d/bayPowerState", b.bay), b.value))
-	return err == nil || inDoubt(err), err
+	return err == nil || lifecycle.InDoubt(err), err
 }
 
 // awaitReset waits for a reset that was interrupted, and goes on at the appliance.

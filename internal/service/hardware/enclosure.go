@@ -97,6 +97,8 @@ func managedEnclosure() *lifecycle.Definition[enclosureModel] {
 		Name: "enclosure", Timeout: 2 * addTimeout,
 		Validate: validateEnclosure, Compare: compareEnclosure, Derive: deriveEnclosure, Start: resolveScopes,
 		Complete: completeEnclosure, Review: reviewEnclosure, Send: sendEnclosure, Apply: applyEnclosure, Destroy: destroyEnclosure,
+		Harm:    lifecycle.Harm[enclosureModel]{OfWrite: enclosureWriteImpact, OfDestroy: enclosureDestroyImpact},
+		OneOffs: []lifecycle.OneOff[enclosureModel]{{Argument: "op", IsSet: hasOneOffRequest, Copy: copyRequest}},
 		Schema: schema.Schema{
 			MarkdownDescription: "An enclosure. With `host_name`, it adds a c7000 and its blades, and a destroy removes them. " +
 				"With only `name`, it manages a Synergy frame or c7000 that is there, and a destroy leaves it. " +

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/power"
 	"terraform-provider-oneview/internal/service/scope"
 )
 
@@ -58,14 +59,13 @@ func applyEnclosure(ctx context.Context, change *enclosureChange, write lifecycl
 	if err == nil {
 		sent, err = sendRequest(ctx, change)
 	}
-	switch prior := cmp.Or(change.Prior, &enclosureModel{}); {
+	switch {
 	case err == nil:
-	case sent && change.Prior != nil:
-		err = fmt.Errorf("%w\n\nThe request may have been carried out, so op, path and value are recorded, and the next apply does not repeat it", err)
-	case sent:
-	default:
+	case !sent:
 		// It stays out of state, to be planned again.
-		change.Plan.Op, change.Plan.Path, change.Plan.Value = prior.Op, prior.Path, prior.Value
+		copyRequest(cmp.Or(change.Prior, &enclosureModel{}), change.Plan)
+	case !errors.Is(err, power.ErrLeftOff):
+		return change.NotRepeated("op", err)
 	}
 	return err
 }
@@ -82,12 +82,13 @@ func checkFoundByName(ctx context.Context, change *enclosureChange) error {
 	return nil
 }
 
+func isFrame(change *enclosureChange) bool {
+	return change.Prior.EnclosureType.ValueString() == "SY12000"
+}
+
 func destroyEnclosure(ctx context.Context, change *enclosureChange, remove lifecycle.Step) error {
-	if enclosureDevice.letsGo(change, change.Prior.EnclosureType.ValueString() == "SY12000") {
+	if enclosureDevice.letsGo(change, isFrame(change)) {
 		return nil
-	}
-	if err := checkNoProfiles(ctx, change.Client, func(server jsondoc.Object) bool { return server.String("locationUri") == change.URI }); err != nil {
-		return err
 	}
 	return remove(ctx)
 }

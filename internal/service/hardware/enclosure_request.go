@@ -44,6 +44,15 @@ func requestOf(model *enclosureModel) request {
 
 func (r request) renames() bool { return r.path == "/name" }
 
+// hasOneOffRequest leaves out the requests that only set a value.
+func hasOneOffRequest(model *enclosureModel) bool {
+	r := requestOf(model)
+	isOrder := r.op != "" && !setting.MatchString(r.path)
+	return isOrder || model.Op.IsUnknown()
+}
+
+func copyRequest(from, to *enclosureModel) { to.Op, to.Path, to.Value = from.Op, from.Path, from.Value }
+
 // newRequest returns the request that a change sends, if any.
 func newRequest(change *enclosureChange) (r request, ok bool) {
 	r = requestOf(change.Plan)
@@ -83,31 +92,8 @@ func compareEnclosure(config, prior *enclosureModel) []string {
 	return nil
 }
 
-func reviewEnclosure(ctx context.Context, change *enclosureChange, _ *diag.Diagnostics) error {
-	if err := enclosureDevice.review(change); err != nil {
-		return err
-	}
-	r, ok := newRequest(change)
-	if !ok || !bayPower.MatchString(r.path) {
-		return nil
-	}
-	uri := change.URI
-	if planned := change.Declared.access(); uri == "" && planned.host == "" {
-		found, _ := change.Client.FindShared(ctx, Enclosures, planned.name) // The apply reports a name that is wrong.
-		uri = found.String("uri")
-	}
-	b, isDevice := resetOf(change, r, uri)
-	if !isDevice {
-		change.Warn("a bay is reset", fmt.Sprintf("This apply sends %s to %s, which interrupts whatever depends on that module.", r.value, r.path))
-	}
-	if !isDevice || uri == "" || change.Undecided("power_off") {
-		return nil
-	}
-	server, err := b.occupant(ctx, change.Client)
-	if server != nil && !IsOff(server) {
-		change.Warn("a server is stopped", fmt.Sprintf("%q is not off. With power_off = %q, this apply stops it for the %s of its bay.", Name(server), b.powerOff, r.value))
-	}
-	return err
+func reviewEnclosure(_ context.Context, change *enclosureChange, _ *diag.Diagnostics) error {
+	return enclosureDevice.review(change)
 }
 
 // sendRequest reports whether the request must not be sent again.
@@ -120,7 +106,7 @@ func sendRequest(ctx context.Context, change *enclosureChange) (sent bool, _ err
 		return operatorOf(change).resetBay(ctx, b)
 	}
 	if err := operatorOf(change).patch(ctx, change.URI, jsondoc.Object{"op": r.op, "path": r.path, "value": r.value}); err != nil {
-		return inDoubt(err) && !setting.MatchString(r.path), &lifecycle.ArgumentError{Argument: "path", Err: err}
+		return lifecycle.InDoubt(err) && !setting.MatchString(r.path), &lifecycle.ArgumentError{Argument: "path", Err: err}
 	}
 	return true, nil
 }

@@ -32,6 +32,7 @@ func TestAccRackExample(t *testing.T) {
 		t.Errorf("the data went from %v to %v", markers, now)
 	}
 
+	cli.Environment = append(cli.Environment, "ONEVIEW_OV_ALLOW_DESTROY=db-01;db-02;db-03")
 	cli.Destroy()
 	env.ExpectNames(simulator.HardwarePath, servers...)
 	for _, collection := range []string{simulator.ProfilesPath, simulator.TemplatesPath, simulator.ScopesPath} {

@@ -37,7 +37,8 @@ func (o operator) send(ctx context.Context, uri string, request client.Request) 
 			break
 		}
 		if _, waitErr := o.client.AwaitIdle(ctx, uri); waitErr != nil {
-			return errors.Join(err, waitErr)
+			// The task in the way is not the order's, so its fate is left out.
+			return errors.Join(err, ctx.Err())
 		}
 	}
 	return err
@@ -53,10 +54,4 @@ func (o operator) refresh(ctx context.Context, uri string, options jsondoc.Objec
 	body := jsondoc.Object{"refreshState": "RefreshPending"}
 	maps.Copy(body, options)
 	return o.send(ctx, uri, client.Request{Method: http.MethodPut, URI: uri + "/refreshState", Body: body})
-}
-
-// inDoubt reports whether an order that failed may have been carried out.
-func inDoubt(err error) bool {
-	_, unfinished := errors.AsType[*client.WaitError](err)
-	return unfinished || errors.Is(err, client.ErrUncertain)
 }

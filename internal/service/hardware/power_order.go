@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/power"
 )
 
@@ -55,10 +58,29 @@ func (p powerOrder) sameAs(other powerOrder) bool {
 }
 
 func (p powerOrder) restarts() bool   { return p.control() == reset || p.control() == coldBoot }
-func (p powerOrder) interrupts() bool { return p.state() == "Off" || p.restarts() }
+func (p powerOrder) interrupts() bool { return p.state() == "Off" || p.restarts() || p.undecided() }
+
+func (p powerOrder) undecided() bool { return p.State.IsUnknown() || p.Control.IsUnknown() }
+
+// impactOn takes a server that is not known to be off for a running one.
+func (p powerOrder) impactOn(server oneview.Server) impact.Impact {
+	if server.URI == "" || server.Off() {
+		return nil
+	}
+	return p.impactOnUnknown(strconv.Quote(server.Label()))
+}
+
+func (p powerOrder) impactOnUnknown(server string) impact.Impact {
+	if !p.interrupts() {
+		return nil
+	}
+	return impact.Impact{{Kind: impact.Stop, What: server, Why: "if it is on, this " + p.effect(), Asked: true}}
+}
 
 func (p powerOrder) effect() string {
 	switch {
+	case p.undecided():
+		return "may stop it, with a power request that is not known yet"
 	case p.restarts():
 		return "restarts it, with no shutdown"
 	case p.control() == pressAndHold:

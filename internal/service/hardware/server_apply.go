@@ -17,15 +17,8 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 )
 
-// The keys of a server's notes.
-const (
-	// declaredNote lists the arguments that the last apply set.
-	declaredNote = "declared"
-	// ownNote is absent until the state that the legacy provider wrote has been read twice.
-	ownNote = "own"
-	// readNote is absent until the first read.
-	readNote = "read"
-)
+// declaredNote lists the arguments that the last apply set.
+const declaredNote = "declared"
 
 func applyServer(ctx context.Context, change *serverChange, write lifecycle.Step) error {
 	noteDeclared(change)
@@ -56,7 +49,7 @@ func sendServer(ctx context.Context, change *serverChange) error {
 	o := operatorOf(change)
 	if change.Doc[loginKey] != nil {
 		planned, servers := change.Plan.access(), serversIn(change.Prior)
-		if planned.host != "" {
+		if planned.host != "" && planned.host == firstHost(change) {
 			maps.DeleteFunc(servers, func(_, uri string) bool { return uri == change.URI })
 			servers[planned.host] = change.URI
 		}
@@ -90,17 +83,11 @@ func (o operator) configure(ctx context.Context, uri string, server jsondoc.Obje
 }
 
 func destroyServer(ctx context.Context, change *serverChange, remove lifecycle.Step) error {
-	if serverDevice.letsGo(change, change.Prior.LocationURI.ValueString() != "") {
+	if serverDevice.letsGo(change, isBlade(change)) {
 		return nil
 	}
-	others := slices.DeleteFunc(slices.Sorted(maps.Values(serversIn(change.Prior))), func(uri string) bool { return uri == change.URI })
-	err := checkNoProfiles(ctx, change.Client, func(server jsondoc.Object) bool {
-		return server.String("uri") == change.URI || slices.Contains(others, server.String("uri"))
-	})
-	if err == nil {
-		err = forEach(others, func(uri string) error { return removeServer(ctx, operatorOf(change), uri) })
-	}
-	if err != nil {
+	others := slices.DeleteFunc(membersOf(change.Prior), func(uri string) bool { return uri == change.URI })
+	if err := forEach(others, func(uri string) error { return removeServer(ctx, operatorOf(change), uri) }); err != nil {
 		return err
 	}
 	return remove(ctx)
@@ -109,20 +96,10 @@ func destroyServer(ctx context.Context, change *serverChange, remove lifecycle.S
 func deriveManagedServer(ctx context.Context, reading *lifecycle.Reading[serverModel]) error {
 	live, known, notes := reading.Live, reading.Known, reading.Notes
 	live.Host, live.OneTimeBoot = orNull(known.Host), mapper.StringOrNull(reading.Doc.String("oneTimeBoot"))
-	switch {
-	case notes[readNote] != nil || !mapper.Known(known.Type):
-		notes[ownNote] = []string{}
-	case isArmed(known.OneTimeBoot):
-		// A legacy configuration still has it, after the server has used it.
-		notes[declaredNote] = []string{"one_time_boot"}
-	}
-	if notes[readNote] == nil && notes[declaredNote] == nil && isArmed(live.OneTimeBoot) {
-		// So may one that is generated from this.
-		notes[declaredNote] = []string{"one_time_boot"}
-	}
-	notes[readNote] = []string{}
-
-	if slices.Contains(notes[declaredNote], "one_time_boot") && mapper.Known(known.OneTimeBoot) {
+	// A legacy configuration, or a generated one, still has it after the server has used it.
+	mayBeDeclared := reading.TakenOver && isArmed(known.OneTimeBoot)
+	isDeclared := slices.Contains(notes[declaredNote], "one_time_boot") && mapper.Known(known.OneTimeBoot)
+	if mayBeDeclared || isDeclared {
 		live.OneTimeBoot = known.OneTimeBoot
 	}
 	if slices.Contains(notes[declaredNote], "name") {

@@ -2,7 +2,6 @@ package hardware
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -11,12 +10,23 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/lifecycle"
 )
 
 const normalBoot = "Normal"
 
 // bootDevices are spelt as a server reports them.
 var bootDevices = []string{normalBoot, "Cdrom", "Usb", "Hdd", "Network"}
+
+var serverOneOffs = []lifecycle.OneOff[serverModel]{{
+	Argument: "one_time_boot",
+	IsSet:    func(m *serverModel) bool { return isArmed(m.OneTimeBoot) || m.OneTimeBoot.IsUnknown() },
+	Copy:     func(from, to *serverModel) { to.OneTimeBoot = from.OneTimeBoot },
+}, {
+	Argument: "server_power_state",
+	IsSet:    func(m *serverModel) bool { return m.Power.Get().state() != "" || m.Power.Get().State.IsUnknown() },
+	Copy:     func(from, to *serverModel) { to.Power = from.Power },
+}}
 
 func bootDeviceOf(typed types.String) string {
 	return attrs.Canonical(typed.ValueString(), bootDevices...)
@@ -42,32 +52,9 @@ func bootChanges(change *serverChange) bool {
 	return device != "" && device != bootDeviceOf(priorOf(change).OneTimeBoot)
 }
 
-// bootIsWithheld is true where the legacy provider planned the same boot again
-// and again, because it took the one that the server had used for drift.
-func bootIsWithheld(change *serverChange) bool {
-	return change.Prior != nil && change.Notes[ownNote] == nil && isArmed(change.Declared.OneTimeBoot) && bootChanges(change)
-}
-
 func powerChanges(change *serverChange) bool {
-	return !change.Plan.Power.Get().sameAs(priorOf(change).Power.Get())
-}
-
-// reviewOrders says in the plan what the one-off orders will do.
-func reviewOrders(ctx context.Context, change *serverChange) {
-	if bootIsWithheld(change) {
-		change.Warn("one_time_boot is not sent", "The state is the legacy provider's, so the server may have had this boot already, and the value is only recorded. "+
-			"To carry it out, apply \"Normal\" and then this value.")
-	}
-	order, server := change.Plan.Power.Get(), change.Before
-	if !powerChanges(change) || !order.interrupts() {
-		return
-	}
-	if planned := change.Declared.access(); server == nil && len(planned.hosts) == 0 {
-		server, _ = change.Client.FindShared(ctx, Servers, planned.name) // The apply reports a name that is wrong.
-	}
-	if !IsOff(server) || len(serversIn(change.Prior)) > 1 {
-		change.Warn("server_power_state interrupts a running server", fmt.Sprintf("If the server is on, this apply %s.", order.effect()))
-	}
+	order := change.Plan.Power.Get()
+	return order.undecided() || !order.sameAs(priorOf(change).Power.Get())
 }
 
 // carryOutOrders gives new orders to every server, and all orders to those just
@@ -81,25 +68,36 @@ func carryOutOrders(ctx context.Context, change *serverChange, added []string, e
 		}
 		return added
 	}
-	if device := bootDeviceOf(change.Declared.OneTimeBoot); err == nil && device != "" {
-		err = forEach(chosen(bootChanges(change) && !bootIsWithheld(change)), func(uri string) error { return o.bootOnceFrom(ctx, uri, device) })
-	}
 	if err != nil {
 		plan.OneTimeBoot, plan.Power = prior.OneTimeBoot, prior.Power
 		return err
 	}
-
+	if device := bootDeviceOf(change.Declared.OneTimeBoot); device != "" {
+		err = forEach(chosen(bootChanges(change)), func(uri string) error { return o.bootOnceFrom(ctx, uri, device) })
+	}
 	order := plan.Power.Get()
+	switch {
+	case err == nil:
+	case !lifecycle.InDoubt(err):
+		plan.OneTimeBoot, plan.Power = prior.OneTimeBoot, prior.Power
+		return err
+	case order.state() != "" && change.Prior == nil:
+		return err // A create cannot leave its power order for later, and the boot must come first.
+	default:
+		plan.Power = prior.Power
+		return change.NotRepeated("one_time_boot", err)
+	}
+
 	var given atomic.Bool
 	err = forEach(chosen(powerChanges(change)), func(uri string) error {
 		err := order.carryOut(ctx, change.Power(), uri)
-		given.CompareAndSwap(false, err == nil || inDoubt(err))
+		given.CompareAndSwap(false, err == nil)
 		return err
 	})
 	switch {
 	case err == nil:
-	case order.restarts() && given.Load():
-		err = fmt.Errorf("%w\n\nA restart may have been carried out, so server_power_state is recorded", err)
+	case lifecycle.InDoubt(err), order.restarts() && given.Load():
+		return change.NotRepeated("server_power_state", err)
 	default:
 		plan.Power = prior.Power
 	}

@@ -23,17 +23,13 @@ import (
 // discovery tells neither their URIs nor which addresses it passed over. The
 // first is the resource's own object, and this file manages the others.
 
-func warnOfRestOfRange(report lifecycle.Reporter, prior *serverModel) {
-	var rest []string
-	for address, uri := range serversIn(prior) {
-		if uri != prior.URI.ValueString() {
-			rest = append(rest, address+" ("+uri+")")
-		}
+// membersOf returns the URIs of a range's servers, in the order of their addresses.
+func membersOf(model *serverModel) (uris []string) {
+	servers := serversIn(model)
+	for _, host := range slices.Sorted(maps.Keys(servers)) {
+		uris = append(uris, servers[host])
 	}
-	if slices.Sort(rest); len(rest) > 0 {
-		report.Warn("the first server of its range is gone", "The resource leaves state with it, so a destroy would not remove these:\n\n"+
-			lifecycle.Bullets(rest)+"\n\nImport any one of them, and the next apply takes over the others.")
-	}
+	return uris
 }
 
 // serversIn returns server_uris.
@@ -64,8 +60,13 @@ func hasRange(change *serverChange) bool {
 // firstHost returns the address of the resource's own server, or "" if that has left the range.
 func firstHost(change *serverChange) string {
 	planned, servers := change.Plan.access(), serversIn(change.Prior)
+	// Another server has taken its place, if the one at hostname was removed in OneView.
+	atHostname := len(servers) == 0 || servers[accessOf(change.Prior).host] == change.URI
+	if atHostname && planned.host != "" {
+		return planned.host
+	}
 	i := slices.IndexFunc(planned.hosts, func(host string) bool {
-		return change.Prior == nil || host == planned.host || servers[host] == change.URI || isAt(Servers, change.Before, host)
+		return change.Prior == nil || servers[host] == change.URI || isAt(Servers, change.Before, host)
 	})
 	if i < 0 {
 		return ""
@@ -150,14 +151,8 @@ func applyRange(ctx context.Context, change *serverChange, goOn bool) (added []s
 	if err != nil {
 		return nil, err
 	}
-	if gone := leaving(change, there); len(gone) > 0 {
-		err = checkNoProfiles(ctx, change.Client, func(server jsondoc.Object) bool { return slices.Contains(gone, server.String("uri")) })
-		if err == nil {
-			err = forEach(gone, func(uri string) error { return removeServer(ctx, o, uri) })
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err := forEach(leaving(change, there), func(uri string) error { return removeServer(ctx, o, uri) }); err != nil {
+		return nil, err
 	}
 	planned := change.Plan.access().hosts
 	maps.DeleteFunc(servers, func(host, _ string) bool { return !slices.Contains(planned, host) })
@@ -180,7 +175,7 @@ func applyRange(ctx context.Context, change *serverChange, goOn bool) (added []s
 // addToRange returns the server's URI if it has come to exist, even with an error.
 func addToRange(ctx context.Context, change *serverChange, admin login, host string) (uri string, _ error) {
 	result, err := serverDevice.add(ctx, change, admin, host)
-	if uri, _ = Servers.URI(result.ResourceURI); uri == "" || err != nil && !inDoubt(err) {
+	if uri, _ = Servers.URI(result.ResourceURI); uri == "" || err != nil && !lifecycle.InDoubt(err) {
 		uri = ""
 		if found, _ := serverDevice.at(ctx, change.Client, host); len(found) > 0 {
 			uri = found[0].String("uri")

@@ -99,7 +99,8 @@ func managedServer() *lifecycle.Definition[serverModel] {
 	return serverDevice.define(&lifecycle.Definition[serverModel]{
 		Name: "server_hardware", Timeout: addTimeout,
 		ID:       func(server jsondoc.Object) string { return server.String("uuid") },
-		Validate: validateServer, Compare: compareServer, Derive: deriveManagedServer, Gone: warnOfRestOfRange,
+		Validate: validateServer, Compare: compareServer, Derive: deriveManagedServer, Members: membersOf,
+		Harm: lifecycle.Harm[serverModel]{OfWrite: serverWriteImpact, OfDestroy: serverDestroyImpact}, OneOffs: serverOneOffs,
 		Complete: completeServer, Review: reviewServer, Send: sendServer, Apply: applyServer, Destroy: destroyServer,
 		Schema: schema.Schema{
 			MarkdownDescription: "A server, with its settings and its power. With `hostname` or `mp_hosts_and_ranges`, it adds rack servers by the addresses of " +
@@ -175,6 +176,5 @@ func reviewServer(ctx context.Context, change *serverChange, _ *diag.Diagnostics
 	if err := serverDevice.review(change); err != nil {
 		return err
 	}
-	reviewOrders(ctx, change)
 	return reviewRange(ctx, change)
 }

@@ -77,6 +77,17 @@ func (f *Following) order() string {
 	return attrs.Canonical(f.UpdateType.ValueString(), UpdateByGroup, updateCompliance)
 }
 
+// UpdateOrder is update_type, in a model that has a [Following].
+func UpdateOrder[M lifecycle.Model](of func(*M) *Following) []lifecycle.OneOff[M] {
+	return []lifecycle.OneOff[M]{{
+		Argument: "update_type",
+		IsSet: func(m *M) bool {
+			return slices.Contains([]string{UpdateByGroup, updateCompliance}, of(m).order()) || of(m).UpdateType.IsUnknown()
+		},
+		Copy: func(from, to *M) { of(to).UpdateType = of(from).UpdateType },
+	}}
+}
+
 // Due reports whether the plan shows a reason to update from the group. Prior is empty for an object that is being adopted.
 func (f *Following) Due(prior Following) bool {
 	ordered := (f.order() == UpdateByGroup || f.order() == updateCompliance) && f.order() != prior.order()

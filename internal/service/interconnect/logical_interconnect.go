@@ -63,6 +63,7 @@ func legacyIDs(doc jsondoc.Object) []string { return []string{client.LastPart(do
 func logicalInterconnect() *lifecycle.Definition[logicalModel] {
 	return &lifecycle.Definition[logicalModel]{
 		Name: "logical_interconnect", Kind: logicalInterconnects, Schema: logicalSchema(), Timeout: UpdateTimeout, ID: client.LastPart,
+		OneOffs: UpdateOrder(func(m *logicalModel) *Following { return &m.Following }),
 		// Its logical enclosure may be made by the same apply, so the name is looked up then.
 		Adopts:   func(*logicalModel) string { return "" },
 		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical, Send: sendSections, Apply: applyLogical,

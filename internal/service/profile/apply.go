@@ -36,6 +36,9 @@ func applyProfile(ctx context.Context, c *change, write lifecycle.Step) error {
 	})
 	if err == nil {
 		err = setPowerState(ctx, c)
+		if lifecycle.InDoubt(err) {
+			return c.NotRepeated("power_state", err)
+		}
 	}
 	if err != nil && c.Prior != nil {
 		// Orders that were not carried out stay out of state, to be planned again.

@@ -98,6 +98,16 @@ func validateOperations(config *profileModel, diags *diag.Diagnostics) {
 	}
 }
 
+var oneOffs = []lifecycle.OneOff[profileModel]{{
+	Argument: "operation_type",
+	IsSet:    func(m *profileModel) bool { return len(m.Operations.Items) > 0 || m.Operations.Unknown },
+	Copy:     func(from, to *profileModel) { to.Operations = from.Operations },
+}, {
+	Argument: "power_state",
+	IsSet:    func(m *profileModel) bool { return powerStateOf(m) != "" || m.PowerState.IsUnknown() },
+	Copy:     func(from, to *profileModel) { to.PowerState = from.PowerState },
+}}
+
 // operationRun is the operations that one update adds.
 type operationRun struct {
 	change  *change
@@ -127,7 +137,12 @@ func (r *operationRun) done() []operation {
 func (r *operationRun) carryOut(ctx context.Context, write lifecycle.Step) error {
 	for len(r.pending) > 0 {
 		o := r.pending[0]
-		if err := r.send(ctx, o); err != nil {
+		err := r.send(ctx, o)
+		if lifecycle.InDoubt(err) {
+			r.pending = r.pending[1:]
+			return r.change.NotRepeated("operation_type", fmt.Errorf("operation %s: %w", o.name(), err))
+		}
+		if err != nil {
 			return fmt.Errorf("operation %s failed: %w", o.name(), err)
 		}
 		r.pending = r.pending[1:]

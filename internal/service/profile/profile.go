@@ -68,7 +68,7 @@ type change = lifecycle.Change[profileModel]
 func profile() *lifecycle.Definition[profileModel] {
 	return &lifecycle.Definition[profileModel]{
 		Name: "server_profile", Kind: profiles, Schema: profileSchema(), Timeout: localstorage.ProfileTimeout,
-		WireType: wireType("ServerProfileV", 8), TemplateKey: "serverProfileTemplateUri",
+		WireType: wireType("ServerProfileV", 8), TemplateKey: "serverProfileTemplateUri", OneOffs: oneOffs,
 		References: append([]lifecycle.Reference[profileModel]{
 			{Argument: "template", Key: "serverProfileTemplateUri", Kind: templates, Field: func(m *profileModel) *types.String { return &m.Template }},
 			{Argument: "hardware_name", Key: "serverHardwareUri", Kind: hardware.Servers, Sticky: true, Field: func(m *profileModel) *types.String { return &m.HardwareName }},
