@@ -112,7 +112,7 @@ func managedServer() *lifecycle.Definition[serverModel] {
 				"hostname": hostAttribute("IP address or host name of the iLO of a rack server to add. " +
 					"A change tells the appliance the new address of the same server."),
 				"mp_hosts_and_ranges": attrs.SetOf(attrs.String("Addresses, host names and ranges, such as `192.0.2.21-192.0.2.28`, of the iLOs of rack servers to add. " +
-					"Every address must answer. The other arguments apply to all the servers, and the attributes describe the first, which must stay among them. " +
+					"Every address must answer. The other arguments apply to all the servers, and the attributes describe the first, which must stay among them. If OneView loses that one, another takes its place. " +
 					"Taking an address out removes its server.")),
 				"server_uris": attrs.ReadOnlyMap("URI of each server of `mp_hosts_and_ranges`, by its address."),
 				"username":    attrs.Uncomputed(attrs.Trimmed("Name of an administrator of the iLO.")),
