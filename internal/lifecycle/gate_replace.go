@@ -20,12 +20,13 @@ import (
 // no private state, so it is found by its name.
 
 // replacements returns those of the arguments that do force a replacement. An
-// unknown one may turn out unchanged, unless it refers to something that goes.
-func (r *managed[M]) replacements(arguments []string, config, prior *M) []string {
+// unknown one may turn out unchanged, unless it refers to something that goes,
+// or the object itself goes with its parent.
+func (r *managed[M]) replacements(arguments []string, uri string, config, prior *M) []string {
 	return slices.DeleteFunc(arguments, func(argument string) bool {
 		argument = strings.TrimSuffix(argument, mapper.VersionSuffix)
 		unknown := len(r.mapper.Unknowns(config, argument)) > 0
-		return unknown && !r.run.anyDestroyed(r.mapper.Texts(prior, argument))
+		return unknown && !r.run.anyDestroyed(append(r.mapper.Texts(prior, argument), r.entry(uri).uri))
 	})
 }
 

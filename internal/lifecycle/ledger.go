@@ -34,6 +34,9 @@ type ledgerRow struct {
 }
 
 func (e *engine[M]) entry(uri string) entry {
+	if clean, ok := e.Kind.URI(uri); ok {
+		uri = clean // State keeps an adopted object's URI as it was typed.
+	}
 	return entry{e.Name, uri, e.Adopts != nil, e.Harm.HoldsData}
 }
 

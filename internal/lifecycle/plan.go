@@ -55,7 +55,7 @@ func (r *managed[M]) planWrite(ctx context.Context, change *Change[M], config *M
 			return "update", err
 		}
 	}
-	replace := r.replacements(planned.Replace, config, prior)
+	replace := r.replacements(planned.Replace, change.URI, config, prior)
 	switch {
 	case !planned.Changed:
 		return "", nil

@@ -7,6 +7,8 @@ resource "oneview_ethernet_network" "backup" {
   vlan_id = 300
 }
 
+# It is not deleted while a server uses its networks. Give such a profile
+# depends_on = [oneview_uplink_set.backup], so that a destroy removes the profile first.
 resource "oneview_uplink_set" "backup" {
   name                     = "backup"
   logical_interconnect_uri = data.oneview_logical_interconnect.frame1.uri

@@ -47,12 +47,12 @@ func TestLogicalEnclosureInUseIsNotReplaced(t *testing.T) {
 	for _, plan := range []*acctest.Plan{
 		it.Plan(regrouped), it.Plan(logicalEnclosure(env, simulator.EnclosureGroupName, simulator.SpareFrameName)), it.PlanReplace(config),
 	} {
-		env.ExpectError(plan.Diagnostics, "Frame1", "cut off", `"inside"`)
+		env.ExpectError(plan.Diagnostics, "Frame1", "cut servers off", `"inside"`)
 		if strings.Contains(plan.Errors(), "elsewhere") {
 			t.Errorf("the error lists a profile of another frame:\n%s", plan.Errors())
 		}
 	}
-	env.ExpectError(tainted.Apply(config), "cut off", `"inside"`, "terraform untaint")
+	env.ExpectError(tainted.Apply(config), "cut servers off", `"inside"`, "terraform untaint")
 	acctest.ExpectWrites(t, writes())
 	env.ExpectError(it.Destroy(), "inside", "stays in state")
 
@@ -111,7 +111,7 @@ func TestGroupThatLacksSASIsNotAppliedToJBODs(t *testing.T) {
 	}
 	acctest.ExpectWrites(t, writes())
 
-	env.ExpectSuccess(jbod.Destroy())
+	env.ExpectSuccess(jbod.DestroyWithConsent())
 	it.Converge(config + "follow_group = true")
 	env.Expect(env.Get(it.URI()), acctest.Want{"logicalInterconnectUris.#": "0"})
 }

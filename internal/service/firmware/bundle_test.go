@@ -100,8 +100,9 @@ func TestBundleThatAProfileInstallsStays(t *testing.T) {
 	env.Resource("oneview_server_profile").Converge("name = \"db\"\nhardware_name = \"Frame1, bay 1\"\n" +
 		acctest.Block("firmware", fmt.Sprintf("firmware_baseline_uri = %q", it.URI())))
 
-	env.ExpectError(it.Plan(source(fileWith(t, "next.iso", "next"))).Diagnostics, "replaces it", `"db"`)
-	env.ExpectError(it.Destroy(), "RESOURCE_IN_USE", "stays in state")
+	env.ExpectError(it.Plan(source(fileWith(t, "next.iso", "next"))).Diagnostics, "cut servers off", `"db"`)
+	env.ExpectError(it.Destroy(), "cut servers off", `"db"`, "stays in state")
+	env.ExpectError(it.DestroyWithConsent(), "RESOURCE_IN_USE", "stays in state")
 }
 
 func TestHotfixGetsEachSignatureOnce(t *testing.T) {

@@ -46,8 +46,10 @@ func TestClusterIsDeletedOnlyWhenAsked(t *testing.T) {
 	tainted := *it
 	tainted.Tainted = true
 	expectNoWrite(t, env, func() { env.ExpectError(tainted.Apply(config+asked), `the cluster "prod"`, "allow_data_loss") })
-	plan := it.PlanDestroy()
-	env.ExpectWarning(plan.Diagnostics, `the cluster "prod"`, "the host with the profile")
+	expectNoWrite(t, env, func() { env.ExpectError(it.Destroy(), "destroy data", `the cluster "prod"`, "ov_allow_destroy") })
+	var plan *acctest.Plan
+	env.WithConsent(func() { plan = it.PlanDestroy() })
+	env.ExpectWarning(plan.Diagnostics, "destroys data", `the cluster "prod"`, "the host with the profile")
 	env.ExpectSuccess(plan.Apply())
 	env.ExpectNames(simulator.ClustersPath)
 	env.ExpectNames(simulator.HypervisorHostsPath)
@@ -57,7 +59,7 @@ func TestOldAPICannotDestroyWithoutTheCluster(t *testing.T) {
 	env, it, config := runningCluster(t, simulator.Options{APIVersion: 1200})
 	expectNoWrite(t, env, func() { env.ExpectError(it.Destroy(), "API 1200", "delete_cluster = true") })
 	it.Converge(config + "delete_cluster = true")
-	env.ExpectSuccess(it.Destroy())
+	env.ExpectSuccess(it.DestroyWithConsent())
 	env.ExpectNames(simulator.ClustersPath)
 }
 

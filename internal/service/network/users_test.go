@@ -6,14 +6,17 @@ import (
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/simulator"
 )
 
 func TestNetworkInUseIsNotReplaced(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
+	bay := 0
 	profileOn := func(name, network string) *acctest.Resource {
+		bay++
 		profile := env.Resource("oneview_server_profile")
-		env.ExpectSuccess(profile.Apply(fmt.Sprintf("name = %q", name) + acctest.Blade +
+		env.ExpectSuccess(profile.Apply(fmt.Sprintf("name = %q\nhardware_name = %q\n", name, simulator.BladeName(1, bay)) +
 			acctest.Block("connection_settings", acctest.Block("connections", "id = 1", fmt.Sprintf("network_uri = %q", network)))))
 		return profile
 	}
@@ -28,14 +31,14 @@ func TestNetworkInUseIsNotReplaced(t *testing.T) {
 	writes := env.Writes()
 	tainted := *network
 	tainted.Tainted = true
-	env.ExpectError(tainted.Apply(before), "cut off", `"direct"`, "terraform untaint")
+	env.ExpectError(tainted.Apply(before), "cut servers off", `"direct"`, "terraform untaint")
 	for _, refusal := range []acctest.Diagnostics{network.Apply(after), network.PlanReplace(before).Apply()} {
-		env.ExpectError(refusal, "Cannot replace", "front", "cut off", `"direct"`, `"through-set"`)
+		env.ExpectError(refusal, "Cannot replace", "front", "cut servers off", `"direct"`, `"through-set"`)
 		if strings.Contains(refusal.Errors(), "elsewhere") {
 			t.Errorf("the error lists a profile that does not use the network:\n%s", refusal.Errors())
 		}
 	}
-	env.ExpectError(set.PlanReplace(setConfig).Apply(), "cut off", `"through-set"`)
+	env.ExpectError(set.PlanReplace(setConfig).Apply(), "cut servers off", `"through-set"`)
 	if got := writes(); len(got) > 0 {
 		t.Errorf("the refused plans wrote %q", got)
 	}

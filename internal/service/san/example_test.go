@@ -59,7 +59,7 @@ func TestAccBootFromSAN(t *testing.T) {
 	kept()
 
 	cli.Configure(storage + servers)
-	cli.Destroy()
+	env.WithConsent(func() { cli.Destroy() })
 	untouched()
 	env.ExpectNames(simulator.StorageSystemsPath, simulator.StorageSystemAddress)
 }

@@ -73,7 +73,7 @@ func TestVolumeIsReplacedOnlyWithConsent(t *testing.T) {
 	it.Converge(database(env))
 	kept()
 
-	env.ExpectWarning(it.Converge(inProperties(second, "Thin")+consent), "gives up its data")
+	env.ExpectWarning(it.Converge(inProperties(second, "Thin")+consent), "destroys data")
 	env.Expect(env.Get(it.URI()), want{"storagePoolUri": second})
 	if env.Sim.DataMarkers()[uri] != "" {
 		t.Error("the old volume is still there")
@@ -86,7 +86,7 @@ func TestPoolThatIsUnknownInThePlanDoesNotReplaceAVolume(t *testing.T) {
 	it.Converge(database(env))
 	kept := watchData(t, env)
 	env.ExpectSuccess(it.Plan(open).ApplyKnowing(database(env)))
-	env.ExpectError(it.Plan(open).ApplyKnowing(edited(database(env), firstPool(env), secondPool(env))), "allow_data_loss")
+	env.ExpectError(it.Plan(open).ApplyKnowing(edited(database(env), firstPool(env), secondPool(env))), "storage_pool_uri", "Plan again")
 	kept()
 }
 
@@ -109,7 +109,8 @@ func TestDeletionProtectionHoldsAVolume(t *testing.T) {
 	}
 	it.Converge(database(env))
 	uri := it.URI()
-	env.ExpectWarning(it.Destroy(), "gives up its data", `SAN volume "db"`)
+	env.ExpectError(it.PlanDestroy().Diagnostics, "destroy data", "ov_allow_destroy")
+	env.ExpectWarning(it.DestroyWithConsent(), "destroys data", `SAN volume "db"`)
 	if env.Sim.DataMarkers()[uri] != "" {
 		t.Error("the volume is still on the array")
 	}
@@ -122,7 +123,8 @@ func TestVolumeLeavesOneViewAndStaysOnTheArray(t *testing.T) {
 	kept, unwritten := watchData(t, env), watchWrites(t, env)
 	it.Converge(database(env) + "keep_on_array = true")
 	unwritten()
-	env.ExpectWarning(it.Destroy(), "stays on the array")
+	env.ExpectError(it.PlanReplace(database(env)+"keep_on_array = true").Diagnostics, "left on the array", "allow_data_loss")
+	env.ExpectSuccess(it.Destroy())
 	env.ExpectNames(simulator.VolumesPath, simulator.SharedVolumeName, simulator.SecondSharedVolumeName)
 	kept()
 }
@@ -213,6 +215,12 @@ func TestAttachedVolumeIsFoundAndNotDeleted(t *testing.T) {
 	env.Expect(found, want{"lun": "null", "host.#": "0", "paths.#": "0"})
 
 	kept := watchData(t, env)
-	env.ExpectError(it.Destroy(), simulator.BladeName(1, 1), "stays in state")
+	it.Converge(database(env) + "is_shareable = true\n" + consent)
+	env.ExpectError(it.Destroy(), "cut servers off", simulator.BladeName(1, 1), "stays in state")
+	it.Converge(database(env) + "is_shareable = true\nkeep_on_array = true")
+	env.ExpectError(it.Destroy(), "cut servers off", simulator.BladeName(1, 1), "stays in state")
+	system := env.Resource(systemType)
+	env.ExpectSuccess(system.Import(simulator.StorageSystemAddress))
+	env.ExpectError(system.Destroy(), "cut servers off", simulator.BladeName(1, 1))
 	kept()
 }
