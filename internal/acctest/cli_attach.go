@@ -57,7 +57,7 @@ func (c *CLI) output(args ...string) ([]byte, error) {
 	p := &provider.Provider{Version: "test", Patience: patience, StallLimit: stallLimit}
 	attach, ended := make(chan *plugin.ReattachConfig, 1), make(chan error, 1)
 	go func() {
-		ended <- tf6server.Serve(providerSource, func() tfprotov6.ProviderServer { return narrowed{p.Server(), text} },
+		ended <- tf6server.Serve(providerSource, func() tfprotov6.ProviderServer { return narrowed{consenting{p.Server(), c.env}, text} },
 			tf6server.WithDebug(ctx, attach, nil), tf6server.WithGoPluginLogger(hclog.NewNullLogger()),
 			tf6server.WithLoggingSink(&testinginterface.RuntimeT{}), tf6server.WithoutLogStderrOverride())
 	}()

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -102,11 +103,8 @@ func (r *managed[M]) replaced(ctx context.Context, change *Change[M], prior *M) 
 		if r.Adopts != nil || r.Harm.OfDestroy == nil || foundByName {
 			return nil, nil
 		}
-		namesake, err := r.client.FindShared(ctx, r.Kind, r.plannedName(change))
-		if _, unmatched := errors.AsType[*client.LookupError](err); unmatched || r.plannedName(change) == "" {
-			return nil, nil
-		}
-		if err != nil || r.Kind.Name(namesake) != r.plannedName(change) {
+		namesake, err := r.namesake(ctx, change)
+		if namesake == nil {
 			return nil, err
 		}
 		uri, protected = namesake.String("uri"), baseOf(change.Plan).DeletionProtection.ValueBool()
@@ -141,4 +139,27 @@ func (r *managed[M]) judgeReplaced(ctx context.Context, old *Change[M]) (impact.
 	}
 	return verdict, fmt.Errorf("a %s of that name exists. %s\n\nIf it is tainted, keep it with \"terraform untaint\".\n\n%w",
 		r.Kind.Noun, AdoptionAdvice(r.TypeName(), old.URI), err)
+}
+
+// namesake returns the object that a create would make again, or nil.
+func (r *managed[M]) namesake(ctx context.Context, change *Change[M]) (jsondoc.Object, error) {
+	name := r.plannedName(change)
+	if name == "" {
+		return nil, nil
+	}
+	if r.Twins != nil {
+		twins, err := r.Twins(ctx, change)
+		if err != nil || len(twins) == 0 {
+			return nil, err
+		}
+		return twins[0], nil
+	}
+	doc, err := r.client.FindShared(ctx, r.Kind, name)
+	if _, unmatched := errors.AsType[*client.LookupError](err); unmatched {
+		return nil, nil
+	}
+	if err != nil || r.Kind.Name(doc) != name {
+		return nil, err
+	}
+	return doc, nil
 }

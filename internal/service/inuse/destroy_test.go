@@ -91,7 +91,7 @@ func TestUnreadableUsersRefuseTheWrite(t *testing.T) {
 		var destroy *acctest.Plan
 		s.WithConsent(func() { destroy = s.uplink.PlanDestroy() })
 		edit := s.uplink.Plan(s.uplinkIn(1, s.back) + portQ1)
-		mend := s.Sim.Inject(simulator.Fault{Method: http.MethodGet, Path: path, Rewrite: func(doc simulator.Document) {
+		mend := s.Sim.Inject(simulator.Fault{Method: http.MethodGet, Path: path, RewriteReply: func(doc simulator.Document) {
 			if doc["members"] != nil {
 				doc["members"] = "damaged"
 			}
