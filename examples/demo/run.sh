@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Applies and destroys main.tf against a simulator of its own. Run it with
-# "make demo", which sets TERRAFORM and BIN.
+# Applies main.tf against a simulator of its own, has a destroy refused, and
+# destroys with consent. Run it with "make demo", which sets TERRAFORM and BIN.
 set -euo pipefail
 
 : "${TERRAFORM:?run this with make demo}" "${BIN:?run this with make demo}"
@@ -42,7 +42,7 @@ start_simulator() {
 mirror_provider() {
 	local platform directory
 	platform=$("$TERRAFORM" version | sed -n 's/^on //p')
-	directory=$work/mirror/registry.terraform.io/hewlettpackard/oneview/12.0.0/$platform
+	directory=$work/mirror/registry.terraform.io/hewlettpackard/oneview/12.1.0/$platform
 	mkdir -p "$directory"
 	cp "$BIN"/terraform-provider-oneview* "$directory"
 }
@@ -72,5 +72,18 @@ printf '\n==> A simulated appliance is listening on %s\n' "$ONEVIEW_OV_ENDPOINT"
 "$TERRAFORM" -chdir="$work/demo" init >/dev/null
 run apply -auto-approve
 run plan -detailed-exitcode
+
+printf '\n==> The servers are running and have disks, so this destroy should be refused\n'
+if run destroy -auto-approve 2>&1 | tee "$work/refusal.log"; then
+	echo "The destroy was not refused." >&2
+	exit 1
+fi
+if ! grep -q ONEVIEW_OV_ALLOW_DESTROY "$work/refusal.log"; then
+	echo "The destroy failed for another reason." >&2
+	exit 1
+fi
+
+export ONEVIEW_OV_ALLOW_DESTROY='db-01;db-02;db-standby;backups'
+printf "\n==> Now with consent: ONEVIEW_OV_ALLOW_DESTROY='%s'\n" "$ONEVIEW_OV_ALLOW_DESTROY"
 run destroy -auto-approve
-printf '\n==> Applied, planned no change, and destroyed. The configuration is examples/demo/main.tf.\n'
+printf '\n==> Applied, planned no change, refused a destroy, and destroyed with consent. The configuration is examples/demo/main.tf.\n'

@@ -19,5 +19,8 @@ done
 # shellcheck source=/dev/null
 . "$work/sim.env"
 
+# The tests end by destroying a running server's profile, which needs consent.
+export ONEVIEW_OV_ALLOW_DESTROY='*'
+
 "${TERRAFORM:-terraform}" init -input=false
 "${TERRAFORM:-terraform}" test "$@"

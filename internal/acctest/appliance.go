@@ -78,6 +78,12 @@ func (e *Env) Send(method, uri string, body jsondoc.Value) string {
 	return result.ResourceURI
 }
 
+// Attempt is [Env.Send] for a write that the appliance may refuse.
+func (e *Env) Attempt(method, uri string, body jsondoc.Value) error {
+	_, err := e.rest.Write(context.Background(), client.Request{Method: method, URI: uri, Body: body, ETag: "*"})
+	return err
+}
+
 // Create posts a JSON document, and returns the new object's URI.
 func (e *Env) Create(collection, format string, args ...any) string {
 	e.t.Helper()

@@ -82,7 +82,7 @@ func (c *CLI) UseProvider(directory string) {
 func (c *CLI) UseMirror() {
 	c.env.t.Helper()
 	mirror, host := filepath.Join(c.Directory, ".mirror"), cmp.Or(os.Getenv("TF_ACC_PROVIDER_HOST"), "registry.terraform.io")
-	release := filepath.Join(mirror, host, "hewlettpackard", "oneview", "12.0.0", runtime.GOOS+"_"+runtime.GOARCH)
+	release := filepath.Join(mirror, host, "hewlettpackard", "oneview", "12.1.0", runtime.GOOS+"_"+runtime.GOARCH)
 	if err := os.CopyFS(release, os.DirFS(c.built())); err != nil {
 		c.env.t.Fatalf("%v", err)
 	}
@@ -142,6 +142,9 @@ func (c *CLI) command(name string, args ...string) *exec.Cmd {
 	inherited := slices.DeleteFunc(os.Environ(), callersSetting.MatchString)
 	command.Dir = c.Directory
 	command.Env = slices.Concat(inherited, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE=" + filepath.Join(c.Directory, "terraformrc")}, c.Environment)
+	if c.env.consents.Load() {
+		command.Env = append(command.Env, lifecycle.EnvAllowDestroy+"=*")
+	}
 	return command
 }
 

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-oneview/internal/provider"
 )
 
-// WithConsent does some work while ov_allow_destroy is ["*"] for the providers in this process.
+// WithConsent does some work while ov_allow_destroy is ["*"] for the providers that it starts.
 func (e *Env) WithConsent(work func()) {
 	defer e.consents.Store(e.consents.Swap(true))
 	work()
@@ -20,6 +20,12 @@ func (e *Env) WithConsent(work func()) {
 func (r *Resource) DestroyWithConsent() (diagnostics Diagnostics) {
 	r.env.WithConsent(func() { diagnostics = r.Destroy() })
 	return diagnostics
+}
+
+// DestroyWithConsent is [CLI.Destroy] with ov_allow_destroy = ["*"].
+func (c *CLI) DestroyWithConsent(args ...string) {
+	c.env.t.Helper()
+	c.env.WithConsent(func() { c.Destroy(args...) })
 }
 
 // consenting adds that argument to a provider's configuration.

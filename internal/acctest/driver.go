@@ -72,7 +72,7 @@ func (e *Env) run(work func(*command)) Diagnostics {
 	}
 	c := &command{Server: e.newServer(), ctx: context.Background()}
 	defer e.logOut()
-	resp := must(c.ConfigureProvider(c.ctx, &tfprotov6.ConfigureProviderRequest{Config: e.decode(e.Arguments, Schemas().Provider)}))
+	resp := must(c.ConfigureProvider(c.ctx, &tfprotov6.ConfigureProviderRequest{Config: e.ProviderConfig()}))
 	if c.ok(resp.Diagnostics) {
 		work(c)
 	}

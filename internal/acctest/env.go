@@ -110,6 +110,12 @@ func ArgumentsFor(sim *simulator.Simulator) string {
 `, sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())
 }
 
+// ProviderConfig is [Env.Arguments] as Terraform sends them.
+func (e *Env) ProviderConfig() *tfprotov6.DynamicValue {
+	e.t.Helper()
+	return e.decode(e.Arguments, Schemas().Provider)
+}
+
 // WithoutTLS has the provider reach the simulator over plain HTTP, for a test in
 // which the handshakes of thousands of runs would take much of the time.
 func (e *Env) WithoutTLS() *Env {

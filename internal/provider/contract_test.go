@@ -172,7 +172,7 @@ func TestAccContract(t *testing.T) {
 			}
 			apply(first, "create", c.first)
 		}
-		cli.Destroy()
+		cli.DestroyWithConsent()
 		env.ExpectNames(c.collection, before...)
 	})
 }

@@ -59,7 +59,7 @@ func TestAccExampleBuildsAFrame(t *testing.T) {
 		t.Errorf("changing the VLANs touched the servers: %v", env.Sim.PowerEvents())
 	}
 
-	cli.Destroy()
+	cli.DestroyWithConsent()
 	for collection, names := range atStart {
 		env.ExpectNames(collection, names...)
 	}

@@ -59,7 +59,7 @@ func TestAccExamples(t *testing.T) {
 			copyStandIns(t, cli, folder, typeName)
 			expectConverges(env, cli)
 			if strings.Contains(config, `resource "`) {
-				cli.Destroy()
+				cli.DestroyWithConsent()
 			}
 		})
 	}
@@ -101,7 +101,7 @@ func TestAccExampleInReadme(t *testing.T) {
 	cli := env.CLI(t, config)
 	cli.Write("versions.tf", "")
 	expectConverges(env, cli)
-	cli.Destroy()
+	cli.DestroyWithConsent()
 }
 
 // Each step's folder has the files that it adds or replaces.
@@ -153,7 +153,7 @@ func TestAccExamplesInStorageGuide(t *testing.T) {
 	if len(unapplied) > 0 {
 		t.Errorf("no step applies %q", unapplied)
 	}
-	cli.Destroy()
+	cli.DestroyWithConsent()
 	if left := env.Sim.DataMarkers(); !maps.Equal(left, atStart) {
 		t.Errorf("after the destroy there is data in %q", slices.Sorted(maps.Keys(left)))
 	}

@@ -30,7 +30,7 @@ func TestAccExampleInFleetGuide(t *testing.T) {
 			t.Errorf("%s is on %q, which is %s", name, server.String("name"), server.String("powerState"))
 		}
 	}
-	cli.Destroy()
+	cli.DestroyWithConsent()
 }
 
 func TestAccExampleInSecretsGuide(t *testing.T) {
@@ -41,7 +41,7 @@ func TestAccExampleInSecretsGuide(t *testing.T) {
 	cli.Environment = []string{"TF_VAR_ilo_password=" + secretMark}
 	expectConverges(env, cli)
 	expectILOPasswords(t, env, env.URI(simulator.ProfilesPath, "web-01"), map[string]string{"ops": secretMark})
-	cli.Destroy()
+	cli.DestroyWithConsent()
 }
 
 var shellBlock = regexp.MustCompile("(?s)```shell\n(.*?)```")

@@ -60,7 +60,9 @@ func TestSixtyProfilesInOneProvider(t *testing.T) {
 	for i, profile := range fleet {
 		expectOwnServer(t, env, i, profile.State())
 	}
-	env.ExpectSuccess(env.Together(fleetSize, func(i int) acctest.Diagnostics { return fleet[i].Destroy() }))
+	env.WithConsent(func() {
+		env.ExpectSuccess(env.Together(fleetSize, func(i int) acctest.Diagnostics { return fleet[i].Destroy() }))
+	})
 	expectOpenSessions(t, env, 0)
 	env.ExpectNames(simulator.ProfilesPath)
 }

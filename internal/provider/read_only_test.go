@@ -53,7 +53,7 @@ func TestReadOnlyWritesNothing(t *testing.T) {
 			if c.adopts {
 				return // Its destroy writes nothing.
 			}
-			expectReadOnlyRefusal(env, it.Destroy())
+			expectReadOnlyRefusal(env, it.DestroyWithConsent())
 			env.Expect(it.State(), acctest.Want{"uri": env.URI(c.collection, c.subject())})
 		})
 		it.Converge(second)
@@ -70,7 +70,7 @@ func TestReadOnlyLeavesThePower(t *testing.T) {
 	writes := env.Writes()
 
 	env.ExpectError(it.Apply(profile+`power_state = "off"`), "/powerState was not sent", "ov_read_only")
-	expectReadOnlyRefusal(env, it.Destroy())
+	expectReadOnlyRefusal(env, it.DestroyWithConsent())
 	if got := writes(); len(got) > 0 {
 		t.Errorf("the appliance received %q", got)
 	}

@@ -105,9 +105,10 @@ func (s story) setUp(t *trial) *stage {
 	return st
 }
 
-func (st *stage) plan() *acctest.Plan {
+func (st *stage) plan() (plan *acctest.Plan) {
 	if st.operation == destroying {
-		return st.it.PlanDestroy()
+		st.env.WithConsent(func() { plan = st.it.PlanDestroy() })
+		return plan
 	}
 	return st.it.Plan(st.body)
 }

@@ -46,9 +46,10 @@ func forEachJob(t *testing.T, test func(*job), only ...operation) {
 	}
 }
 
-func (j *job) plan() *acctest.Plan {
+func (j *job) plan() (plan *acctest.Plan) {
 	if j.operation == destroying {
-		return j.it.PlanDestroy()
+		j.env.WithConsent(func() { plan = j.it.PlanDestroy() })
+		return plan
 	}
 	return j.it.Plan(smallProfile + "description = \"New\"\n" + j.more)
 }

@@ -86,7 +86,7 @@ func TestTerragruntExample(t *testing.T) {
 	}
 
 	runAll("plan", "-detailed-exitcode")
-	runAll("destroy")
+	env.WithConsent(func() { runAll("destroy") })
 	for _, collection := range []string{simulator.ProfilesPath, simulator.TemplatesPath, simulator.EthernetNetworksPath} {
 		env.ExpectNames(collection)
 	}
