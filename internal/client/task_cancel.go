@@ -36,6 +36,9 @@ func (c *Client) askToCancel(ctx context.Context, uri string) error {
 	if err != nil {
 		return err
 	}
+	if err := c.checkGate(ctx, call); err != nil {
+		return err
+	}
 	defer c.shared.drop(call.target)
 	reply, err := c.do(ctx, call)
 	if err != nil {

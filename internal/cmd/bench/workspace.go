@@ -87,7 +87,7 @@ func (w *workspace) run(ctx context.Context, arguments ...string) (usage, error)
 	command := exec.CommandContext(ctx, w.terraform, append(arguments, "-no-color", "-input=false")...)
 	command.Dir = w.directory
 	command.Env = append(environment(), "TF_CLI_CONFIG_FILE="+w.path("terraformrc"), "CHECKPOINT_DISABLE=1",
-		"ONEVIEW_OV_ALLOW_DESTROY=*", 		meteredVariable+"="+w.binary, usageVariable+"="+w.path("usage"))
+		"ONEVIEW_OV_ALLOW_DESTROY=*", meteredVariable+"="+w.binary, usageVariable+"="+w.path("usage"))
 	if output, err := command.CombinedOutput(); err != nil {
 		const shown = 4 << 10
 		return usage{}, fmt.Errorf("terraform %s: %w\n%s", arguments[0], err, output[max(len(output)-shown, 0):])

@@ -193,4 +193,3 @@ func (s *story) attempt(method, uri string, body jsondoc.Value) {
 		s.t.Logf("%s %s: %v", method, uri, s.env.Attempt(method, uri, body))
 	}
 }
-
