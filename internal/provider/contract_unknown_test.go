@@ -57,7 +57,9 @@ func TestContractUnknownValueThatIsUnchangedDeletesNothing(t *testing.T) {
 			}
 		}
 		// This also reaches the replacements that a Compare hook forces.
-		try(config, slices.Sorted(maps.Keys(declared))...)
+		if len(declared) > 0 {
+			try(config, slices.Sorted(maps.Keys(declared))...)
+		}
 		for _, argument := range fixedArguments(typeName) {
 			value, err := json.Marshal(it.State()[argument])
 			switch {
