@@ -59,10 +59,13 @@ func (d *draft) prepareJBOD(entry object) error {
 
 func (d *draft) prepareExistingJBOD(entry, existing object) error {
 	drives := d.jbods[existing.uri()].drives
-	entry.fill(existing.pick("name", "eraseData")).fill(object{
-		"numPhysicalDrives": len(drives), "driveTechnology": drives[0].technology,
-		"driveMinSizeGB": existing["minSizeGB"], "driveMaxSizeGB": existing["maxSizeGB"],
-	})
+	entry.fill(existing.pick("name", "eraseData")).fill(object{"numPhysicalDrives": len(drives)})
+	kinds := object{"driveTechnology": drives[0].technology, "driveMinSizeGB": existing["minSizeGB"], "driveMaxSizeGB": existing["maxSizeGB"]}
+	// What a profile left open stays so, or sending it back as it is would be a change.
+	if was := find(jbodsOf(d.old), "sasLogicalJBODUri", existing.uri()); was != nil {
+		kinds = was.pick("driveTechnology", "driveMinSizeGB", "driveMaxSizeGB")
+	}
+	entry.fill(kinds)
 	if entry["description"] == nil {
 		entry["description"] = existing["description"]
 	}
