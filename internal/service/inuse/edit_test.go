@@ -56,6 +56,8 @@ func TestNetworkAddedOutsideIsNotTakenAwayUnasked(t *testing.T) {
 func TestFollowingAGroupDeletesNoUplinkSetInUseUnasked(t *testing.T) {
 	s := newSite(t)
 	enclosure, config := s.frame1()
+	// An order in the first apply after an import would only be recorded.
+	s.ExpectSuccess(enclosure.Apply(config + "follow_group = false"))
 	interconnect := s.Resource("oneview_logical_interconnect")
 	named := fmt.Sprintf("name = %q\n", simulator.LogicalInterconnectName(1))
 	for _, refusal := range []acctest.Diagnostics{

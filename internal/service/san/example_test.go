@@ -59,7 +59,8 @@ func TestAccBootFromSAN(t *testing.T) {
 	kept()
 
 	cli.Configure(storage + servers)
-	env.WithConsent(func() { cli.Destroy() })
+	cli.Environment = append(cli.Environment, "ONEVIEW_OV_ALLOW_DESTROY=*")
+	cli.Destroy()
 	untouched()
 	env.ExpectNames(simulator.StorageSystemsPath, simulator.StorageSystemAddress)
 }
