@@ -59,3 +59,16 @@ func TestOldContentsKeepEmptyApartFromUnknown(t *testing.T) {
 		}
 	}
 }
+
+func TestOldStateStillSaysWhetherItWasTakenOver(t *testing.T) {
+	for stored, want := range map[string]bool{
+		`{"notes": {"read": []}}`:            true,
+		`{"notes": {"read": [], "own": []}}`: false,
+		`{"imported": true}`:                 true,
+		`{}`:                                 false,
+	} {
+		if got := recalled(t, stored).takenOver(); got != want {
+			t.Errorf("%s is taken over: %t, want %t", stored, got, want)
+		}
+	}
+}

@@ -27,6 +27,8 @@ type oneOff struct {
 	inCreate bool
 	// checked is true if the appliance shows whether the order is still to be carried out.
 	checked bool
+	// taskless is true if the reply is all that there is to wait for.
+	taskless bool
 }
 
 var orderedBlade = simulator.BladeName(1, 1)
@@ -75,6 +77,14 @@ func oneOffs() map[string]oneOff {
 			},
 			order: `update_type = "updateComplianceById"`, method: http.MethodPut, route: "/compliance",
 		},
+		"enclosure from its group": {
+			typeName: "oneview_logical_enclosure", argument: "update_type", prepare: drift, checked: true,
+			setUp: func(env *acctest.Env) string {
+				return fmt.Sprintf("name = \"spare\"\nenclosure_uris = [%q]\nenclosure_group_uri = %q\n",
+					env.URI(simulator.EnclosuresPath, simulator.SpareFrameName), env.URI(simulator.EnclosureGroupsPath, simulator.EnclosureGroupName))
+			},
+			order: `update_type = "updateByGroup"`, method: http.MethodPut, route: "/updateFromGroup",
+		},
 	}
 
 	const subnet = "network_id = \"10.1.0.0\"\nsubnet_mask = \"255.255.255.0\"\n"
@@ -90,7 +100,7 @@ func oneOffs() map[string]oneOff {
 		{argument: "allocator_count", order: "allocator_count = 2", method: http.MethodPut, route: "/allocator"},
 		{argument: "collector_id_list", order: `collector_id_list = ["10.1.0.10"]`, method: http.MethodPut, route: "/collector"},
 	} {
-		o.typeName, o.setUp = "oneview_id_pools_ipv4_subnets", just(subnet)
+		o.typeName, o.setUp, o.taskless = "oneview_id_pools_ipv4_subnets", just(subnet), true
 		o.prepare = func(env *acctest.Env, it *acctest.Resource) {
 			env.Resource("oneview_ipv4_range").Converge(addresses(it.URI()))
 			use(env, it.URI())
@@ -120,7 +130,7 @@ type orderTrial struct {
 }
 
 func newOrderTrial(t *testing.T, o oneOff) *orderTrial {
-	env := acctest.New(t, simulator.Options{Frames: 1}).WithoutTLS()
+	env := acctest.New(t).WithoutTLS()
 	trial := &orderTrial{oneOff: o, Env: env, t: t, it: env.Resource(o.typeName), without: o.setUp(env)}
 	trial.with = trial.without + o.order + "\n"
 	env.ExpectSuccess(trial.it.Apply(trial.without))
@@ -221,7 +231,7 @@ var orderStories = map[string]func(*orderTrial){
 		o.expectNotRepeated(o.it.Apply(o.with).Warnings())
 	},
 	"wait interrupted": func(o *orderTrial) {
-		if strings.HasSuffix(o.route, "ator") || strings.HasSuffix(o.route, "ctor") {
+		if o.taskless {
 			o.t.Skip("a pool answers with no task")
 		}
 		ctx, interrupt := context.WithCancel(o.t.Context())

@@ -37,6 +37,13 @@ func (i invoker) succeeds(typeName, label string, progress ...string) {
 	}
 }
 
+func (i invoker) plansAStop(typeName, label, server string) {
+	i.t.Helper()
+	i.cli.Configure(example(i.t, "actions/"+typeName+"/action.tf"))
+	plan := i.cli.Run("plan", "-invoke=action."+typeName+"."+label)
+	i.ExpectWarning(plan.Diagnostics, "this change stops a running server", server)
+}
+
 func (i invoker) fails(typeName, server, more string, phrases ...string) {
 	i.t.Helper()
 	i.cli.Configure(acctest.Block(fmt.Sprintf(`action %q "it"`, typeName), acctest.Block("config", fmt.Sprintf("server = %q", server), more)))
@@ -49,7 +56,8 @@ func TestAccServerPowerAction(t *testing.T) {
 	i := newInvoker(t)
 	i.PowerOn(exampleBlade)
 	pressed := presses(i.Env)
-	i.succeeds("oneview_server_power", "stop", "this change stops a running server", `Switching the power of "Frame1, bay 1"`, "has the power state Off")
+	i.plansAStop("oneview_server_power", "stop", exampleBlade)
+	i.succeeds("oneview_server_power", "stop", `Switching the power of "Frame1, bay 1"`, "has the power state Off")
 	expectList(t, "power events", pressed(), "Off by MomentaryPress")
 }
 
@@ -100,7 +108,8 @@ func TestAccEFuseActionGivesTheBladeItsAddress(t *testing.T) {
 	i.fails("oneview_bay_efuse", simulator.BladeWithoutILOName, "", "would stop a running server", `power_off = "graceful"`)
 	i.fails("oneview_bay_efuse", simulator.RackServerName(1), "", "not a blade", "oneview_ilo_reset")
 	acctest.ExpectWrites(t, writes())
-	i.succeeds("oneview_bay_efuse", "blade", "this change stops a running server", `E-fusing the bay of "Frame3, bay 6"`, "has the iLO address "+simulator.BladeILOAddress(3, 6))
+	i.plansAStop("oneview_bay_efuse", "blade", simulator.BladeWithoutILOName)
+	i.succeeds("oneview_bay_efuse", "blade", `E-fusing the bay of "Frame3, bay 6"`, "has the iLO address "+simulator.BladeILOAddress(3, 6))
 	expectList(t, "power events", pressed(), "Off by MomentaryPress", "On by MomentaryPress")
 	expectCured(t, i.Env)
 }

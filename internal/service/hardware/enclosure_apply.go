@@ -64,7 +64,8 @@ func applyEnclosure(ctx context.Context, change *enclosureChange, write lifecycl
 	case !sent:
 		// It stays out of state, to be planned again.
 		copyRequest(cmp.Or(change.Prior, &enclosureModel{}), change.Plan)
-	case !errors.Is(err, power.ErrLeftOff):
+	case change.Prior != nil || !errors.Is(err, power.ErrLeftOff):
+		// A server that is left off fails even a create.
 		return change.NotRepeated("op", err)
 	}
 	return err

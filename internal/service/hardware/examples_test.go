@@ -46,7 +46,7 @@ func TestAccGuideEFuseThroughTheEnclosure(t *testing.T) {
 	env := acctest.New(t)
 	env.PowerOn(simulator.BladeWithoutILOName)
 	cli, pressed := env.CLI(t, example(t, "guides/day-two/efuse.tf")), presses(env)
-	env.ExpectWarning(cli.Apply(), "a server is stopped")
+	env.ExpectWarning(cli.Apply(), "this change stops a running server")
 	expectCured(t, env)
 	cli.ExpectNoChanges()
 	cli.Destroy()
