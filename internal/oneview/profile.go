@@ -46,8 +46,9 @@ func (p Profile) Assigned() bool { return p.ServerURI != "" || p.EnclosureURI !=
 // Failed reports whether OneView shows that the profile's last task failed.
 func (p Profile) Failed() bool { return strings.HasSuffix(p.State, "Failed") }
 
-// Staged reports whether an update from the template waits for the next shutdown.
-func (p Profile) Staged() bool { return p.TemplateCompliance == "PendingCompliance" }
+// MayBeStaged reports whether an update from the template may wait for the next
+// shutdown. No source says that a profile shows this, so any that is out of line counts.
+func (p Profile) MayBeStaged() bool { return p.TemplateCompliance != "Compliant" }
 
 // Control is how a template's section binds its profiles.
 type Control string

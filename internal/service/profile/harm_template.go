@@ -13,7 +13,10 @@ import (
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
-// templateImpact is what an edit adds to the updates that are staged. OneView
+const ifStaged = " at the next shutdown, if an update from the template is staged for it. " +
+	"The profile is out of line with the template, so one may be: cancel_update_from_template rules that out"
+
+// templateImpact is what an edit adds to the updates that may be staged. OneView
 // carries those out at the next shutdown, with the template as it is then.
 func templateImpact(ctx context.Context, c *lifecycle.Change[templateModel]) (harm impact.Impact, _ error) {
 	edit, err := localstorage.ChangeOf(c)
@@ -21,7 +24,7 @@ func templateImpact(ctx context.Context, c *lifecycle.Change[templateModel]) (ha
 	if err != nil || c.Creating() || reflect.DeepEqual(storageOf(before), storageOf(after)) {
 		return nil, err
 	}
-	staged, err := inuse.Profiles(ctx, c.Client, func(p oneview.Profile) bool { return p.TemplateURI == c.URI && p.Staged() })
+	staged, err := inuse.Profiles(ctx, c.Client, func(p oneview.Profile) bool { return p.TemplateURI == c.URI && p.MayBeStaged() })
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +41,7 @@ func templateImpact(ctx context.Context, c *lifecycle.Change[templateModel]) (ha
 			if !slices.ContainsFunc(agreed, func(item impact.Item) bool { return item.What == loss.What }) {
 				harm = append(harm, impact.Item{
 					Kind: impact.DataLoss, What: fmt.Sprintf("%s of server profile %q", loss.What, profile.Name),
-					Why: "when its staged update is carried out, " + loss.Why,
-					Instead: "Cancel the staged update first, with the operation cancel_update_from_template. " +
-						"Stage it again after this edit, with allow_data_loss on the profile",
+					Why: loss.Why + ifStaged,
 				})
 			}
 		}

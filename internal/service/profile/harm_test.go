@@ -346,7 +346,6 @@ func TestTemplateEditDoesNotCostAStagedProfileItsData(t *testing.T) {
 	template.Converge(base + storage(raid, raw) + uefi)
 	it.Converge(linked + operation("update_from_template_stage"))
 
-	env.Expect(env.Get(it.URI()), want{"templateCompliance": "PendingCompliance"})
 	dropped := base + storage(raid) + uefi
 	env.ExpectError(template.Apply(dropped), `JBOD "raw"`, `of server profile "web"`, "cancel_update_from_template")
 	shutDown(env, bay1)

@@ -29,7 +29,7 @@ func template() *lifecycle.Definition[templateModel] {
 			}),
 			Blocks: forTemplate.blocks(),
 		},
-		Harm: lifecycle.Harm[templateModel]{OfWrite: templateImpact}, CheckDestroy: checkTemplateUnused,
+		Harm: lifecycle.Harm[templateModel]{OfWrite: templateImpact, HoldsData: true}, CheckDestroy: checkTemplateUnused,
 		Start: func(ctx context.Context, change *lifecycle.Change[templateModel]) error {
 			return transform(ctx, change, &change.Declared.settings)
 		},
