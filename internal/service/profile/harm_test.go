@@ -347,11 +347,22 @@ func TestTemplateEditDoesNotCostAStagedProfileItsData(t *testing.T) {
 	it.Converge(linked + operation("update_from_template_stage"))
 
 	dropped := base + storage(raid) + uefi
-	env.ExpectError(template.Apply(dropped), `JBOD "raw"`, `of server profile "web"`, "cancel_update_from_template")
+	env.ExpectError(template.Apply(dropped), `JBOD "raw"`, `of server profile "web"`, "cancel_update_from_template", "allow_data_loss")
+	expectEndings(t, template.Plan(dropped+consent).Diagnostics, destroysData)
 	shutDown(env, bay1)
 	env.Expect(env.Get(it.URI()), want{"bootMode.mode": "UEFI"})
 	template.Converge(dropped)
 	expectHarm(t, env, harm{stops: 1, leftOff: 1})
+}
+
+func TestProfileInLineWithItsTemplateStagesNothing(t *testing.T) {
+	env := newEnv(t)
+	template, it, linked := addTemplate(env, storage(raid, raw)), env.Resource(profileType), running+`template = "base"`
+	it.Converge(linked)
+	env.ExpectWarning(it.Converge(linked+operation("update_from_template_stage")), "no update was staged")
+	expectEndings(t, template.Converge(`name = "base"`+acctest.Blade+storage(raid)))
+	shutDown(env, bay1)
+	env.Expect(env.Get(it.URI()), want{"localStorage.sasLogicalJBODs.#": "2"})
 }
 
 func TestTemplateInUseNamesItsProfiles(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
@@ -157,6 +158,17 @@ func (r *operationRun) carryOut(ctx context.Context, write lifecycle.Step) error
 
 func (r *operationRun) send(ctx context.Context, o operation) error {
 	c := r.change
+	if o.name() == stageFromTemplate {
+		// Staged now, it would carry out the template's later edits, which no gate has seen.
+		profile, err := oneview.Read[oneview.Profile](ctx, c.Client.Get, c.URI)
+		if err != nil {
+			return err
+		}
+		if !profile.MayBeStaged() {
+			c.Warn("no update was staged", "The profile is in line with its template.")
+			return nil
+		}
+	}
 	if p, ok := patches[o.name()]; ok {
 		return c.PatchAfresh(ctx, p.operation())
 	}

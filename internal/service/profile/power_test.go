@@ -118,7 +118,7 @@ func operation(name string, more ...string) string {
 func TestOperationsRunOnce(t *testing.T) {
 	env := newEnv(t)
 	addTemplate(env, storage(acctest.BootMirror))
-	linked := web + "template = \"base\"\n"
+	linked := web + "template = \"base\"" + physical // Out of line, it has something to stage.
 	it := env.Resource(profileType)
 	it.Converge(linked + operation("refresh"))
 	if sent := env.LastBody(http.MethodPatch, profiles); sent != nil {
