@@ -78,6 +78,8 @@ func TestLogicalEnclosureFollowsItsGroupOnlyIfAsked(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
 	it, config := importFrame1(env)
+	// An order in the first apply after an import would only be recorded.
+	it.Converge(config + "follow_group = false")
 	for _, order := range []string{`update_type = "updateByGroup"`, "follow_group = true"} {
 		env.AddUplinkSet(order)
 		writes := env.Writes()
