@@ -14,7 +14,7 @@ import (
 )
 
 const ifStaged = " at the next shutdown, if an update from the template is staged for it. " +
-	"The profile is out of line with the template, so one may be: cancel_update_from_template rules that out"
+	"One may be, since the profile is out of line. Run cancel_update_from_template on it before you consent"
 
 // templateImpact is what an edit adds to the updates that may be staged. OneView
 // carries those out at the next shutdown, with the template as it is then.

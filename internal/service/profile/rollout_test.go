@@ -110,7 +110,7 @@ func TestRolloutIsGuarded(t *testing.T) {
 	it.Converge(config)
 	kept, mac := watchData(t, env), acctest.At(it.State(), "connection_macs.own")
 
-	template.Converge(baseName + acctest.Blade + wired("Checked") + storage(acctest.BootMirror))
+	template.Converge(baseName + acctest.Blade + wired("Checked") + storage(acctest.BootMirror) + consent)
 	env.ExpectError(it.Plan(config).Diagnostics, `would delete connection 2 ("own")`, "CheckedMinimum")
 	template.Converge(baseName + acctest.Blade + wired("CheckedMinimum"))
 	env.ExpectError(it.Plan(config).Diagnostics, `JBOD "raid"`, "it is removed")
