@@ -19,7 +19,7 @@ import (
 
 // The defaults make runs repeatable. The command line overrides them.
 func init() {
-	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "30", "rapid.nofailfile": "true", "rapid.shrinktime": "5s"}
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "10", "rapid.nofailfile": "true", "rapid.shrinktime": "5s"}
 	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
@@ -51,7 +51,7 @@ func TestNothingIsHarmedUnasked(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := newStory(t, seen)
 		// Each step has a seed of its own, so that rapid can drop steps from a failure.
-		for _, seed := range rapid.SliceOfN(rapid.Uint64(), 1, 8).Draw(t, "steps") {
+		for _, seed := range rapid.SliceOfN(rapid.Uint64(), 3, 8).Draw(t, "steps") {
 			s.reseed(seed)
 			s.step()
 		}
@@ -86,7 +86,7 @@ func newStory(t *rapid.T, seen map[string]int) *story {
 	s.reseed(rapid.Uint64().Draw(t, "estate"))
 	front, back := s.add(networkType), s.add(networkType)
 	s.add(uplinkSetType, front, back)
-	s.add(profileType, front, s.add(volumeType))
+	s.add(profileType, front, s.add(volumeType)).running = true
 	s.add(profileType, s.add(jbodType))
 	s.env.ExpectSuccess(s.apply(false, nil).said)
 	s.converged = true

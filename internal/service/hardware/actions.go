@@ -42,19 +42,20 @@ type serverAction struct {
 // Actions lists the package's actions.
 func Actions() (all []func() action.Action) {
 	for _, a := range []serverAction{powerAction(), refreshAction, iloResetAction, oneTimeBootAction, eFuseAction} {
-		all = append(all, lifecycle.NewAction(lifecycle.Action[serverOrder]{
-			Name: a.name, Description: a.description, Verb: a.verb, Noun: Servers.Noun, Impact: a.assess, Invoke: a.invoke,
+		spec := lifecycle.Action[serverOrder]{
+			Name: a.name, Description: a.description, Verb: a.verb, Noun: Servers.Noun, Invoke: a.invoke,
 			Arguments: attrs.Join(attrs.Map{"server": attrs.Name(serverDescription)}, a.arguments),
 			Subject:   func(order *serverOrder) string { return order.Server.ValueString() },
-		}))
+		}
+		if a.impact != nil {
+			spec.Impact = a.assess
+		}
+		all = append(all, lifecycle.NewAction(spec))
 	}
 	return all
 }
 
 func (a serverAction) assess(ctx context.Context, call *lifecycle.Call, order *serverOrder) (impact.Impact, error) {
-	if a.impact == nil {
-		return nil, nil
-	}
 	server, err := call.Find(ctx, "server", Servers, order.Server.ValueString())
 	if err != nil {
 		return nil, err
