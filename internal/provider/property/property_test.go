@@ -72,7 +72,7 @@ func newStory(t *rapid.T, seen map[string]int) *story {
 		WipeDrivesOnLeave: !s.keepsDrives,
 	}}).WithoutTLS()
 	// The workspace deletes all before it creates any, so each replacement needs a turn of its own.
-	s.env.Arguments += "\nov_max_servers_stopped = 12"
+	s.env.Arguments += "\nov_max_servers_stopped = 12\nov_allow_destroy = []"
 	uri := s.env.Sim.URI
 	s.site = site{
 		interconnect:      uri(simulator.LogicalInterconnectsPath, simulator.LogicalInterconnectName(1)),
