@@ -211,7 +211,8 @@ func TestAccOneSessionAndOnlyWhenNeeded(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
 	useArguments(env, providerArguments{"ov_ifmatch": "*"})
-	cli := env.CLI(t, strings.Replace(strings.Replace(oneNetwork, "{", "{\n  count   = 3", 1), `"front"`, `"net-${count.index}"`, 1))
+	// A scope's destroy harms nothing, so its plan need not look for a tainted one of that name.
+	cli := env.CLI(t, acctest.Block(`resource "oneview_scope" "team"`, "count = 3", `name = "team-${count.index}"`))
 	if said := cli.Text("validate", "-no-color"); !acctest.Words("Deprecated", "ov_ifmatch", "no effect", "configuration is valid").MatchString(said) {
 		t.Errorf("terraform validate said:\n%s", said)
 	}

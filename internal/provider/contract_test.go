@@ -232,15 +232,11 @@ func TestContractSurvivesEmptyReply(t *testing.T) {
 		uri := it.URI()
 		before, markers := settingsOf(env.Get(uri)), env.Sim.DataMarkers()
 		mend := env.Sim.Inject(simulator.Fault{Path: uri, Rewrite: func(doc simulator.Document) { clear(doc) }})
-		env.ExpectSuccess(it.Refresh())
+		env.ExpectError(it.Refresh(), "is not what was asked for", "Its state is unchanged")
 		env.Expect(it.State(), acctest.Want{"uri": uri, "id": c.idAt(it.URI())})
 		mend()
 
-		if plan := it.Plan(config); plan.Action != acctest.NoOp && plan.Action != acctest.Update {
-			t.Fatalf("after an empty reply the plan is %q: %s", plan.Action, plan.Errors())
-		}
-		it.Converge(config)
-		// Passwords are sent again, since state has lost the accounts that had them.
+		it.ExpectNoChanges(config)
 		if diff := cmp.Diff(before, settingsOf(env.Get(uri))); diff != "" || !maps.Equal(markers, env.Sim.DataMarkers()) {
 			t.Errorf("an empty reply changed the object or its data:\n%s", diff)
 		}

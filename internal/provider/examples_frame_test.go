@@ -43,10 +43,17 @@ func TestAccExampleBuildsAFrame(t *testing.T) {
 
 	markers, powerEvents := env.Sim.DataMarkers(), len(env.Sim.PowerEvents())
 	for _, step := range []struct {
-		vlans string
-		count int
-	}{{"{app=120, db=130, web=140}", 3}, {"{app=120, web=140}", 2}} {
-		env.ExpectSuccess(cli.Apply("-var=vlans=" + step.vlans))
+		vlans   string
+		count   int
+		deletes bool
+	}{{"{app=120, db=130, web=140}", 3, false}, {"{app=120, web=140}", 2, true}} {
+		said := cli.Apply("-var=vlans=" + step.vlans)
+		// Terraform deletes a network before it takes it out of its set.
+		if step.deletes {
+			env.ExpectError(said, "would cut servers off", "db-01", "ONEVIEW_OV_ALLOW_DESTROY='db'")
+			env.WithConsent(func() { said = cli.Apply("-var=vlans=" + step.vlans) })
+		}
+		env.ExpectSuccess(said)
 		cli.ExpectNoChanges("-var=vlans=" + step.vlans)
 		for _, holder := range []struct{ collection, name string }{{simulator.UplinkSetsPath, "core"}, {simulator.NetworkSetsPath, "tenants"}} {
 			carried := env.Doc(holder.collection, holder.name).Strings("networkUris")

@@ -107,7 +107,7 @@ func TestAccExampleInReadme(t *testing.T) {
 // Each step's folder has the files that it adds or replaces.
 func TestAccExamplesInStorageGuide(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t)
+	env := acctest.New(t, simulator.Options{Switches: simulator.Switches{WipeDrivesOnLeave: true}})
 	cli := env.CLI(t, "")
 	atStart := env.Sim.DataMarkers()
 	markers := atStart

@@ -74,7 +74,7 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 		"PATH="+tools+string(filepath.ListSeparator)+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve -no-color", "TF_CLI_ARGS_plan=-no-color")
 	output, err := cli.Program("bash", "-ec", script).CombinedOutput()
 	const plan, applied = "Plan: 0 to add, 2 to change, 0 to destroy.", "Apply complete!"
-	if want := acctest.Words(plan, plan, applied, "No writes were received. No server was stopped. No data was wiped.", plan, applied, "No changes."); err != nil || !want.Match(output) {
+	if want := acctest.Words(plan, plan, applied, "No writes were received. No server was cut off. No server was stopped. No data was wiped.", plan, applied, "No changes."); err != nil || !want.Match(output) {
 		t.Errorf("%v\n%s", err, output)
 	}
 	if got := writes(); len(got) > 0 {

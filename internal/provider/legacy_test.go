@@ -130,7 +130,9 @@ func TestLegacyStateWithOnlyAName(t *testing.T) {
 	env.ExpectSuccess(it.Refresh())
 	env.Expect(it.State(), acctest.Want{"uri": uri})
 	for _, near := range []string{"FRONT", "fron_"} {
-		if other, _ := named(near); other.Plan(config).Action != acctest.Create {
+		other, _ := named(near)
+		env.ExpectSuccess(other.Refresh())
+		if other.State() != nil {
 			t.Errorf("%q was taken for \"front\"", near)
 		}
 	}
@@ -147,7 +149,9 @@ func TestLegacyStateWhoseObjectHasGone(t *testing.T) {
 	env := legacyFixture.Replay(t)
 	it, config := legacyInstance(t, env, "oneview_server_profile", "db", func(jsondoc.Object) {})
 	env.Send(http.MethodDelete, it.URI(), nil)
-	if plan := it.Plan(config); plan.Action != acctest.Create || len(plan.Diagnostics) > 0 {
+	plan := it.Plan(config)
+	env.ExpectWarning(plan.Diagnostics, "initialize wipes whatever is on the controller in Embedded")
+	if plan.Action != acctest.Create || len(plan.Diagnostics) > 1 {
 		t.Errorf("the plan is %q: %s%s", plan.Action, plan.Errors(), plan.Warnings())
 	}
 }

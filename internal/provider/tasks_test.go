@@ -164,7 +164,10 @@ func TestFailedCreateLeavesProfileToReplace(t *testing.T) {
 		j.env.ExpectError(j.run(), "tainted", "the next plan is to replace it")
 		j.expectTrueState()
 		failed := j.it.URI()
-		j.env.ExpectSuccess(j.run()) // it never held data, so this needs no consent
+		// The failed create has built a logical drive, which the next would initialise.
+		j.env.ExpectError(j.run(), "is on the server already", "allow_data_loss")
+		j.more = "allow_data_loss = true"
+		j.env.ExpectSuccess(j.run())
 		if j.expectDone(); j.it.URI() == failed {
 			t.Errorf("%s was not replaced", failed)
 		}
