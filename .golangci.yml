@@ -98,15 +98,13 @@ linters:
             - &mapper { pkg: terraform-provider-oneview/internal/mapper, desc: imports point down }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client has no Terraform types }
             - { pkg: github.com/hashicorp/terraform-plugin-go, desc: the client has no Terraform types }
+        # The simulator must not share the provider's mistakes, and knows nothing of Terraform.
         simulator:
           files: ["**/internal/simulator/**", "!$test"]
-          deny:
-            - *provider
-            - *service
-            - *lifecycle
-            - *mapper
-            - { pkg: terraform-provider-oneview/internal/client, desc: the simulator must not share the client's mistakes }
-            - { pkg: github.com/hashicorp/terraform-plugin, desc: the simulator knows nothing of Terraform }
+          allow: [$gostd, github.com/google/uuid, terraform-provider-oneview/internal/simulator]
+        simulator-core:
+          files: ["**/internal/simulator/core/**", "!$test"]
+          allow: [$gostd, github.com/google/uuid, terraform-provider-oneview/internal/simulator/rest]
         jsondoc:
           files: ["**/internal/jsondoc/**", "!$test"]
           allow: [$gostd]

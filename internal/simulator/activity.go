@@ -1,10 +1,39 @@
 package simulator
 
 import (
-	"fmt"
 	"maps"
-	"net/http"
 	"slices"
+
+	"terraform-provider-oneview/internal/simulator/activity"
+)
+
+// These are described in package activity.
+type (
+	CutOff    = activity.CutOff
+	CutCause  = activity.CutCause
+	Stop      = activity.Stop
+	StopCause = activity.StopCause
+)
+
+// These are described in package activity.
+const (
+	CutDeleted              = activity.CutDeleted
+	CutLeftNetworkSet       = activity.CutLeftNetworkSet
+	CutUplinkSetDeleted     = activity.CutUplinkSetDeleted
+	CutLeftUplinkSet        = activity.CutLeftUplinkSet
+	CutNoUplinkPorts        = activity.CutNoUplinkPorts
+	CutLeftInternalNetworks = activity.CutLeftInternalNetworks
+	CutConnectionRemoved    = activity.CutConnectionRemoved
+	CutConnectionChanged    = activity.CutConnectionChanged
+	CutVolumeDetached       = activity.CutVolumeDetached
+	CutProfileLeft          = activity.CutProfileLeft
+	CutInterconnectFirmware = activity.CutInterconnectFirmware
+	StopShutdown            = activity.StopShutdown
+	StopPowerCut            = activity.StopPowerCut
+	StopRestart             = activity.StopRestart
+	StopEFuse               = activity.StopEFuse
+	StopFirmware            = activity.StopFirmware
+	StopEnclosureFirmware   = activity.StopEnclosureFirmware
 )
 
 // Activity is what clients have done to the appliance.
@@ -21,95 +50,27 @@ type Activity struct {
 	Wiped []string
 }
 
-// Write is a request that was meant to change something.
-type Write struct {
-	Method, Path string
-	// Name is that of the resource, if it is known.
-	Name string
-	// Problem is why the request was refused or its task failed.
-	Problem string
-
-	task string
-}
-
 // Activity does not depend on [Options.DiscardRequests].
 func (s *Simulator) Activity() Activity {
-	s.lock()
-	defer s.mu.Unlock()
+	s.core.LockFor("Activity")
+	defer s.core.Unlock()
 	activity := Activity{
-		Writes: slices.Clone(s.writes), Power: slices.Clone(s.powerEvents),
-		Stops: slices.Clone(s.stops), CutOff: slices.Clone(s.cutOffs),
+		Writes: slices.Clone(s.core.Writes), Power: slices.Clone(s.activity.PowerLog),
+		Stops: slices.Clone(s.activity.Stops), CutOff: slices.Clone(s.activity.CutOffs),
 	}
 	for i, write := range activity.Writes {
-		if problems := s.docs[write.task].objects("taskErrors"); len(problems) > 0 && s.docs[write.task].text("taskState") != "Warning" {
-			activity.Writes[i].Problem = problems[0].text("message")
+		problems := s.core.Docs[write.Task].Objects("taskErrors")
+		if len(problems) > 0 && s.core.Docs[write.Task].Text("taskState") != "Warning" {
+			activity.Writes[i].Problem = problems[0].Text("message")
 		}
 	}
-	gone := maps.Clone(s.labels)
-	for _, marker := range s.markers() {
+	gone := maps.Clone(s.activity.Labels)
+	for _, marker := range s.profiles.Markers() {
 		delete(gone, marker)
 	}
 	activity.Wiped = slices.Sorted(maps.Values(gone))
 	return activity
 }
 
-func (s *Simulator) noteWrite(c *call, refused error) {
-	if c.Method == http.MethodGet || c.Path == loginPath || c.Path == idleTimeoutPath {
-		return
-	}
-	write := Write{Method: c.Method, Path: c.Path, Name: c.doc.name(), task: c.task}
-	if write.Name == "" {
-		write.Name = s.docs[c.task].child("associatedResource").text("resourceName")
-	}
-	if refused != nil {
-		write.Problem = asAPIError(refused).body().text("message")
-	}
-	s.writes = append(s.writes, write)
-}
-
-// labelData names the data that a resource holds now, for when it has gone.
-func (s *Simulator) labelData(uri string) {
-	doc := s.docs[uri]
-	if j := s.jbods[uri]; j != nil {
-		s.labels[j.marker] = fmt.Sprintf("JBOD %q%s", doc.name(), ofProfile(s.docs[j.profile]))
-	}
-	if marker := s.volumeMarkers[uri]; marker != "" {
-		s.labels[marker] = fmt.Sprintf("SAN volume %q%s", doc.name(), ofProfile(s.docs[s.volumeOwners[uri]]))
-	}
-	if collectionOf(uri) == ProfilesPath {
-		s.labelProfileData(doc)
-	}
-}
-
-func (s *Simulator) labelProfileData(profile object) {
-	server := s.linked(profile, "serverHardwareUri")
-	for _, controller := range controllersOf(profile) {
-		slot := controller.text("deviceSlot")
-		for _, a := range s.arrays[controllerAddress{server.uri(), slot}] {
-			if !a.abandoned {
-				s.labels[a.marker] = a.label(profile, server, slot)
-			}
-		}
-	}
-	for _, entry := range jbodsOf(profile) {
-		if uri := entry.text("sasLogicalJBODUri"); s.jbods[uri] != nil {
-			s.labelData(uri)
-		}
-	}
-	for _, attachment := range attachmentsOf(profile) {
-		if uri := attachment.text("volumeUri"); collectionOf(uri) == VolumesPath {
-			s.labelData(uri)
-		}
-	}
-}
-
-func (a array) label(profile, server object, slot string) string {
-	return fmt.Sprintf("logical drive %q%s (%s, on %q)", a.definition.name(), ofProfile(profile), slot, server.name())
-}
-
-func ofProfile(profile object) string {
-	if profile == nil {
-		return ""
-	}
-	return fmt.Sprintf(" of profile %q", profile.name())
-}
+// PowerEvents is [activity.Family.PowerEvents].
+func (s *Simulator) PowerEvents() []PowerEvent { return s.activity.PowerEvents() }

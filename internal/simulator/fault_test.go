@@ -7,13 +7,17 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"terraform-provider-oneview/internal/simulator/core"
 )
 
 // overTLS sends a request through a real connection, and verifies the certificate.
 func (r *rig) overTLS(method, path, body string) (status int, text string, err error) {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(r.CertificatePEM())
-	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}}
+	client := http.Client{
+		Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true},
+	}
 	request, err := http.NewRequestWithContext(r.t.Context(), method, r.URL()+path, strings.NewReader(body))
 	if err != nil {
 		return 0, "", err
@@ -80,10 +84,10 @@ func TestRewriteReachesMembers(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Switches{})
 	remove := r.Inject(Fault{Path: r.expand(blade2), Rewrite: func(doc Document) { doc["name"] = "other" }})
-	equal(t, "the resource", r.read(blade2).name(), "other")
+	equal(t, "the resource", r.read(blade2).Name(), "other")
 	equal(t, "the page", names(r.read(HardwarePath+"?count=2")), "Frame1, bay 1 other")
 	remove()
-	equal(t, "afterwards", r.read(blade2).name(), BladeName(1, 2))
+	equal(t, "afterwards", r.read(blade2).Name(), BladeName(1, 2))
 }
 
 func TestTaskFaults(t *testing.T) {
@@ -94,10 +98,18 @@ func TestTaskFaults(t *testing.T) {
 	}{
 		"another resource": {TaskFault{ResourceName: "q", State: "Error"}, "Completed", "", "Normal", "ProfileApplied"},
 		"a warning":        {TaskFault{State: "Warning", Code: "W"}, "Warning", "W", "Normal", "ProfileApplied"},
-		"an error":         {TaskFault{Category: "server-profiles", State: "Error"}, "Error", injectedCode, "", "NoProfileApplied"},
-		"a silent kill":    {TaskFault{State: "Killed", NoErrors: true, NoResourceURI: true}, "Killed", "", "", "NoProfileApplied"},
-		"a leftover":       {TaskFault{State: "Error", ApplyEffect: true}, "Error", injectedCode, "CreateFailed", "ProfileError"},
-		"held":             {TaskFault{Hold: true, HeldState: "Interrupted"}, "Interrupted", "", "Creating", "ApplyingProfile"},
+		"an error": {
+			TaskFault{Category: "server-profiles", State: "Error"}, "Error", core.InjectedCode, "", "NoProfileApplied",
+		},
+		"a silent kill": {TaskFault{
+			State: "Killed", NoErrors: true, NoResourceURI: true,
+		}, "Killed", "", "", "NoProfileApplied"},
+		"a leftover": {
+			TaskFault{State: "Error", ApplyEffect: true}, "Error", core.InjectedCode, "CreateFailed", "ProfileError",
+		},
+		"held": {
+			TaskFault{Hold: true, HeldState: "Interrupted"}, "Interrupted", "", "Creating", "ApplyingProfile",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -105,10 +117,10 @@ func TestTaskFaults(t *testing.T) {
 			r.InjectTask(tc.fault)
 			o := r.send("POST", ProfilesPath, profileOn(blade1))
 			r.expect(o, tc.code)
-			equal(t, "task", o.task.text("taskState"), tc.task)
-			equal(t, "has a resource URI", o.task.child("associatedResource").has("resourceUri"), !tc.fault.NoResourceURI)
-			equal(t, "profile", object(r.Get(r.URI(ProfilesPath, "p"))).text("state"), tc.profile)
-			equal(t, "server", r.read(blade1).text("state"), tc.server)
+			equal(t, "task", o.task.Text("taskState"), tc.task)
+			equal(t, "has a resource URI", o.task.Child("associatedResource").Has("resourceUri"), !tc.fault.NoResourceURI)
+			equal(t, "profile", core.Object(r.Get(r.URI(ProfilesPath, "p"))).Text("state"), tc.profile)
+			equal(t, "server", r.read(blade1).Text("state"), tc.server)
 		})
 	}
 }

@@ -1,36 +1,36 @@
 package simulator
 
 import (
-	"net/http"
-	"slices"
-	"strings"
+	"terraform-provider-oneview/internal/simulator/hardware"
 )
 
-const hardwarePageSize = 32
+// These are described in package hardware.
+const (
+	C7000BladeTypeName  = hardware.C7000BladeTypeName
+	DefaultFrames       = hardware.DefaultFrames
+	DefaultRackServers  = hardware.DefaultRackServers
+	BladesPerFrame      = hardware.BladesPerFrame
+	BladeTypeName       = hardware.BladeTypeName
+	LargeBladeTypeName  = hardware.LargeBladeTypeName
+	RackTypeName        = hardware.RackTypeName
+	BladeWithoutILOName = hardware.BladeWithoutILOName
+	RackManagerName     = hardware.RackManagerName
+	RackManagerAddress  = hardware.RackManagerAddress
+)
 
-func (s *Simulator) serveHardware() {
-	s.serveReads(&kind{path: HardwarePath, pageSize: hardwarePageSize})
-	s.serveReadOnly(HardwareTypesPath)
-	s.handle(http.MethodPut, HardwarePath+"/{id}/powerState", s.setPower)
-	s.handle(http.MethodGet, HardwarePath+"/{id}/localStorage", s.smartStorageInventory)
-	s.handle(http.MethodGet, HardwarePath+"/{id}/localStorageV2", s.redfishStorageInventory)
-	s.serveHardwareControls()
-}
+// FrameName is [hardware.FrameName].
+func FrameName(frame int) string { return hardware.FrameName(frame) }
 
-func isBlade(server object) bool { return server.has("locationUri") }
+// BladeName is [hardware.BladeName].
+func BladeName(frame, bay int) string { return hardware.BladeName(frame, bay) }
 
-// isRackType goes by a form factor such as 2U in old releases, which name no platform.
-func isRackType(hardwareType object) bool {
-	return hardwareType.text("platform") == "RackServer" || !hardwareType.has("platform") && strings.HasSuffix(hardwareType.text("formFactor"), "U")
-}
+// RackServerName is [hardware.RackServerName].
+func RackServerName(n int) string { return hardware.RackServerName(n) }
 
-// isRunning is false for a server in an unknown state, so a dead one blocks no move.
-func isRunning(server object) bool {
-	return slices.Contains([]string{"On", "PoweringOn", "PoweringOff", "Resetting"}, server.text("powerState"))
-}
+// BladeILOAddress is [hardware.BladeILOAddress].
+func BladeILOAddress(frame, bay int) string { return hardware.BladeILOAddress(frame, bay) }
 
-func hasILOAddress(server object) bool {
-	return slices.ContainsFunc(server.child("mpHostInfo").objects("mpIpAddresses"), func(address object) bool {
-		return address.has("address") && !strings.HasPrefix(address.text("type"), "LinkLocal")
-	})
+// IgnoreShutdown is [hardware.Family.IgnoreShutdown].
+func (s *Simulator) IgnoreShutdown(serverURI string, ignore bool) {
+	s.hardware.IgnoreShutdown(serverURI, ignore)
 }

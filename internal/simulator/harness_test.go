@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"terraform-provider-oneview/internal/simulator/core"
 )
 
 // rig is a simulator with a session, driven in process.
@@ -21,11 +23,27 @@ type rig struct {
 type outcome struct {
 	status int
 	header http.Header
-	body   object
-	task   object
+	body   core.Object
+	task   core.Object
 	// code and message are those of the refusal, in the reply or in the task.
 	code, message string
 }
+
+// placeholder matches <collection:name>, which a body uses for a URI.
+var placeholder = regexp.MustCompile(`<([a-z-]+):([^>]+)>`)
+
+const (
+	blade1 = "<server-hardware:Frame1, bay 1>"
+	blade2 = "<server-hardware:Frame1, bay 2>"
+	rack1  = "<server-hardware:192.0.2.11>"
+
+	bladeKind = `"serverHardwareTypeUri":"<server-hardware-types:SY 480 Gen10 1>","enclosureGroupUri":"<enclosure-groups:EG-Synergy>"`
+	toBlade2  = `"serverHardwareUri":"` + blade2 + `","enclosureUri":null,"enclosureBay":null`
+	toNowhere = `"serverHardwareUri":null,"enclosureUri":null,"enclosureBay":null`
+
+	mirror   = `{"deviceSlot":"Embedded","initialize":true,"logicalDrives":[{"name":"boot","raidLevel":"RAID1","bootable":true}]}`
+	dataJBOD = `{"id":1,"name":"data","numPhysicalDrives":9,"driveTechnology":"SasSsd","driveMinSizeGB":3840,"driveMaxSizeGB":3840}`
+)
 
 func newRig(t *testing.T, switches Switches) *rig {
 	t.Helper()
@@ -38,16 +56,16 @@ func rigWith(t *testing.T, options Options) *rig {
 	r.header.Set("Content-Type", "application/json")
 	r.header.Set("X-API-Version", strconv.Itoa(DefaultAPIVersion))
 	r.header.Set("If-Match", "*")
-	r.header.Set("Auth", r.logIn(Username, "local").body.text("sessionID"))
+	r.header.Set("Auth", r.logIn(Username, "local").body.Text("sessionID"))
 	return r
 }
 
 func (r *rig) logIn(user, domain string) outcome {
-	return r.send("POST", loginPath, string(encode(object{"userName": user, "password": Password, "authLoginDomain": domain, "loginMsgAck": true})))
+	return r.send("POST", core.LoginPath,
+		string(core.Encode(core.Object{
+			"userName": user, "password": Password, "authLoginDomain": domain, "loginMsgAck": true,
+		})))
 }
-
-// placeholder matches <collection:name>, which a body uses for a URI.
-var placeholder = regexp.MustCompile(`<([a-z-]+):([^>]+)>`)
 
 func (r *rig) expand(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
@@ -64,10 +82,11 @@ func (r *rig) send(method, path, body string) outcome {
 	o := outcome{status: recorder.Code, header: recorder.Header()}
 	_ = json.Unmarshal(recorder.Body.Bytes(), &o.body)
 	problem := o.body
-	if o.task = r.Get(o.header.Get("Location")); len(o.task.objects("taskErrors")) > 0 {
-		problem = o.task.objects("taskErrors")[0]
+	o.task = r.Get(o.header.Get("Location"))
+	if len(o.task.Objects("taskErrors")) > 0 {
+		problem = o.task.Objects("taskErrors")[0]
 	}
-	o.code, o.message = problem.text("errorCode"), problem.text("message")+" "+problem.text("details")
+	o.code, o.message = problem.Text("errorCode"), problem.Text("message")+" "+problem.Text("details")
 	return o
 }
 
@@ -86,16 +105,16 @@ func (r *rig) expect(o outcome, code string) {
 
 func (r *rig) create(collection, body string) string {
 	r.t.Helper()
-	return r.must(r.send("POST", collection, body)).task.child("associatedResource").text("resourceUri")
+	return r.must(r.send("POST", collection, body)).task.Child("associatedResource").Text("resourceUri")
 }
 
-func (r *rig) read(path string) object {
+func (r *rig) read(path string) core.Object {
 	r.t.Helper()
 	return r.must(r.send("GET", path, "")).body
 }
 
 // update reads a resource, edits it and sends it back.
-func (r *rig) update(uri string, edit func(object)) outcome {
+func (r *rig) update(uri string, edit func(core.Object)) outcome {
 	r.t.Helper()
 	doc := r.read(uri)
 	edit(doc)
@@ -103,22 +122,22 @@ func (r *rig) update(uri string, edit func(object)) outcome {
 }
 
 // json encodes a document, leaving its placeholders readable.
-func (r *rig) json(doc object) string {
-	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(encode(doc)))
+func (r *rig) json(doc core.Object) string {
+	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(core.Encode(doc)))
 }
 
 // sets is an edit that replaces top-level members.
-func (r *rig) sets(members string) func(object) {
+func (r *rig) sets(members string) func(core.Object) {
 	r.t.Helper()
-	var values object
+	var values core.Object
 	if err := json.Unmarshal([]byte("{"+members+"}"), &values); err != nil {
 		r.t.Fatal(err)
 	}
-	return func(doc object) { doc.set(values) }
+	return func(doc core.Object) { doc.Set(values) }
 }
 
 func (r *rig) patch(uri, path, value string) outcome {
-	return r.send("PATCH", uri, string(encode([]object{{"op": "replace", "path": path, "value": value}})))
+	return r.send("PATCH", uri, string(core.Encode([]core.Object{{"op": "replace", "path": path, "value": value}})))
 }
 
 func (r *rig) power(server, state string) outcome {
@@ -137,28 +156,16 @@ func (r *rig) fromTemplate(template, members string) outcome {
 	return r.send("POST", ProfilesPath, r.json(profile))
 }
 
-const (
-	blade1 = "<server-hardware:Frame1, bay 1>"
-	blade2 = "<server-hardware:Frame1, bay 2>"
-	rack1  = "<server-hardware:192.0.2.11>"
-
-	bladeKind = `"serverHardwareTypeUri":"<server-hardware-types:SY 480 Gen10 1>","enclosureGroupUri":"<enclosure-groups:EG-Synergy>"`
-	toBlade2  = `"serverHardwareUri":"` + blade2 + `","enclosureUri":null,"enclosureBay":null`
-	toNowhere = `"serverHardwareUri":null,"enclosureUri":null,"enclosureBay":null`
-
-	mirror   = `{"deviceSlot":"Embedded","initialize":true,"logicalDrives":[{"name":"boot","raidLevel":"RAID1","bootable":true}]}`
-	dataJBOD = `{"id":1,"name":"data","numPhysicalDrives":9,"driveTechnology":"SasSsd","driveMinSizeGB":3840,"driveMaxSizeGB":3840}`
-)
-
 func profileOn(server string, members ...string) string {
-	return "{" + strings.Join(append([]string{`"name":"p"`, `"serverHardwareUri":"` + server + `"`}, members...), ",") + "}"
+	return "{" + strings.Join(append([]string{`"name":"p"`, `"serverHardwareUri":"` + server + `"`}, members...),
+		",") + "}"
 }
 
 func templateWith(members ...string) string {
 	return "{" + strings.Join(append([]string{`"name":"t"`, bladeKind}, members...), ",") + "}"
 }
 
-func storage(controllers, jbods string) string {
+func localStorage(controllers, jbods string) string {
 	return `"localStorage":{"controllers":[` + controllers + `],"sasLogicalJBODs":[` + jbods + `]}`
 }
 

@@ -5,36 +5,41 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"terraform-provider-oneview/internal/simulator/core"
 )
 
 func (s *Simulator) serveIndex() {
-	index := &kind{path: "/rest/index/resources"}
-	s.handle(http.MethodGet, index.path, func(c *call) (reply, error) {
-		return s.page(c, index, s.indexEntries(c.Query["category"]))
+	index := &core.Kind{Path: "/rest/index/resources"}
+	s.core.Handle(http.MethodGet, index.Path, func(c *core.Call) (core.Reply, error) {
+		return s.core.Page(c, index, s.indexEntries(c.Query["category"]))
 	})
 }
 
 // indexEntries lists the resources of the categories, or of all but tasks.
-func (s *Simulator) indexEntries(categories []string) []object {
+func (s *Simulator) indexEntries(categories []string) []core.Object {
 	wanted := func(category string) bool { return len(categories) == 0 || slices.Contains(categories, category) }
-	var entries []object
-	for _, path := range slices.Sorted(maps.Keys(s.kinds)) {
+	var entries []core.Object
+	for _, path := range slices.Sorted(maps.Keys(s.core.Kinds)) {
 		if path != TasksPath && wanted(strings.TrimPrefix(path, "/rest/")) {
-			for _, doc := range s.members(path) {
-				entries = append(entries, s.indexEntry(doc, object{}))
+			for _, doc := range s.core.Members(path) {
+				entries = append(entries, s.indexEntry(doc, core.Object{}))
 			}
 		}
 	}
 	if wanted("drives") {
-		for _, d := range s.drives {
-			entries = append(entries, s.indexEntry(d.document(), d.indexAttributes()).set(object{"uri": "/rest/drives/" + d.id}))
+		for _, d := range s.storage.Drives {
+			entries = append(entries, s.indexEntry(d.Document(), d.IndexAttributes()).
+				Set(core.Object{"uri": "/rest/drives/" + d.ID}))
 		}
 	}
 	return entries
 }
 
-func (s *Simulator) indexEntry(doc, attributes object) object {
-	return doc.pick("uri", "category", "name", "description", "state", "status", "created", "modified", "eTag").set(object{
-		"type": "IndexResourceV300", "attributes": attributes, "multiAttributes": object{}, "scopeUris": s.scopesOf[doc.uri()],
-	})
+func (s *Simulator) indexEntry(doc, attributes core.Object) core.Object {
+	return doc.Pick("uri", "category", "name", "description", "state", "status", "created", "modified", "eTag").
+		Set(core.Object{
+			"type": "IndexResourceV300", "attributes": attributes, "multiAttributes": core.Object{},
+			"scopeUris": s.core.ScopesOf[doc.URI()],
+		})
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"terraform-provider-oneview/internal/simulator/core"
 )
 
 // outside has documents that others wrote. It lies beside the checkout.
@@ -38,13 +40,13 @@ func TestLoadsTheAppliancesOfLegacyStates(t *testing.T) {
 	for name, content := range filesOutside(t, "legacy-states/*/appliance.json") {
 		t.Run(name, func(t *testing.T) {
 			docs := map[string]Document{}
-			for uri, doc := range asObject(content) {
-				docs[uri] = asObject(doc)
+			for uri, doc := range core.AsObject(content) {
+				docs[uri] = core.AsObject(doc)
 			}
 			r, _ := loadedRig(t, docs)
 			for uri, doc := range docs {
-				if r.docs[uri] != nil {
-					equal(t, uri, string(encode(r.read(uri))), string(encode(doc)))
+				if r.core.Docs[uri] != nil {
+					equal(t, uri, string(core.Encode(r.read(uri))), string(core.Encode(doc)))
 				}
 			}
 			r.expectEditsChangeNothingElse()
@@ -55,27 +57,28 @@ func TestLoadsTheAppliancesOfLegacyStates(t *testing.T) {
 // Recordings come from many appliances, so each profile or template is loaded alone among the other kinds.
 func TestLoadsRecordedReplies(t *testing.T) {
 	t.Parallel()
-	others, subjects := map[string]Document{}, []object{}
+	others, subjects := map[string]Document{}, []core.Object{}
 	files := filesOutside(t, "recorded/*/*.json")
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		reply := asObject(files[name])
-		for _, doc := range slices.Concat(asObjects(files[name]), reply.objects("members"), []object{reply}) {
-			switch collection := collectionOf(doc.uri()); {
-			case (collection == ProfilesPath || collection == TemplatesPath) && doc.has("name"):
+		reply := core.AsObject(files[name])
+		for _, doc := range slices.Concat(core.AsObjects(files[name]), reply.Objects("members"), []core.Object{reply}) {
+			collection := core.CollectionOf(doc.URI())
+			switch {
+			case (collection == ProfilesPath || collection == TemplatesPath) && doc.Has("name"):
 				subjects = append(subjects, doc)
-			case loadableURI.MatchString(doc.uri()):
-				others[doc.uri()] = doc
+			case core.LoadableURI.MatchString(doc.URI()):
+				others[doc.URI()] = doc
 			}
 		}
 	}
 	r, _ := loadedRig(t, others)
 	for uri := range others {
-		equal(t, "uri", r.read(uri).uri(), uri)
+		equal(t, "uri", r.read(uri).URI(), uri)
 	}
 	for _, subject := range subjects {
-		docs := map[string]Document{subject.uri(): subject}
+		docs := map[string]Document{subject.URI(): subject}
 		for uri, doc := range others {
-			if mentions(subject, uri) {
+			if core.Mentions(subject, uri) {
 				docs[uri] = doc
 			}
 		}

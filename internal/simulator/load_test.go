@@ -6,38 +6,12 @@ import (
 	"maps"
 	"slices"
 	"testing"
+
+	"terraform-provider-oneview/internal/simulator/core"
+	"terraform-provider-oneview/internal/simulator/networks"
+	"terraform-provider-oneview/internal/simulator/profiles"
+	"terraform-provider-oneview/internal/simulator/view"
 )
-
-func loadedRig(t *testing.T, docs map[string]Document) (r *rig, unknownFields []string) {
-	t.Helper()
-	r = rigWith(t, Options{Empty: true})
-	unknownFields, err := r.Load(docs)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r, unknownFields
-}
-
-// expectEditsChangeNothingElse edits the description of every profile and template.
-func (r *rig) expectEditsChangeNothingElse() {
-	r.t.Helper()
-	markers := r.DataMarkers()
-	for _, doc := range slices.Concat(r.List(TemplatesPath), r.List(ProfilesPath)) {
-		uri := object(doc).uri()
-		before := r.read(uri)
-		r.must(r.send("PUT", uri+"?force=all", string(encode(before.clone().set(object{"description": "edited"})))))
-		after := r.read(uri)
-		equal(r.t, "description", after.text("description"), "edited")
-		for _, key := range slices.Concat(placementKeys, identifierKeys, complianceKeys, []string{"type", "connections"}) {
-			if before[key] != nil {
-				equal(r.t, uri+" "+key, string(encode(after[key])), string(encode(before[key])))
-			}
-		}
-	}
-	if !maps.Equal(r.DataMarkers(), markers) {
-		r.t.Errorf("the edits wiped %q", r.Activity().Wiped)
-	}
-}
 
 // oddEstate has hardware unlike the inventory's, and fields of a newer release.
 const oddEstate = `{
@@ -69,6 +43,38 @@ const oddEstate = `{
 
 const oddProfile = ProfilesPath + "/p"
 
+func loadedRig(t *testing.T, docs map[string]Document) (r *rig, unknownFields []string) {
+	t.Helper()
+	r = rigWith(t, Options{Empty: true})
+	unknownFields, err := r.Load(docs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r, unknownFields
+}
+
+// expectEditsChangeNothingElse edits the description of every profile and template.
+func (r *rig) expectEditsChangeNothingElse() {
+	r.t.Helper()
+	markers := r.DataMarkers()
+	for _, doc := range slices.Concat(r.List(TemplatesPath), r.List(ProfilesPath)) {
+		uri := core.Object(doc).URI()
+		before := r.read(uri)
+		r.must(r.send("PUT", uri+"?force=all", string(core.Encode(before.Clone().Set(core.Object{"description": "edited"})))))
+		after := r.read(uri)
+		equal(r.t, "description", after.Text("description"), "edited")
+		for _, key := range slices.Concat(profiles.PlacementKeys, profiles.IdentifierKeys, profiles.ComplianceKeys,
+			[]string{"type", "connections"}) {
+			if before[key] != nil {
+				equal(r.t, uri+" "+key, string(core.Encode(after[key])), string(core.Encode(before[key])))
+			}
+		}
+	}
+	if !maps.Equal(r.DataMarkers(), markers) {
+		r.t.Errorf("the edits wiped %q", r.Activity().Wiped)
+	}
+}
+
 func oddRig(t *testing.T) (r *rig, unknownFields []string) {
 	t.Helper()
 	var docs map[string]Document
@@ -84,15 +90,16 @@ func TestLoadConnectsTheDocuments(t *testing.T) {
 	equal(t, "unknown fields", fmt.Sprint(unknown), "[server-profiles: localStorage.controllers[].readCache "+
 		"server-profiles: managementProcessor.mpSettings[LocalAccounts].args.localAccounts[].novelPriv server-profiles: novelty]")
 	equal(t, "servers", len(r.List(HardwarePath)), 1)
-	equal(t, "the server's profile", r.read(HardwarePath+"/s").text("serverProfileUri"), oddProfile)
+	equal(t, "the server's profile", r.read(HardwarePath+"/s").Text("serverProfileUri"), oddProfile)
 	equal(t, "a reply below it", r.send("GET", HardwarePath+"/s/firmware", "").status, 200)
 	equal(t, "an invented inventory", r.send("GET", HardwarePath+"/s/localStorage", "").status, 404)
-	equal(t, "members of the scope", r.read(EthernetNetworksPath+"?scopeUris=/rest/scopes/team").number("total"), 1)
-	equal(t, "bandwidth", r.read(ConnectionTemplatesPath+"/c").child("bandwidth").number("typicalBandwidth"), defaultTypicalMbps)
-	equal(t, "drives", len(r.jbods[JBODsPath+"/j"].drives), 3)
+	equal(t, "members of the scope", r.read(EthernetNetworksPath+"?scopeUris=/rest/scopes/team").Number("total"), 1)
+	equal(t, "bandwidth", r.read(ConnectionTemplatesPath+"/c").Child("bandwidth").Number("typicalBandwidth"),
+		networks.DefaultTypicalMbps)
+	equal(t, "drives", len(r.storage.JBODs[JBODsPath+"/j"].Drives), 3)
 	equal(t, "attachments", len(r.List(JBODAttachmentsPath)), 1)
 	equal(t, "markers", len(r.DataMarkers()), 3)
-	equal(t, "racks", r.read("/rest/racks").number("total"), 1)
+	equal(t, "racks", r.read("/rest/racks").Number("total"), 1)
 	r.expect(r.send("DELETE", "/rest/racks/r", ""), "GENERIC_HTTP_405")
 	r.expect(r.send("DELETE", JBODsPath+"/j", ""), "DFRM_SAS_LOGICAL_JBOD_IN_USE")
 	r.expectEditsChangeNothingElse()
@@ -104,16 +111,18 @@ func TestLoadConnectsTheDocuments(t *testing.T) {
 func TestLoadedSectionsCanChange(t *testing.T) {
 	t.Parallel()
 	r, _ := oddRig(t)
-	r.must(r.update(oddProfile, func(doc object) {
-		doc.child("connectionSettings").set(object{"connections": append(connectionsOf(doc), object{"networkUri": "/rest/ethernet-networks/n"})})
-		doc.child("bios").objects("overriddenSettings")[0]["value"] = "3"
-		controllersOf(doc)[0]["driveWriteCache"] = "Enabled"
-		iloSettingsOf(doc)[0].child("args").objects("localAccounts")[0]["loginPriv"] = true
+	r.must(r.update(oddProfile, func(doc core.Object) {
+		doc.Child("connectionSettings").Set(core.Object{
+			"connections": append(view.ConnectionsOf(doc), core.Object{"networkUri": "/rest/ethernet-networks/n"}),
+		})
+		doc.Child("bios").Objects("overriddenSettings")[0]["value"] = "3"
+		view.ControllersOf(doc)[0]["driveWriteCache"] = "Enabled"
+		view.ILOSettingsOf(doc)[0].Child("args").Objects("localAccounts")[0]["loginPriv"] = true
 	}))
-	connections := connectionsOf(r.read(oddProfile))
-	equal(t, "the HBA's port", connections[1].text("portId"), "Mezz 2:1")
-	equal(t, "the new port", connections[2].text("portId"), "Flb 1:2-a")
-	equal(t, "the new MAC", connections[2].text("mac"), "9A:5E:A0:00:00:03")
+	connections := view.ConnectionsOf(r.read(oddProfile))
+	equal(t, "the HBA's port", connections[1].Text("portId"), "Mezz 2:1")
+	equal(t, "the new port", connections[2].Text("portId"), "Flb 1:2-a")
+	equal(t, "the new MAC", connections[2].Text("mac"), "9A:5E:A0:00:00:03")
 	equal(t, "wiped", len(r.Activity().Wiped), 0)
 }
 
@@ -121,12 +130,17 @@ func TestLoadedApplianceIsStillStrict(t *testing.T) {
 	t.Parallel()
 	r, _ := oddRig(t)
 	r.must(r.power(HardwarePath+"/s", "On"))
-	for code, edit := range map[string]func(object){
-		"UNRECOGNIZED_JSON_FIELD":                r.sets(`"invented": 1`),
-		"InvalidBiosSetting":                     r.sets(`"bios": {"manageBios": true, "overriddenSettings": [{"id": "TimeFormat"}]}`),
-		"INVALID_RESOURCE_URI":                   func(doc object) { connectionsOf(doc)[1]["networkUri"] = FCNetworksPath + "/other" },
-		"InvalidConnectionPort":                  func(doc object) { connectionsOf(doc)[0]["portId"] = "Mezz 3:1-a" },
-		"SasLogicalJbodNotModifiable":            func(doc object) { jbodsOf(doc)[0]["numPhysicalDrives"] = 4 },
+	for code, edit := range map[string]func(core.Object){
+		"UNRECOGNIZED_JSON_FIELD": r.sets(`"invented": 1`),
+		"InvalidBiosSetting": r.sets(
+			`"bios": {"manageBios": true, "overriddenSettings": [{"id": "TimeFormat"}]}`),
+		"INVALID_RESOURCE_URI": func(doc core.Object) {
+			view.ConnectionsOf(doc)[1]["networkUri"] = FCNetworksPath + "/other"
+		},
+		"InvalidConnectionPort": func(doc core.Object) {
+			view.ConnectionsOf(doc)[0]["portId"] = "Mezz 3:1-a"
+		},
+		"SasLogicalJbodNotModifiable":            func(doc core.Object) { view.JBODsOf(doc)[0]["numPhysicalDrives"] = 4 },
 		"ServerNotOffWithCauseForNoServerChange": r.sets(`"localStorage": {}`),
 	} {
 		r.expect(r.update(oddProfile, edit), code)
@@ -138,7 +152,9 @@ func TestSecretThatWasNotLoadedIsTakenToBeUnchanged(t *testing.T) {
 	r, _ := oddRig(t)
 	r.must(r.power(HardwarePath+"/s", "On"))
 	send := func(secret string) outcome {
-		return r.update(oddProfile, func(doc object) { connectionsOf(doc)[0].child("boot").child("iscsi")["chapSecret"] = secret })
+		return r.update(oddProfile, func(doc core.Object) {
+			view.ConnectionsOf(doc)[0].Child("boot").Child("iscsi")["chapSecret"] = secret
+		})
 	}
 	r.must(send("first"))
 	r.expect(send("second"), "ServerNotOffWithCauseForNoServerChange")
@@ -148,7 +164,8 @@ func TestLoadIsAllOrNothing(t *testing.T) {
 	t.Parallel()
 	for uri, doc := range map[string]Document{"racks/r": {}, "/rest/racks": {}, "/rest/racks/null": nil, FirmwareURI: {}} {
 		sim := New(Options{Frames: -1})
-		if _, err := sim.Load(map[string]Document{"/rest/a/good": {}, uri: doc}); err == nil || sim.Get("/rest/a/good") != nil {
+		_, err := sim.Load(map[string]Document{"/rest/a/good": {}, uri: doc})
+		if err == nil || sim.Get("/rest/a/good") != nil {
 			t.Errorf("%s was loaded, or something beside it: %v", uri, err)
 		}
 	}

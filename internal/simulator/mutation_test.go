@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+
+	"terraform-provider-oneview/internal/simulator/core"
+	"terraform-provider-oneview/internal/simulator/view"
 )
 
 // eachNode calls visit with a setter for every value in a document.
@@ -25,26 +28,29 @@ func eachNode(value any, visit func(original any, set func(any))) {
 
 // oddValues are null, and values that pass the check of their JSON type.
 func oddValues(original any) []any {
-	return append([]any{nil}, map[jsonType][]any{
-		jsonText: {"x"}, jsonInteger: {-1, 1 << 50}, jsonFlag: {original == false},
-		jsonObject: {Document{}}, jsonList: {[]any{Document{}}},
-	}[typeOf(original)]...)
+	return append([]any{nil}, map[core.JSONType][]any{
+		core.JSONText: {"x"}, core.JSONInteger: {-1, 1 << 50}, core.JSONFlag: {original == false},
+		core.JSONObject: {Document{}}, core.JSONList: {[]any{Document{}}},
+	}[core.TypeOf(original)]...)
 }
 
 func TestNoBodyCausesAPanic(t *testing.T) {
 	t.Parallel()
-	for _, collection := range []string{ProfilesPath, TemplatesPath, EthernetNetworksPath, SASLogicalInterconnectGroupsPath} {
+	for _, collection := range []string{
+		ProfilesPath, TemplatesPath, EthernetNetworksPath, SASLogicalInterconnectGroupsPath,
+	} {
 		t.Run(collection, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, Switches{})
 			r.addFullProfile()
-			uri := object(r.List(collection)[0]).uri()
+			uri := core.Object(r.List(collection)[0]).URI()
 			doc := r.read(uri)
 			eachNode(Document(doc), func(original any, set func(any)) {
 				defer set(original)
 				for _, odd := range oddValues(original) {
 					set(odd)
-					if o := r.send("PUT", uri, r.json(doc)); o.status >= http.StatusInternalServerError {
+					o := r.send("PUT", uri, r.json(doc))
+					if o.status >= http.StatusInternalServerError {
 						t.Errorf("status %d for %s", o.status, r.json(doc))
 					}
 					// A JBOD or volume that the write deleted would get every later one refused early.
@@ -57,14 +63,14 @@ func TestNoBodyCausesAPanic(t *testing.T) {
 	}
 }
 
-func (r *rig) restoreLinks(profile object) {
-	for _, entry := range jbodsOf(profile) {
-		if r.Get(entry.text("sasLogicalJBODUri")) == nil {
+func (r *rig) restoreLinks(profile core.Object) {
+	for _, entry := range view.JBODsOf(profile) {
+		if r.Get(entry.Text("sasLogicalJBODUri")) == nil {
 			entry["sasLogicalJBODUri"] = nil
 		}
 	}
-	for _, attachment := range attachmentsOf(profile) {
-		if r.Get(attachment.text("volumeUri")) == nil {
+	for _, attachment := range view.AttachmentsOf(profile) {
+		if r.Get(attachment.Text("volumeUri")) == nil {
 			attachment["volumeUri"] = r.URI(VolumesPath, SharedVolumeName)
 		}
 	}
@@ -80,7 +86,9 @@ func TestNoEditCausesAPanic(t *testing.T) {
 			set(nil)
 			r.Edit(uri, func(stored Document) { maps.Copy(stored, doc) })
 			set(original)
-			for _, o := range []outcome{r.send("GET", profile+"/compliance-preview", ""), r.patch(profile, "/templateCompliance", "Compliant")} {
+			for _, o := range []outcome{
+				r.send("GET", profile+"/compliance-preview", ""), r.patch(profile, "/templateCompliance", "Compliant"),
+			} {
 				if o.status >= http.StatusInternalServerError {
 					t.Errorf("status %d: %s", o.status, o.message)
 				}

@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"terraform-provider-oneview/internal/simulator/core"
 )
 
-func names(page object) string {
+func names(page core.Object) string {
 	var found []string
-	for _, member := range page.objects("members") {
-		found = append(found, member.name())
+	for _, member := range page.Objects("members") {
+		found = append(found, member.Name())
 	}
 	return strings.Join(found, " ")
 }
@@ -43,7 +45,7 @@ func TestFilters(t *testing.T) {
 	}
 	equal(t, "sorted", names(r.read(FCNetworksPath+"?sort=name:desc&count=2")), "web_01 web-01")
 	r.expect(r.send("GET", ProfilesPath+"?filter=serverHardwareUri='x'", ""), refused)
-	equal(t, "ignored", newRig(t, Switches{IgnoreFilters: true}).read(HardwarePath+"?filter=name='x'").number("total"), 40)
+	equal(t, "ignored", newRig(t, Switches{IgnoreFilters: true}).read(HardwarePath+"?filter=name='x'").Number("total"), 40)
 }
 
 func TestPages(t *testing.T) {
@@ -51,26 +53,26 @@ func TestPages(t *testing.T) {
 	for _, repeats := range []bool{false, true} {
 		r := newRig(t, Switches{RepeatNextPage: repeats})
 		first := r.read(HardwarePath + "?count=-1")
-		last := r.read(first.text("nextPageUri"))
-		equal(t, "first page", first.number("count"), 32)
-		equal(t, "last page", last.number("count"), 8)
-		equal(t, "names a next page", last.has("nextPageUri"), repeats)
-		equal(t, "names itself", last.text("nextPageUri") == last.uri(), repeats)
+		last := r.read(first.Text("nextPageUri"))
+		equal(t, "first page", first.Number("count"), 32)
+		equal(t, "last page", last.Number("count"), 8)
+		equal(t, "names a next page", last.Has("nextPageUri"), repeats)
+		equal(t, "names itself", last.Text("nextPageUri") == last.URI(), repeats)
 	}
 }
 
 func TestSessions(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Switches{})
-	r.expect(r.send("POST", loginPath, `{"userName":"administrator","password":"wrong"}`), "AUTHN_AUTH_FAIL")
+	r.expect(r.send("POST", core.LoginPath, `{"userName":"administrator","password":"wrong"}`), "AUTHN_AUTH_FAIL")
 	r.expect(r.logIn(DirectoryUsername, "elsewhere"), "AUTHN_AUTH_FAIL_LOGINDOMAINNOTFOUND")
 	r.must(r.logIn(DirectoryUsername, DirectoryDomain))
 
-	r.header.Set("Auth", r.logIn(ReadOnlyUsername, "").body.text("sessionID"))
+	r.header.Set("Auth", r.logIn(ReadOnlyUsername, "").body.Text("sessionID"))
 	r.read(HardwarePath)
 	r.expect(r.power(rack1, "On"), "INSUFFICIENT_PRIVILEGES")
-	r.must(r.send("DELETE", loginPath, ""))
-	r.expect(r.send("DELETE", loginPath, ""), "AUTHN_LOGOUT_FAILED")
+	r.must(r.send("DELETE", core.LoginPath, ""))
+	r.expect(r.send("DELETE", core.LoginPath, ""), "AUTHN_LOGOUT_FAILED")
 	equal(t, "status", r.send("GET", HardwarePath, "").status, http.StatusUnauthorized)
 	equal(t, "logins", r.Logins(), 3)
 	equal(t, "open", r.OpenSessions(), 2)
@@ -85,17 +87,19 @@ func TestAPIVersions(t *testing.T) {
 	equal(t, "too new", r.send("GET", HardwarePath, "").status, http.StatusPreconditionFailed)
 	r.header.Set("X-API-Version", "800")
 	r.expect(r.send("POST", ProfilesPath, profileOn(blade1)), "INVALID_RESOURCE_TYPE")
-	r.expect(r.send("POST", ProfilesPath, profileOn(blade1, `"type":"ServerProfileV9"`, ilo(""))), "UNRECOGNIZED_JSON_FIELD")
+	r.expect(r.send("POST", ProfilesPath, profileOn(blade1, `"type":"ServerProfileV9"`, ilo(""))),
+		"UNRECOGNIZED_JSON_FIELD")
 }
 
 func TestFormsOfAccepted(t *testing.T) {
 	t.Parallel()
 	for form, want := range map[TaskReply]string{
-		TaskInLocation: "TASK||", TaskInAbsoluteLocation: "https://example.comTASK||", TaskInHeader: "|TASK|", TaskInBody: "||TASK",
+		TaskInLocation: "TASK||", TaskInAbsoluteLocation: "https://example.comTASK||", TaskInHeader: "|TASK|",
+		TaskInBody: "||TASK",
 	} {
 		r := newRig(t, Switches{TaskReply: form})
 		o := r.send("POST", ScopesPath, `{"name":"s"}`)
-		got := o.header.Get("Location") + "|" + o.header.Get("X-Task-URI") + "|" + o.body.uri()
+		got := o.header.Get("Location") + "|" + o.header.Get("X-Task-URI") + "|" + o.body.URI()
 		equal(t, string(form), strings.ReplaceAll(got, r.URI(TasksPath, TaskCreate), "TASK"), want)
 	}
 }
@@ -103,13 +107,13 @@ func TestFormsOfAccepted(t *testing.T) {
 func TestEffectLandsWhenTheTaskEnds(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Switches{})
-	r.options.TaskTime = time.Hour
+	r.core.Options.TaskTime = time.Hour
 	first, second := r.send("POST", ScopesPath, `{"name":"s"}`), r.send("POST", ScopesPath, `{"name":"s"}`)
-	equal(t, "running", r.read(TasksPath+"?filter=taskState='Running'").number("total"), 2)
+	equal(t, "running", r.read(TasksPath+"?filter=taskState='Running'").Number("total"), 2)
 	equal(t, "scopes", len(r.List(ScopesPath)), 0)
-	r.options.TaskTime = 0
-	equal(t, "first", r.read(first.task.uri()).text("taskState"), "Completed")
-	equal(t, "second", r.read(second.task.uri()).text("taskState"), "Error")
+	r.core.Options.TaskTime = 0
+	equal(t, "first", r.read(first.task.URI()).Text("taskState"), "Completed")
+	equal(t, "second", r.read(second.task.URI()).Text("taskState"), "Error")
 	equal(t, "scopes", len(r.List(ScopesPath)), 1)
 }
 
@@ -119,13 +123,13 @@ func TestScopes(t *testing.T) {
 	scope := r.create(ScopesPath, `{"name":"s"}`)
 	network := r.create(FCNetworksPath, `{"name":"n","initialScopeUris":["`+scope+`"]}`)
 	members := func() string { return names(r.read("/rest/index/resources?scopeUris=" + scope)) }
-	equal(t, "read back", r.read(network).has("initialScopeUris"), false)
-	equal(t, "assignment", strings.Join(r.read(r.read(network).text("scopesUri")).texts("scopeUris"), " "), scope)
+	equal(t, "read back", r.read(network).Has("initialScopeUris"), false)
+	equal(t, "assignment", strings.Join(r.read(r.read(network).Text("scopesUri")).Texts("scopeUris"), " "), scope)
 
 	r.must(r.send("PATCH", scope, `[{"op":"add","path":"/addedResourceUris/-","value":"`+rack1+`"},
 		{"op":"replace","path":"/removedResourceUris","value":["`+network+`"]}]`))
 	equal(t, "after the PATCH", members(), RackServerName(1))
-	r.must(r.send("PUT", scopeAssignments+rack1, `{"scopeUris":[]}`))
-	r.must(r.send("PATCH", scopeAssignments+network, `[{"op":"add","path":"/scopeUris/-","value":"`+scope+`"}]`))
+	r.must(r.send("PUT", core.ScopeAssignments+rack1, `{"scopeUris":[]}`))
+	r.must(r.send("PATCH", core.ScopeAssignments+network, `[{"op":"add","path":"/scopeUris/-","value":"`+scope+`"}]`))
 	equal(t, "after the assignments", members(), "n")
 }

@@ -4,11 +4,14 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"terraform-provider-oneview/internal/simulator/core"
+	"terraform-provider-oneview/internal/simulator/view"
 )
 
 func TestCreateIsRefused(t *testing.T) {
 	t.Parallel()
-	drive := func(members string) string { return storage(`{"logicalDrives":[{`+members+`}]}`, "") }
+	drive := func(members string) string { return localStorage(`{"logicalDrives":[{`+members+`}]}`, "") }
 	attachment := func(members string) string { return `"sanStorage":{"volumeAttachments":[{` + members + `}]}` }
 	for name, tc := range map[string]struct{ path, body, code string }{
 		"not JSON":             {EthernetNetworksPath, `{`, "INVALID_JSON"},
@@ -20,42 +23,84 @@ func TestCreateIsRefused(t *testing.T) {
 		"an enum in lowercase": {FCNetworksPath, `{"name":"n","fabricType":"fabricattach"}`, "INVALID_ENUM_VALUE"},
 		"bandwidth in a set":   {NetworkSetsPath, `{"name":"n","bandwidth":{}}`, "UNRECOGNIZED_JSON_FIELD"},
 		"FC in a set":          {NetworkSetsPath, `{"name":"n","networkUris":["<fc-networks:san>"]}`, "INVALID_RESOURCE_URI"},
-		"a foreign native":     {NetworkSetsPath, `{"name":"n","nativeNetworkUri":"<ethernet-networks:lan>"}`, "CRM_NATIVE_NETWORK_NOT_IN_SET"},
-
-		"a JBOD URI on a template":  {TemplatesPath, templateWith(storage("", `{"sasLogicalJBODUri":null}`)), "UNRECOGNIZED_JSON_FIELD"},
-		"a template without a type": {TemplatesPath, `{"name":"t"}`, "MissingServerHardwareType"},
-		"a template field":          {ProfilesPath, profileOn(blade1, `"bios":{"complianceControl":"Checked"}`), "UNRECOGNIZED_JSON_FIELD"},
-		"a number for Mbps":         {ProfilesPath, profileOn(blade1, connections(`{"requestedMbps":2500}`)), "INVALID_JSON_DATA_TYPE"},
-		"a missing server":          {ProfilesPath, profileOn(HardwarePath + "/none"), "INVALID_RESOURCE_URI"},
-		"another hardware type":     {ProfilesPath, profileOn("<server-hardware:Frame3, bay 12>", bladeKind), "ServerHardwareTypeMismatch"},
-		"virtual MACs on a rack":    {ProfilesPath, profileOn(rack1, `"macType":"Virtual"`), "VirtualMacNotSupported"},
-		"an unmanaged boot order":   {ProfilesPath, profileOn(blade1, `"boot":{"order":["PXE"]}`), "BootOrderNotManaged"},
-		"two UEFI boot devices": {
-			ProfilesPath, profileOn(blade1, `"bootMode":{"manageMode":true},"boot":{"manageBoot":true,"order":["PXE","CD"]}`), "InvalidUefiBootOrder",
+		"a foreign native": {
+			NetworkSetsPath, `{"name":"n","nativeNetworkUri":"<ethernet-networks:lan>"}`, "CRM_NATIVE_NETWORK_NOT_IN_SET",
 		},
-		"an unknown BIOS id":   {ProfilesPath, profileOn(blade1, `"bios":{"overriddenSettings":[{"id":"Nope"}]}`), "InvalidBiosSetting"},
-		"FC as Ethernet":       {ProfilesPath, profileOn(blade1, connections(`{"networkUri":"<fc-networks:san>"}`)), "InvalidNetworkForFunctionType"},
-		"a port used twice":    {ProfilesPath, profileOn(blade1, connections(`{"portId":"Mezz 3:1-a"},{"portId":"Mezz 3:1-a"}`)), "InvalidConnectionPort"},
-		"a name used twice":    {ProfilesPath, profileOn(blade1, connections(`{"name":"a"},{"name":"A"}`)), "DuplicateConnectionName"},
-		"another macType":      {ProfilesPath, profileOn(blade1, connections(`{"macType":"Physical"}`)), "MacTypeDiffGlobalMacType"},
-		"RAID5 on two drives":  {ProfilesPath, profileOn(blade1, drive(`"name":"d","raidLevel":"RAID5","numPhysicalDrives":2`)), "InvalidRaidDriveCount"},
-		"more than fit inside": {ProfilesPath, profileOn(blade1, drive(`"name":"d","numPhysicalDrives":9`)), "TooManyPhysicalDrives"},
-		"a drive on no JBOD":   {ProfilesPath, profileOn(blade1, drive(`"sasLogicalJBODId":1`)), "InvalidSasLogicalJbodId"},
-		"a drive in HBA mode":  {ProfilesPath, profileOn(blade1, storage(`{"mode":"HBA","logicalDrives":[{"name":"d"}]}`, "")), "LogicalDrivesInHbaMode"},
-		"a JBOD on a rack":     {ProfilesPath, profileOn(rack1, storage("", dataJBOD)), "NoControllerForJbod"},
-		"a gap in JBOD ids":    {ProfilesPath, profileOn(blade1, storage("", strings.Replace(dataJBOD, "1", "2", 1))), "InvalidSasLogicalJbodId"},
-		"too few drives":       {ProfilesPath, profileOn(blade1, storage("", strings.Replace(dataJBOD, "9", "21", 1))), "DFRM_INSUFFICIENT_DRIVES"},
-		"no volume":            {ProfilesPath, profileOn(blade1, attachment("")), "InvalidVolumeAttachment"},
+
+		"a JBOD URI on a template": {
+			TemplatesPath, templateWith(localStorage("", `{"sasLogicalJBODUri":null}`)), "UNRECOGNIZED_JSON_FIELD",
+		},
+		"a template without a type": {TemplatesPath, `{"name":"t"}`, "MissingServerHardwareType"},
+		"a template field": {
+			ProfilesPath, profileOn(blade1, `"bios":{"complianceControl":"Checked"}`), "UNRECOGNIZED_JSON_FIELD",
+		},
+		"a number for Mbps": {
+			ProfilesPath, profileOn(blade1, connections(`{"requestedMbps":2500}`)), "INVALID_JSON_DATA_TYPE",
+		},
+		"a missing server": {ProfilesPath, profileOn(HardwarePath + "/none"), "INVALID_RESOURCE_URI"},
+		"another hardware type": {
+			ProfilesPath, profileOn("<server-hardware:Frame3, bay 12>", bladeKind), "ServerHardwareTypeMismatch",
+		},
+		"virtual MACs on a rack":  {ProfilesPath, profileOn(rack1, `"macType":"Virtual"`), "VirtualMacNotSupported"},
+		"an unmanaged boot order": {ProfilesPath, profileOn(blade1, `"boot":{"order":["PXE"]}`), "BootOrderNotManaged"},
+		"two UEFI boot devices": {
+			ProfilesPath, profileOn(blade1, `"bootMode":{"manageMode":true},"boot":{"manageBoot":true,"order":["PXE","CD"]}`),
+			"InvalidUefiBootOrder",
+		},
+		"an unknown BIOS id": {
+			ProfilesPath, profileOn(blade1, `"bios":{"overriddenSettings":[{"id":"Nope"}]}`), "InvalidBiosSetting",
+		},
+		"FC as Ethernet": {
+			ProfilesPath, profileOn(blade1, connections(`{"networkUri":"<fc-networks:san>"}`)), "InvalidNetworkForFunctionType",
+		},
+		"a port used twice": {
+			ProfilesPath, profileOn(blade1, connections(`{"portId":"Mezz 3:1-a"},{"portId":"Mezz 3:1-a"}`)),
+			"InvalidConnectionPort",
+		},
+		"a name used twice": {
+			ProfilesPath, profileOn(blade1, connections(`{"name":"a"},{"name":"A"}`)), "DuplicateConnectionName",
+		},
+		"another macType": {
+			ProfilesPath, profileOn(blade1, connections(`{"macType":"Physical"}`)), "MacTypeDiffGlobalMacType",
+		},
+		"RAID5 on two drives": {
+			ProfilesPath, profileOn(blade1, drive(`"name":"d","raidLevel":"RAID5","numPhysicalDrives":2`)),
+			"InvalidRaidDriveCount",
+		},
+		"more than fit inside": {
+			ProfilesPath, profileOn(blade1, drive(`"name":"d","numPhysicalDrives":9`)), "TooManyPhysicalDrives",
+		},
+		"a drive on no JBOD": {ProfilesPath, profileOn(blade1, drive(`"sasLogicalJBODId":1`)), "InvalidSasLogicalJbodId"},
+		"a drive in HBA mode": {
+			ProfilesPath, profileOn(blade1, localStorage(`{"mode":"HBA","logicalDrives":[{"name":"d"}]}`, "")),
+			"LogicalDrivesInHbaMode",
+		},
+		"a JBOD on a rack": {ProfilesPath, profileOn(rack1, localStorage("", dataJBOD)), "NoControllerForJbod"},
+		"a gap in JBOD ids": {
+			ProfilesPath, profileOn(blade1, localStorage("", strings.Replace(dataJBOD, "1", "2", 1))), "InvalidSasLogicalJbodId",
+		},
+		"too few drives": {
+			ProfilesPath, profileOn(blade1, localStorage("", strings.Replace(dataJBOD, "9", "21", 1))),
+			"DFRM_INSUFFICIENT_DRIVES",
+		},
+		"no volume": {ProfilesPath, profileOn(blade1, attachment("")), "InvalidVolumeAttachment"},
 		"a path to nowhere": {
-			ProfilesPath, profileOn(blade1, attachment(`"volumeUri":"<storage-volumes:shared-1>","storagePaths":[{"connectionId":4}]`)), "InvalidStoragePath",
+			ProfilesPath,
+			profileOn(blade1, attachment(`"volumeUri":"<storage-volumes:shared-1>","storagePaths":[{"connectionId":4}]`)),
+			"InvalidStoragePath",
 		},
 		"an account with no password": {
-			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"LocalAccounts","args":{"localAccounts":[{"userName":"u"}]}}`)), "InvalidMpSettingArguments",
+			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"LocalAccounts","args":{"localAccounts":[{"userName":"u"}]}}`)),
+			"InvalidMpSettingArguments",
 		},
 		"a directory with no mode": {
-			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Directory","args":{"directoryServerPort":636}}`)), "InvalidMpSettingArguments",
+			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Directory","args":{"directoryServerPort":636}}`)),
+			"InvalidMpSettingArguments",
 		},
-		"an unknown iLO argument": {ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Hostname","args":{"hostname":"h"}}`)), "UNRECOGNIZED_JSON_FIELD"},
+		"an unknown iLO argument": {
+			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Hostname","args":{"hostname":"h"}}`)),
+			"UNRECOGNIZED_JSON_FIELD",
+		},
 
 		"a JBOD from nowhere": {JBODsPath, `{"name":"j","numPhysicalDrives":1}`, "DFRM_INVALID_REQUEST"},
 		"a JBOD in no bay":    {JBODsPath, `{"name":"j","driveBayUris":["/rest/none"]}`, "DFRM_DRIVE_NOT_FOUND"},
@@ -79,20 +124,26 @@ func TestCreateIsRefused(t *testing.T) {
 func TestUpdateIsRefused(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
-		edit func(object)
+		edit func(core.Object)
 		code string
 	}{
-		"macType":       {func(p object) { p["macType"] = "Physical" }, "FIELD_NOT_MODIFIABLE"},
-		"a MAC":         {func(p object) { connectionsOf(p)[0]["mac"] = "02:00:00:00:00:01" }, "FIELD_NOT_MODIFIABLE"},
-		"the old bay":   {func(p object) { p["serverHardwareUri"] = blade2 }, "EnclosureBayMismatch"},
-		"a RAID level":  {func(p object) { controllersOf(p)[0].objects("logicalDrives")[0]["raidLevel"] = "RAID0" }, "LogicalDriveNotModifiable"},
-		"a JBOD's size": {func(p object) { jbodsOf(p)[0]["numPhysicalDrives"] = 10 }, "SasLogicalJbodNotModifiable"},
-		"eraseData on":  {func(p object) { jbodsOf(p)[0]["eraseData"] = true }, "DFRM_ERASE_DATA_NOT_MODIFIABLE"},
+		"macType": {func(p core.Object) { p["macType"] = "Physical" }, "FIELD_NOT_MODIFIABLE"},
+		"a MAC": {func(p core.Object) {
+			view.ConnectionsOf(p)[0]["mac"] = "02:00:00:00:00:01"
+		}, "FIELD_NOT_MODIFIABLE"},
+		"the old bay": {func(p core.Object) { p["serverHardwareUri"] = blade2 }, "EnclosureBayMismatch"},
+		"a RAID level": {func(p core.Object) {
+			view.ControllersOf(p)[0].Objects("logicalDrives")[0]["raidLevel"] = "RAID0"
+		}, "LogicalDriveNotModifiable"},
+		"a JBOD's size": {func(p core.Object) {
+			view.JBODsOf(p)[0]["numPhysicalDrives"] = 10
+		}, "SasLogicalJbodNotModifiable"},
+		"eraseData on": {func(p core.Object) { view.JBODsOf(p)[0]["eraseData"] = true }, "DFRM_ERASE_DATA_NOT_MODIFIABLE"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, Switches{})
-			uri := r.create(ProfilesPath, profileOn(blade1, connections(`{}`), storage(mirror, dataJBOD)))
+			uri := r.create(ProfilesPath, profileOn(blade1, connections(`{}`), localStorage(mirror, dataJBOD)))
 			before := r.json(r.read(uri))
 			r.expect(r.update(uri, tc.edit), tc.code)
 			equal(t, "profile", r.json(r.read(uri)), before)
@@ -111,7 +162,7 @@ func TestETags(t *testing.T) {
 	equal(t, "stale in the body", r.send("PUT", uri, r.json(stale)).status, http.StatusPreconditionFailed)
 	equal(t, "none in a PUT", r.send("PUT", uri, `{"name":"s"}`).status, http.StatusForbidden)
 	r.expect(r.send("DELETE", uri, ""), "ETAG_MISSING")
-	r.header.Set("If-Match", stale.text("eTag"))
+	r.header.Set("If-Match", stale.Text("eTag"))
 	equal(t, "stale in the header", r.send("DELETE", uri, "").status, http.StatusPreconditionFailed)
 }
 
@@ -119,7 +170,8 @@ func TestWhatIsInUseStays(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Switches{})
 	r.addNetworks()
-	template := r.create(TemplatesPath, templateWith(connections(`{"networkUri":"<ethernet-networks:lan>"}`), storage("", dataJBOD)))
+	template := r.create(TemplatesPath,
+		templateWith(connections(`{"networkUri":"<ethernet-networks:lan>"}`), localStorage("", dataJBOD)))
 	r.must(r.fromTemplate(template, `"name":"p","serverHardwareUri":"`+blade1+`"`))
 
 	r.expect(r.send("DELETE", template, ""), "RESOURCE_IN_USE")
@@ -146,31 +198,48 @@ func TestSwitchesChangeTheVerdict(t *testing.T) {
 		usual, switched string
 	}{
 		"no iLO address": {
-			Switches{RefuseNoILOAddress: true}, post(profileOn("<server-hardware:" + BladeWithoutILOName + ">")), "", "ServerManagementProcessorUnreachable",
+			Switches{RefuseNoILOAddress: true}, post(profileOn("<server-hardware:" + BladeWithoutILOName + ">")), "",
+			"ServerManagementProcessorUnreachable",
 		},
 		"a named drive on a JBOD": {
 			Switches{NullJBODDriveName: true},
-			post(profileOn(blade1, storage(`{"deviceSlot":"Mezz 1","logicalDrives":[{"name":"d","sasLogicalJBODId":1}]}`, dataJBOD))),
+			post(profileOn(blade1, localStorage(`{"deviceSlot":"Mezz 1","logicalDrives":[{"name":"d","sasLogicalJBODId":1}]}`,
+				dataJBOD))),
 			"LogicalDriveNameNotAllowed", "",
 		},
-		"any BIOS id": {Switches{AnyBIOSSetting: true}, post(profileOn(blade1, `"bios":{"overriddenSettings":[{"id":"X"}]}`)), "InvalidBiosSetting", ""},
-		"unmanaged boot": {
-			Switches{BootNeedsManageBoot: true}, post(profileOn(blade1, connections(`{"boot":{"priority":"Primary"}}`))), "", "BootableConnectionNeedsManageBoot",
+		"any BIOS id": {
+			Switches{AnyBIOSSetting: true}, post(profileOn(blade1, `"bios":{"overriddenSettings":[{"id":"X"}]}`)),
+			"InvalidBiosSetting", "",
 		},
-		"BIOS while on":     {Switches{OnlineBIOS: true}, onRunningBlade(`"bios":{"manageBios":true}`), "ServerNotOffWithCauseForNoServerChange", ""},
-		"the old refusal":   {Switches{OldPowerRefusal: true}, onRunningBlade(connections(`{}`)), "ServerNotOffWithCauseForNoServerChange", "InvalidServerState"},
-		"the current power": {Switches{AllowSamePowerState: true}, func(r *rig) outcome { return r.power(blade1, "Off") }, "INVALID_POWER_CONTROL_REQUEST", ""},
+		"unmanaged boot": {
+			Switches{BootNeedsManageBoot: true}, post(profileOn(blade1, connections(`{"boot":{"priority":"Primary"}}`))), "",
+			"BootableConnectionNeedsManageBoot",
+		},
+		"BIOS while on": {
+			Switches{OnlineBIOS: true}, onRunningBlade(`"bios":{"manageBios":true}`), "ServerNotOffWithCauseForNoServerChange",
+			"",
+		},
+		"the old refusal": {
+			Switches{OldPowerRefusal: true}, onRunningBlade(connections(`{}`)), "ServerNotOffWithCauseForNoServerChange",
+			"InvalidServerState",
+		},
+		"the current power": {Switches{AllowSamePowerState: true}, func(r *rig) outcome {
+			return r.power(blade1, "Off")
+		}, "INVALID_POWER_CONTROL_REQUEST", ""},
 		"an ignored shutdown": {Switches{CompleteIgnoredShutdown: true}, func(r *rig) outcome {
 			r.IgnoreShutdown(r.expand(blade1), true)
 			r.must(r.power(blade1, "On"))
 			return r.power(blade1, "Off")
 		}, "POWER_OFF_TIMED_OUT", ""},
 		"a gap after a removal": {Switches{AllowJBODIDGaps: true}, func(r *rig) outcome {
-			uri := r.create(ProfilesPath, profileOn(blade1, storage("", dataJBOD+`,{"numPhysicalDrives":1,"driveTechnology":"SasHdd"}`)))
-			return r.update(uri, func(p object) { p.child("localStorage")["sasLogicalJBODs"] = []object{find(jbodsOf(p), "id", 2)} })
+			uri := r.create(ProfilesPath, profileOn(blade1,
+				localStorage("", dataJBOD+`,{"numPhysicalDrives":1,"driveTechnology":"SasHdd"}`)))
+			return r.update(uri, func(p core.Object) {
+				p.Child("localStorage")["sasLogicalJBODs"] = []core.Object{core.Find(view.JBODsOf(p), "id", 2)}
+			})
 		}, "InvalidSasLogicalJbodId", ""},
 		"a JBOD in another frame": {Switches{JBODsStayInFrame: true}, func(r *rig) outcome {
-			uri := r.create(ProfilesPath, profileOn(blade1, storage("", dataJBOD)))
+			uri := r.create(ProfilesPath, profileOn(blade1, localStorage("", dataJBOD)))
 			return r.update(uri, r.sets(strings.Replace(toBlade2, "Frame1", "Frame2", 1)))
 		}, "", "SasLogicalJbodUnreachable"},
 		"a network in use": {Switches{RefuseDeleteInUse: true}, func(r *rig) outcome {
@@ -179,9 +248,11 @@ func TestSwitchesChangeTheVerdict(t *testing.T) {
 			return r.send("DELETE", "<ethernet-networks:lan>", "")
 		}, "", "RESOURCE_IN_USE"},
 		"a banner": {Switches{LoginBanner: true}, func(r *rig) outcome {
-			return r.send("POST", loginPath, `{"userName":"`+Username+`","password":"`+Password+`"}`)
+			return r.send("POST", core.LoginPath, `{"userName":"`+Username+`","password":"`+Password+`"}`)
 		}, "", "AUTHN_LOGIN_MESSAGE_ACKNOWLEDGMENT_REQUIRED"},
-		"a default directory": {Switches{DefaultDirectory: true}, func(r *rig) outcome { return r.logIn(Username, "") }, "", "AUTHN_AUTH_DIR_FAIL"},
+		"a default directory": {Switches{DefaultDirectory: true}, func(r *rig) outcome {
+			return r.logIn(Username, "")
+		}, "", "AUTHN_AUTH_DIR_FAIL"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -35,7 +35,9 @@ func TestHPESDKAsAnIndependentClient(t *testing.T) {
 }
 
 func sdkNetwork(client *ov.OVClient) error {
-	if err := client.CreateEthernetNetwork(ov.EthernetNetwork{Name: "lan", VlanId: 10, Type: "ethernet-networkV4"}); err != nil {
+	if err := client.CreateEthernetNetwork(ov.EthernetNetwork{
+		Name: "lan", VlanId: 10, Type: "ethernet-networkV4",
+	}); err != nil {
 		return err
 	}
 	if network, err := client.GetEthernetNetworkByName("lan"); err != nil || network.VlanId != 10 {
@@ -69,12 +71,15 @@ func sdkProfile(client *ov.OVClient) error {
 	if err := client.SubmitNewProfile(ov.ServerProfile{
 		Name: "p", Type: "ServerProfileV12", ServerHardwareURI: server.URI,
 		ConnectionSettings: ov.ConnectionSettings{Connections: []ov.Connection{{ID: 1, FunctionType: "Ethernet"}}},
-		LocalStorage:       ov.LocalStorageOptions{SasLogicalJBODs: []ov.LogicalJbod{{ID: 1, Name: "data", NumPhysicalDrives: 2, DriveTechnology: "SasSsd"}}},
+		LocalStorage: ov.LocalStorageOptions{
+			SasLogicalJBODs: []ov.LogicalJbod{{ID: 1, Name: "data", NumPhysicalDrives: 2, DriveTechnology: "SasSsd"}},
+		},
 	}, ov.ForceIgnoreNone); err != nil {
 		return err
 	}
 	profile, err := client.GetProfileByName("p")
-	if jbods := profile.LocalStorage.SasLogicalJBODs; err != nil || len(jbods) != 1 || jbods[0].SasLogicalJBODUri == "" {
+	jbods := profile.LocalStorage.SasLogicalJBODs
+	if err != nil || len(jbods) != 1 || jbods[0].SasLogicalJBODUri == "" {
 		return errors.Join(err, fmt.Errorf("read %+v", profile))
 	}
 	return client.DeleteProfile("p")

@@ -55,7 +55,9 @@ func parse(flags *flag.FlagSet, args []string, usage string, help io.Writer) err
 func parseSnapshotFlags(args []string, help io.Writer) (path string, err error) {
 	flags := flag.NewFlagSet("ovsim snapshot", flag.ContinueOnError)
 	flags.StringVar(&path, "o", "", "`path` to write the snapshot to")
-	if err = parse(flags, args, snapshotUsage, help); err == nil && (path == "" || flags.NArg() > 0) {
+	err = parse(flags, args, snapshotUsage, help)
+	malformed := path == "" || flags.NArg() > 0
+	if err == nil && malformed {
 		err = errors.New("the form is: ovsim snapshot -o FILE")
 	}
 	return path, err
@@ -86,7 +88,8 @@ func (s *settings) flags() *flag.FlagSet {
 	flags.StringVar(&s.certFile, "cert-file", "", "`path` to write the certificate to, as PEM")
 	flags.StringVar(&s.snapshotFile, "snapshot", "", "`path` of a snapshot to serve in place of the inventory")
 	flags.StringVar(&s.reportFile, "report", "", "`path` to write the report to as well, on stopping")
-	flags.IntVar(&s.options.Frames, "frames", simulator.DefaultFrames, "`number` of Synergy frames, each with 12 blades and a drive enclosure")
+	flags.IntVar(&s.options.Frames, "frames", simulator.DefaultFrames,
+		"`number` of Synergy frames, each with 12 blades and a drive enclosure")
 	flags.IntVar(&s.options.RackServers, "racks", simulator.DefaultRackServers, "`number` of rack servers")
 	flags.IntVar(&s.options.APIVersion, "api-version", simulator.DefaultAPIVersion, "newest API `version` to speak")
 	flags.DurationVar(&s.options.Latency, "latency", 0, "delay of every reply, such as 50ms")
@@ -96,7 +99,8 @@ func (s *settings) flags() *flag.FlagSet {
 }
 
 func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
-	flags.StringVar((*string)(&sw.TaskReply), "task-reply", "", "`form` of a 202: location, absolute-location, header or body (default Location and body)")
+	flags.StringVar((*string)(&sw.TaskReply), "task-reply", "",
+		"`form` of a 202: location, absolute-location, header or body (default Location and body)")
 	add := func(value *bool, name, usage string) { flags.BoolVar(value, name, false, usage) }
 	addOpposite := func(value *bool, name, usage string) {
 		flags.BoolFunc(name, usage+" (default true)", func(text string) error {
@@ -145,7 +149,9 @@ func checkSnapshotAlone(flags *flag.FlagSet, snapshotFile string) (err error) {
 }
 
 func validate(options simulator.Options) error {
-	taskReplies := []simulator.TaskReply{"", simulator.TaskInLocation, simulator.TaskInAbsoluteLocation, simulator.TaskInHeader, simulator.TaskInBody}
+	taskReplies := []simulator.TaskReply{
+		"", simulator.TaskInLocation, simulator.TaskInAbsoluteLocation, simulator.TaskInHeader, simulator.TaskInBody,
+	}
 	switch {
 	case options.Frames < 0 || options.Frames > maxFrames:
 		return fmt.Errorf("-frames must be from 0 to %d", maxFrames)

@@ -34,7 +34,8 @@ func serve(ctx context.Context, settings settings, stdout, stderr io.Writer) err
 	}
 	fmt.Fprint(stdout, environment)
 	fmt.Fprintf(stderr, "The OneView simulator is listening on %s. Stop it with Ctrl-C.\n", sim.URL())
-	fmt.Fprintln(stderr, "Before you reach a real appliance from the same shell, set or unset ONEVIEW_OV_CA_CERTIFICATE anew.")
+	fmt.Fprintln(stderr,
+		"Before you reach a real appliance from the same shell, set or unset ONEVIEW_OV_CA_CERTIFICATE anew.")
 	<-ctx.Done()
 
 	text := report(sim.Activity())
@@ -57,7 +58,8 @@ func newSimulator(settings settings, stderr io.Writer) (*simulator.Simulator, er
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the snapshot %s: %w", settings.snapshotFile, damaged(err))
 	}
-	fmt.Fprintf(stderr, "The snapshot has %d documents, read at API version %d on %s.\n", len(snap.Documents), snap.APIVersion, snap.TakenAt)
+	fmt.Fprintf(stderr, "The snapshot has %d documents, read at API version %d on %s.\n", len(snap.Documents),
+		snap.APIVersion, snap.TakenAt)
 	printSkipped(stderr, snap.Skipped)
 	return sim, nil
 }

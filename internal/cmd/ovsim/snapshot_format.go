@@ -72,7 +72,8 @@ func checkHeader(content []byte) error {
 		return damaged(errors.New("it is empty"))
 	}
 	var h header
-	switch err := json.Unmarshal(content, &h); {
+	err := json.Unmarshal(content, &h)
+	switch {
 	case err != nil:
 		return damaged(explainJSON(content, err))
 	case h.Format != formatName:
@@ -80,7 +81,8 @@ func checkHeader(content []byte) error {
 	case h.FormatVersion < 1:
 		return damaged(errors.New("it has no formatVersion"))
 	case h.FormatVersion > formatVersion:
-		return fmt.Errorf("its format is version %d, and this ovsim reads up to version %d. Use a newer ovsim", h.FormatVersion, formatVersion)
+		return fmt.Errorf("its format is version %d, and this ovsim reads up to version %d. Use a newer ovsim",
+			h.FormatVersion, formatVersion)
 	}
 	return nil
 }
@@ -92,7 +94,8 @@ func damaged(cause error) error {
 func explainJSON(content []byte, err error) error {
 	line := func(offset int64) int { return 1 + bytes.Count(content[:min(int(offset), len(content))], []byte("\n")) }
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("line %d has a JSON %s, which does not fit %s", line(wrong.Offset), wrong.Value, cmp.Or(wrong.Field, "a snapshot"))
+		return fmt.Errorf("line %d has a JSON %s, which does not fit %s", line(wrong.Offset), wrong.Value,
+			cmp.Or(wrong.Field, "a snapshot"))
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	switch {

@@ -35,7 +35,8 @@ func saveSnapshot(ctx context.Context, path string, stdout, stderr io.Writer) er
 	}
 	fmt.Fprintf(stdout, "Wrote %d documents, read at API version %d, to %s.\n", len(snap.Documents), snap.APIVersion, path)
 	printSkipped(stdout, snap.Skipped)
-	printList(stdout, "Fields that the simulator does not know, and keeps as they are", "The simulator knows every field that it checks.", snap.UnknownFields)
+	printList(stdout, "Fields that the simulator does not know, and keeps as they are",
+		"The simulator knows every field that it checks.", snap.UnknownFields)
 	return nil
 }
 
@@ -66,13 +67,15 @@ func snapshotFromEnvironment(ctx context.Context, stderr io.Writer) (*snapshot, 
 
 // withVariables is needed because the client's advice names the provider's arguments.
 func withVariables(err error) error {
-	return fmt.Errorf("%w\n\nNothing was written. ovsim takes the provider's settings from the environment: %s, %s, %s, %s and so on", err,
+	return fmt.Errorf(
+		"%w\n\nNothing was written. ovsim takes the provider's settings from the environment: %s, %s, %s, %s and so on", err,
 		provider.EnvEndpoint, provider.EnvUser, provider.EnvPassword, provider.EnvCACertificate)
 }
 
 // createBeside makes a file that only its owner can read, to be renamed to path.
 func createBeside(path string) (*os.File, error) {
-	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {
+	existing, err := os.Stat(path)
+	if err == nil && !existing.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
 	return os.CreateTemp(filepath.Dir(path), ".ovsim-*")

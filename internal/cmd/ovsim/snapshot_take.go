@@ -57,7 +57,9 @@ func takeSnapshot(ctx context.Context, c *client.Client) (*snapshot, error) {
 	if version < simulator.MinAPIVersion {
 		return nil, fmt.Errorf("the API version is %d, and the simulator needs %d or later", version, simulator.MinAPIVersion)
 	}
-	snap := &snapshot{header: header{formatName, formatVersion}, APIVersion: version, TakenAt: time.Now().UTC().Format(time.RFC3339)}
+	snap := &snapshot{
+		header: header{formatName, formatVersion}, APIVersion: version, TakenAt: time.Now().UTC().Format(time.RFC3339),
+	}
 	found := &collector{client: c, documents: map[string]simulator.Document{}, skipped: map[skip]bool{}}
 	if err := found.readAll(ctx); err != nil {
 		return nil, err
@@ -74,7 +76,9 @@ func takeSnapshot(ctx context.Context, c *client.Client) (*snapshot, error) {
 }
 
 func (c *collector) readAll(ctx context.Context) error {
-	collections := slices.DeleteFunc(simulator.New(simulator.Options{Empty: true}).Collections(), func(p string) bool { return slices.Contains(unlisted, p) })
+	collections := slices.DeleteFunc(simulator.New(simulator.Options{Empty: true}).Collections(), func(p string) bool {
+		return slices.Contains(unlisted, p)
+	})
 	for _, collection := range collections {
 		if err := c.readCollection(ctx, collection); err != nil {
 			return fmt.Errorf("cannot read %s: %w", collection, err)
@@ -92,7 +96,8 @@ func (c *collector) readCollection(ctx context.Context, collection string) error
 		return c.skipIfWithheld(collection, err)
 	}
 	for _, member := range members {
-		if uri := member.String("uri"); path.Dir(uri) == collection && !strings.ContainsAny(uri, "?#{}") {
+		uri := member.String("uri")
+		if path.Dir(uri) == collection && !strings.ContainsAny(uri, "?#{}") {
 			c.keep(uri, member)
 		} else {
 			c.skip(collection+"/*", "a member has no URI in this collection")
@@ -122,7 +127,8 @@ func (c *collector) readDetails(ctx context.Context) error {
 			}
 		}
 		for _, collection := range tags {
-			if assignments := collection + "/resources"; c.documents[uri]["scopesUri"] != nil {
+			assignments := collection + "/resources"
+			if c.documents[uri]["scopesUri"] != nil {
 				patterns[assignments+uri] = assignments + anyMember
 			}
 		}
@@ -137,7 +143,8 @@ func (c *collector) readDetails(ctx context.Context) error {
 
 func (c *collector) readDetail(ctx context.Context, uri, pattern string) error {
 	value, err := c.client.GetValue(ctx, uri)
-	if err = c.skipIfWithheld(pattern, err); err != nil {
+	err = c.skipIfWithheld(pattern, err)
+	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", uri, err)
 	}
 	switch value := value.(type) {

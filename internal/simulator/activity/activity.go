@@ -1,0 +1,41 @@
+// Package activity records which servers were stopped or cut off, and names the data that there has been.
+package activity
+
+import (
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"terraform-provider-oneview/internal/simulator/core"
+)
+
+// Family is the record of harm, to which the other families add.
+type Family struct {
+	*core.Engine
+
+	PowerLog []core.PowerEvent
+	Stops    []Stop
+	CutOffs  []CutOff
+	// Labels describes every data marker that there has been.
+	Labels map[string]string
+}
+
+// New adds the family to an engine.
+func New(engine *core.Engine) *Family {
+	s := &Family{Engine: engine}
+	s.register()
+	return s
+}
+
+func (s *Family) register() {
+	s.Labels = map[string]string{}
+}
+
+func OfProfile(profile core.Object) string {
+	if profile == nil {
+		return ""
+	}
+	return fmt.Sprintf(" of profile %q", profile.Name())
+}
+
+func NewMarker() string { return uuid.NewString() }
