@@ -22,13 +22,7 @@ type Family struct {
 
 // New adds the family to an engine.
 func New(engine *core.Engine) *Family {
-	s := &Family{Engine: engine}
-	s.register()
-	return s
-}
-
-func (s *Family) register() {
-	s.Labels = map[string]string{}
+	return &Family{Engine: engine, Labels: map[string]string{}}
 }
 
 func OfProfile(profile core.Object) string {

@@ -8,9 +8,7 @@ import (
 	"slices"
 )
 
-var (
-	LoadableURI = regexp.MustCompile(`^/rest(/[^/?#{}]+){2,}$`)
-)
+var LoadableURI = regexp.MustCompile(`^/rest(/[^/?#{}]+){2,}$`)
 
 // Unpack copies the documents, with the members of a page in its place.
 func (s *Engine) Unpack(docs map[string]Document) (map[string]Object, error) {

@@ -10,9 +10,7 @@ import (
 	"terraform-provider-oneview/internal/simulator/rest"
 )
 
-var (
-	StampFields = Texts("type uri category eTag created modified")
-)
+var StampFields = Texts("type uri category eTag created modified")
 
 type JSONType string
 

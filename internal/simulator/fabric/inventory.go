@@ -10,9 +10,7 @@ import (
 )
 
 // Names in the inventory.
-const (
-	EnclosureGroupName = "EG-Synergy"
-)
+const EnclosureGroupName = "EG-Synergy"
 
 // Names in the inventory of the fabric.
 const (

@@ -90,8 +90,10 @@ func (s *Family) reapplyStep(profile core.Object, section string) patchStep {
 			s.activateFirmware(profile)
 		}
 	})
-	needsOff := slices.Contains([]string{"serverHardware", "connectionSettings", "localStorage"}, section) ||
-		(section == "firmware" && installsOffline(profile))
+	needsOff := slices.Contains([]string{"serverHardware", "connectionSettings", "localStorage"}, section)
+	if section == "firmware" {
+		needsOff = installsOffline(profile)
+	}
 	step.check = func() error {
 		if needsOff && view.IsRunning(server) {
 			return s.serverNotOff("ServerNotOffWithCauseForNoServerChange", server, cannotChange([]string{section}))

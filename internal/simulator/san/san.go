@@ -84,19 +84,15 @@ const (
 	RootVolumeTemplateName = "Root Template for Array1"
 	SharedVolumeName       = "shared-1"
 	SecondSharedVolumeName = "shared-2"
-)
-
-const gibibyte = 1 << 30
-
-// Names in the SAN inventory.
-const (
-	StorageSystemAddress = "198.51.100.10"
+	StorageSystemAddress   = "198.51.100.10"
 	// DiscoveredPoolName is a pool of [StorageSystemName] that is not managed.
 	DiscoveredPoolName = "Pool2"
 	VolumeTemplateName = "Thin-10GiB"
 	SANManagerName     = "198.51.100.20"
 	ManagedSANName     = "SAN-A"
 )
+
+const gibibyte = 1 << 30
 
 var hostOSTypes = []string{
 	"RHE Linux (5.x, 6.x, 7.x)", "SuSE (10.x, 11.x, 12.x)", "VMware (ESXi)", "Windows 2012 / WS2012 R2",

@@ -202,8 +202,8 @@ func (s *Family) storeStorageSystem(system core.Object) {
 	credentials := system.Child("credentials")
 	s.keepDeviceSecret(system.URI(), "password", credentials.Text("password"))
 	credentials.Remove("password")
-	if system.Text("state") == "Connected" &&
-		(system.Text("family") != storeServ || system.Child(deviceAttributes).Has("managedDomain")) {
+	needsDomain := system.Text("family") == storeServ && !system.Child(deviceAttributes).Has("managedDomain")
+	if system.Text("state") == "Connected" && !needsDomain {
 		s.startManaging(system)
 	}
 	s.PutScoped(system)

@@ -83,8 +83,8 @@ type DriveRequest struct {
 }
 
 func (r DriveRequest) Fits(d *Drive) bool {
-	return strings.EqualFold(d.Technology, r.Technology) && d.capacityGB >= r.MinGB &&
-		(r.MaxGB == 0 || d.capacityGB <= r.MaxGB)
+	smallEnough := r.MaxGB == 0 || d.capacityGB <= r.MaxGB
+	return strings.EqualFold(d.Technology, r.Technology) && d.capacityGB >= r.MinGB && smallEnough
 }
 
 func (r DriveRequest) Check() error {

@@ -8,9 +8,7 @@ import (
 	"terraform-provider-oneview/internal/simulator/core"
 )
 
-var (
-	NetworkLists = []string{"networkUris", "fcNetworkUris", "fcoeNetworkUris"}
-)
+var NetworkLists = []string{"networkUris", "fcNetworkUris", "fcoeNetworkUris"}
 
 func ConnectsTo(profile core.Object, uri string) bool {
 	return core.Find(ConnectionsOf(profile), "networkUri", uri) != nil
@@ -27,8 +25,10 @@ func IsBlade(server core.Object) bool { return server.Has("locationUri") }
 
 // IsRackType goes by a form factor such as 2U in old releases, which name no platform.
 func IsRackType(hardwareType core.Object) bool {
-	return hardwareType.Text("platform") == "RackServer" ||
-		!hardwareType.Has("platform") && strings.HasSuffix(hardwareType.Text("formFactor"), "U")
+	if hardwareType.Has("platform") {
+		return hardwareType.Text("platform") == "RackServer"
+	}
+	return strings.HasSuffix(hardwareType.Text("formFactor"), "U")
 }
 
 // IsRunning is false for a server in an unknown state, so a dead one blocks no move.
