@@ -149,7 +149,7 @@ func (e *Env) logOut() (ok bool) {
 
 // newServer starts a provider, as Terraform does for each command.
 func (e *Env) newServer() provider.Server {
-	p := &provider.Provider{Version: "test", Patience: patience, StallLimit: stallLimit}
+	p := &provider.Provider{Version: "test", Patience: patience, StallLimit: stallLimit, Strict: true}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.providers = append(e.providers, p)

@@ -9,10 +9,8 @@ import (
 
 var kinds = sync.OnceValue(func() map[string]client.Kind {
 	all := map[string]client.Kind{}
-	for _, factory := range provider.Resources() {
-		if r, ok := factory().(interface{ Manages() client.Kind }); ok {
-			all[r.Manages().Collection] = r.Manages()
-		}
+	for _, t := range provider.Resources() {
+		all[t.Kind.Collection] = t.Kind
 	}
 	return all
 })

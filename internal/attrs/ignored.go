@@ -70,6 +70,7 @@ func (Ignored) ValidateList(_ context.Context, req validator.ListRequest, resp *
 
 func warnIgnored(where path.Path, value attr.Value, diags *diag.Diagnostics) {
 	if !value.IsNull() && !value.IsUnknown() {
-		diags.AddAttributeWarning(where, "Deprecated argument with no effect", "Setting "+lastName(where)+" here has no effect. Remove it from the configuration.")
+		detail := "Setting " + lastName(where) + " here has no effect. Remove it from the configuration."
+		diags.AddAttributeWarning(where, "Deprecated argument with no effect", detail)
 	}
 }

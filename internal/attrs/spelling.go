@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/mapper"
@@ -35,7 +36,7 @@ func (s spelling) Spell(typed string) string { return s.spell(typed) }
 
 func (s spelling) Same(typed, reply string) bool {
 	typed, reply = s.spell(typed), s.spell(reply)
-	return typed == reply || s.same != nil && s.same(typed, reply)
+	return typed == reply || (s.same != nil && s.same(typed, reply))
 }
 
 func (spelling) Description(context.Context) string { return "a well-formed value" }
@@ -88,7 +89,7 @@ func Caseless(description string) schema.StringAttribute {
 
 // Spelt is a string with rules of its own for how it is sent, and for which
 // replies satisfy it.
-func Spelt(description string, spell func(typed string) string, same func(spelt, reply string) bool) schema.StringAttribute {
+func Spelt(description string, spell func(string) string, same func(spelt, reply string) bool) schema.StringAttribute {
 	return String(description, spelling{spell: spell, same: same})
 }
 
@@ -212,10 +213,67 @@ func Digits(description string, words ...string) schema.StringAttribute {
 			return Canonical(typed, words...)
 		},
 		check: func(value string) string {
-			if n, err := strconv.Atoi(value); err == nil && n >= 0 || slices.Contains(words, value) {
+			n, err := strconv.Atoi(value)
+			if (err == nil && n >= 0) || slices.Contains(words, value) {
 				return ""
 			}
 			return "Expected " + strings.Join(append([]string{"a whole number"}, words...), " or ") + "."
 		},
 	})
+}
+
+// SetOf is an optional set whose elements are like the given string.
+func SetOf(element schema.StringAttribute) schema.SetAttribute {
+	return schema.SetAttribute{
+		MarkdownDescription: element.MarkdownDescription, ElementType: types.StringType,
+		Optional: element.Optional, Computed: element.Computed,
+		Validators: []validator.Set{eachOf(element)},
+	}
+}
+
+// ListOf is an optional list whose elements are like the given string.
+func ListOf(element schema.StringAttribute) schema.ListAttribute {
+	return schema.ListAttribute{
+		MarkdownDescription: element.MarkdownDescription, ElementType: types.StringType,
+		Optional: element.Optional, Computed: element.Computed,
+		Validators: []validator.List{eachOf(element)},
+	}
+}
+
+// ReadOnlyMap is a map of strings that the provider reports.
+func ReadOnlyMap(description string) schema.MapAttribute {
+	return schema.MapAttribute{MarkdownDescription: description, ElementType: types.StringType, Computed: true}
+}
+
+// each applies a spelling to every element of a list or set.
+type each struct{ spelling }
+
+func eachOf(element schema.StringAttribute) each {
+	for _, v := range element.Validators {
+		if s, ok := v.(spelling); ok {
+			return each{s}
+		}
+	}
+	return each{spelling{spell: func(typed string) string { return typed }}}
+}
+
+func (e each) ValidateSet(_ context.Context, req validator.SetRequest, resp *validator.SetResponse) {
+	e.validate(req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+func (e each) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	e.validate(req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+func (e each) validate(where path.Path, collection mapper.Collection, diags *diag.Diagnostics) {
+	for _, element := range collection.Elements() {
+		switch text, _ := element.(types.String); {
+		case text.IsUnknown():
+		case text.ValueString() == "":
+			name := lastName(where)
+			diags.AddAttributeError(where, "Empty element in "+name, "Remove the null or empty string from "+name+".")
+		default:
+			e.report(where, text.ValueString(), diags)
+		}
+	}
 }

@@ -3,7 +3,6 @@ package attrs
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -30,6 +29,7 @@ type Cell int
 const (
 	Text Cell = iota
 	Number
+	Flag
 	Texts
 )
 
@@ -38,9 +38,12 @@ func (t Table) Attribute(description string) schema.ListNestedAttribute {
 	columns := Map{}
 	for _, c := range t {
 		text := ReadOnlyString(c.Description)
-		columns[c.Name] = map[Cell]schema.Attribute{Text: text, Number: ReadOnlyInt(c.Description), Texts: SetOf(text)}[c.Holds]
+		byCell := map[Cell]schema.Attribute{Text: text, Texts: SetOf(text)}
+		byCell[Number], byCell[Flag] = ReadOnlyInt(c.Description), ReadOnlyBool(c.Description)
+		columns[c.Name] = byCell[c.Holds]
 	}
-	return schema.ListNestedAttribute{MarkdownDescription: description, Computed: true, NestedObject: schema.NestedAttributeObject{Attributes: columns}}
+	row := schema.NestedAttributeObject{Attributes: columns}
+	return schema.ListNestedAttribute{MarkdownDescription: description, Computed: true, NestedObject: row}
 }
 
 // SetAttribute is a read-only set of the rows. It has no nested schema, which
@@ -50,7 +53,8 @@ func (t Table) SetAttribute(subject string) schema.SetAttribute {
 	for i, c := range t {
 		names[i] = c.Name
 	}
-	return schema.SetAttribute{MarkdownDescription: subject + ", each with `" + strings.Join(names, "`, `") + "`.", Computed: true, ElementType: t.rowType()}
+	description := subject + ", each with " + codeList(names) + "."
+	return schema.SetAttribute{MarkdownDescription: description, Computed: true, ElementType: t.rowType()}
 }
 
 func (t Table) rowType() types.ObjectType {
@@ -117,6 +121,8 @@ func (c Column) read(row jsondoc.Object, where string) (attr.Value, error) {
 		return nil, err
 	case c.Holds == Texts:
 		return readTexts(value, path.Under(where))
+	case c.Holds == Flag:
+		return readFlag(value, path.Under(where))
 	case value == nil:
 		return types.Int64Null(), nil
 	}
@@ -126,6 +132,16 @@ func (c Column) read(row jsondoc.Object, where string) (attr.Value, error) {
 		return nil, &jsondoc.TypeError{Path: path.Under(where), Want: "a whole number", Got: value}
 	}
 	return types.Int64Value(n), nil
+}
+
+func readFlag(value jsondoc.Value, where string) (attr.Value, error) {
+	switch value := value.(type) {
+	case nil:
+		return types.BoolNull(), nil
+	case bool:
+		return types.BoolValue(value), nil
+	}
+	return nil, &jsondoc.TypeError{Path: where, Want: "true or false", Got: value}
 }
 
 // readTexts leaves out null elements.

@@ -31,7 +31,7 @@ type APIError struct {
 	Nested []APIError
 
 	kinds []error
-	// says searches the message as it came, which is out of reach of any printing.
+	// says searches the unmasked message. It is a function so that no printing can show that.
 	says func(name string) bool
 }
 
@@ -86,7 +86,8 @@ func (c *Client) refusal(call call, r *reply) *APIError {
 	refusal := c.readError(r.object(), call.name)
 	refusal.Status = r.status
 	if r.status/100 == 3 {
-		refusal.Message = c.readable(fmt.Sprintf("%s was redirected to %q. Redirects are not followed: set ov_endpoint to the appliance's own address.",
+		refusal.Message = c.readable(fmt.Sprintf(
+			"%s was redirected to %q. Redirects are not followed: set ov_endpoint to the appliance's own address.",
 			call, r.header.Get("Location")))
 	} else if !r.isOwnError() {
 		refusal.Message = joinFilled([]string{refusal.Message, c.Redact(fmt.Sprintf(
@@ -115,11 +116,12 @@ func (c *Client) readNested(body jsondoc.Object, name string, left *int) APIErro
 		},
 	}
 	for _, advice := range append(body.Strings("recommendedActions"), body.String("recommendedActions")) {
-		if *left--; *left < 0 {
+		*left--
+		if *left < 0 {
 			break
 		}
-		if advice = c.readable(advice); advice != "" {
-			e.Advice = append(e.Advice, advice)
+		if text := c.readable(advice); text != "" {
+			e.Advice = append(e.Advice, text)
 		}
 	}
 	for _, nested := range body.Objects("nestedErrors") {

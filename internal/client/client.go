@@ -21,9 +21,11 @@ import (
 	"net/url"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/HewlettPackard/oneview-golang/ov"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
@@ -76,9 +78,9 @@ type Client struct {
 	secrets secrets
 	shared  sharedDocuments
 	polls   sharedPolls
-	locks   locks
+	locks   sync.Map // of semaphores, by key
 
-	// largeListing is the turn of an [allowance].
+	// largeListing lets one listing at a time pass [MaxObjectMemory].
 	largeListing *semaphore.Weighted
 }
 
@@ -104,7 +106,9 @@ func New(config Config) (*Client, error) {
 		timeout:   RequestTimeout + max(config.Patience-DefaultPatience, 0),
 		pooled:    newTransport(trust),
 		singleUse: newTransport(trust),
-		session:   newSession(config.SessionToken),
+		session:   &session{turn: semaphore.NewWeighted(1), token: config.SessionToken},
+		secrets:   secrets{spellings: map[string]bool{}},
+		shared:    sharedDocuments{caches: map[string]*cache{}, indexes: map[string]*nameIndex{}},
 
 		largeListing: semaphore.NewWeighted(1),
 	}
@@ -134,12 +138,12 @@ func (c *Client) Endpoint() string { return c.endpoint.String() }
 
 // share runs work once for all who ask for key at the same time. The work
 // outlives a caller who gives up, so that the others still get its result.
-func share[T any](ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error)) (T, error) {
+func share[T any](ctx context.Context, c *Client, key string, work func(context.Context) (T, error)) (T, error) {
 	var none T
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	flight := flights.DoChan(key, func() (_ any, err error) {
+	flight := c.flights.DoChan(key, func() (_ any, err error) {
 		defer func() { // In this goroutine, a panic would end the process.
 			if recovered := recover(); recovered != nil {
 				err = fmt.Errorf("this is a bug in the provider: %v\n\n%s", recovered, debug.Stack())
@@ -154,4 +158,63 @@ func share[T any](ctx context.Context, flights *singleflight.Group, key string, 
 		value, _ := result.Val.(T)
 		return value, result.Err
 	}
+}
+
+var errNoVersion = errors.New("has no currentVersion")
+
+// APIVersion returns the version that requests are made at. The first call
+// asks the appliance which ones it accepts.
+func (c *Client) APIVersion(ctx context.Context) (int, error) {
+	if version := c.version.Load(); version != 0 {
+		return int(version), nil
+	}
+	return share(ctx, c, "version", c.negotiate)
+}
+
+func (c *Client) negotiate(ctx context.Context) (int, error) {
+	if version := c.version.Load(); version != 0 { // Another call has just finished.
+		return int(version), nil
+	}
+	accepted, err := c.AcceptedVersions(ctx)
+	if err != nil {
+		return 0, err
+	}
+	version := cmp.Or(c.config.APIVersion, accepted.CurrentVersion)
+	if version < accepted.MinimumVersion || version > accepted.CurrentVersion {
+		return 0, fmt.Errorf("ov_apiversion is %d, but OneView at %s accepts %d to %d: choose one of those, or leave it out to use the newest",
+			version, c.Endpoint(), accepted.MinimumVersion, accepted.CurrentVersion)
+	}
+	c.version.Store(int64(version))
+	return version, nil
+}
+
+// AcceptedVersions asks which API versions the appliance accepts. It needs no session.
+func (c *Client) AcceptedVersions(ctx context.Context) (ov.APIVersion, error) {
+	call := call{method: http.MethodGet, target: target{path: "/rest/version"}}
+	reply, err := c.send(ctx, call)
+	if err != nil {
+		return ov.APIVersion{}, err
+	}
+	if !reply.ok() {
+		refusal := c.refusal(call, reply)
+		return ov.APIVersion{}, fmt.Errorf("cannot read the API version of OneView at %s: %w", c.Endpoint(), refusal)
+	}
+	current := int(reply.object().Int("currentVersion"))
+	if current <= 0 {
+		return ov.APIVersion{}, fmt.Errorf("%s does not answer as a OneView appliance does, so check ov_endpoint: the reply to %s %w",
+			c.Endpoint(), call, cmp.Or(reply.bodyErr, errNoVersion))
+	}
+	minimum := int(reply.object().Int("minimumVersion"))
+	return ov.APIVersion{CurrentVersion: current, MinimumVersion: min(max(minimum, 1), current)}, nil
+}
+
+// Lock waits until no one else in this process holds key, usually a URI.
+// Calling unlock more than once does no harm.
+func (c *Client) Lock(ctx context.Context, key string) (unlock func(), err error) {
+	known, _ := c.locks.LoadOrStore(key, semaphore.NewWeighted(1))
+	turn, _ := known.(*semaphore.Weighted)
+	if err := turn.Acquire(ctx, 1); err != nil {
+		return nil, mark(c.errorf("gave up waiting for another change to %s: %v", key, err), err)
+	}
+	return sync.OnceFunc(func() { turn.Release(1) }), nil
 }

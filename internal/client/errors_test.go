@@ -38,7 +38,7 @@ func TestMeaningOfARefusedWrite(t *testing.T) {
 		a.on(putThing, test.answer)
 		_, err := a.client().Write(t.Context(), updateThing)
 		expectError(t, err, test.meaning, "HTTP 4")
-		expectEqual(t, "IsPoweredOn", IsPoweredOn(err), test.poweredOn)
+		expectEqual(t, "powered on", errors.Is(err, ErrPoweredOn), test.poweredOn)
 		expectEqual(t, "being an APIError", is[*APIError](err), true)
 		a.expectCount(putThing, 1)
 	})

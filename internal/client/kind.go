@@ -3,6 +3,8 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
+	"net/url"
 	"path"
 	"strings"
 
@@ -13,6 +15,13 @@ import (
 type Kind struct {
 	Noun       string // "server profile"
 	Collection string // "/rest/server-profiles"
+
+	// Type gives the "type" that a create needs below API 1600.
+	Type func(apiVersion int) string
+	// TemplateKey is the JSON key of the object that a member inherits from.
+	TemplateKey string
+	// ClearOrders takes the one-off orders out of a document that will be sent back.
+	ClearOrders func(jsondoc.Object)
 
 	// NameKey is the JSON key that names a member, where that is not "name".
 	NameKey string
@@ -27,9 +36,9 @@ type Kind struct {
 	// Addressed is for a collection whose members cannot be listed at all. Each is
 	// named by the last part of its URI.
 	Addressed bool
-	// Annex is for an Addressed kind that holds something about other objects. The
+	// PerObject is for an Addressed kind that holds something about other objects. The
 	// URI of such an object names the member, and follows Collection in its URI.
-	Annex bool
+	PerObject bool
 	// Aliases, if set, gives other names of a member, such as its serial
 	// number. They count only when no name matches.
 	Aliases func(jsondoc.Object) []string
@@ -40,13 +49,12 @@ func (k Kind) Key() string { return cmp.Or(k.NameKey, "name") }
 
 // Name returns a member's name.
 func (k Kind) Name(member jsondoc.Object) string {
-	if k.Sole {
+	switch {
+	case k.Sole:
 		return path.Base(k.Collection)
-	}
-	if k.Annex {
+	case k.PerObject:
 		return strings.TrimPrefix(member.String("uri"), k.Collection)
-	}
-	if k.Addressed {
+	case k.Addressed:
 		return LastPart(member)
 	}
 	return member.String(k.Key())
@@ -56,8 +64,8 @@ func (k Kind) Name(member jsondoc.Object) string {
 // Outer spaces, a trailing slash and the collection's letter case do not count.
 func (k Kind) URI(text string) (uri string, ok bool) {
 	text = strings.TrimRight(strings.TrimSpace(text), "/")
-	if k.Annex {
-		return k.annexURI(text)
+	if k.PerObject {
+		return k.aboutURI(text)
 	}
 	if k.Sole && strings.EqualFold(text, k.Collection) {
 		return k.Collection, true
@@ -73,14 +81,15 @@ func (k Kind) URI(text string) (uri string, ok bool) {
 	return prefix + id, true
 }
 
-// annexURI takes the URI of a member, or of the object that the member is about.
-func (k Kind) annexURI(text string) (uri string, ok bool) {
+// aboutURI takes the URI of a member, or of the object that the member is about.
+func (k Kind) aboutURI(text string) (uri string, ok bool) {
 	if len(text) > len(k.Collection) && strings.EqualFold(text[:len(k.Collection)], k.Collection) {
 		text = text[len(k.Collection):]
 	}
 	collection := strings.ToLower(text[:max(strings.LastIndex(text, "/"), 0)])
 	about, ok := Kind{Collection: collection}.URI(text)
-	if !ok || !strings.HasPrefix(collection, restRoot) || strings.Contains(about, "?") || strings.HasPrefix(about, k.Collection) {
+	isObject := ok && strings.HasPrefix(collection, restRoot) && !strings.Contains(about, "?")
+	if !isObject || strings.HasPrefix(about, k.Collection) {
 		return "", false
 	}
 	return k.Collection + about, true
@@ -112,5 +121,42 @@ func (c *Client) resembling(ctx context.Context, k Kind, name string) ([]jsondoc
 	if k.Sole || k.Unfiltered || k.NameKey != "" || k.Gather != nil {
 		return c.Members(ctx, k)
 	}
-	return c.narrowed(ctx, k.Collection, resembles("name", name))
+	return c.listFiltered(ctx, k.Collection, resembles("name", name))
+}
+
+// LastPart returns the last part of an object's URI, or "" if it has none.
+func LastPart(object jsondoc.Object) string {
+	uri := object.String("uri")
+	part := uri[strings.LastIndex(uri, "/")+1:]
+	if plain, err := url.PathUnescape(part); err == nil {
+		return plain
+	}
+	return part
+}
+
+// MemberURI returns the URI of the member whose [LastPart] is id. A member's
+// URI is returned as it is.
+func (k Kind) MemberURI(id string) string {
+	if uri, ok := k.URI(id); ok {
+		return uri
+	}
+	return k.Collection + "/" + url.PathEscape(strings.TrimSpace(id))
+}
+
+// addressed returns the member of an [Kind.Addressed] kind that has the name, if any.
+func (c *Client) addressed(ctx context.Context, k Kind, name string) ([]jsondoc.Object, error) {
+	if _, ok := k.URI(name); k.PerObject && !ok {
+		return nil, nil
+	}
+	member, err := c.Get(ctx, k.MemberURI(name))
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	if member.String("uri") == "" {
+		member["uri"] = k.MemberURI(name)
+	}
+	return []jsondoc.Object{member}, nil
 }

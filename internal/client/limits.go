@@ -1,6 +1,14 @@
 package client
 
-import "time"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+	"unicode/utf8"
+)
 
 // Limits on what a reply can make the Client hold. All are above real use.
 const (
@@ -41,3 +49,104 @@ const (
 	// MaxPollInterval is the pause between the polls of a long task.
 	MaxPollInterval = 5 * time.Second
 )
+
+// What the parts of JSON take once parsed, in bytes and at most, beside their text.
+const (
+	objectCost  = 320
+	arrayCost   = 48
+	fieldCost   = 48
+	elementCost = 40
+)
+
+var errOverMemory = errors.New("is too large")
+
+// A memoryGauge adds up the memory that the JSON written to it would take, so that
+// a reply is refused as it arrives. Its length says little: "{}" grows a hundredfold.
+type memoryGauge struct {
+	memoryLimit, parsedSize int
+	depth                   int
+	inString, escaped       bool
+}
+
+func (s *memoryGauge) Write(chunk []byte) (int, error) {
+	for _, b := range chunk {
+		s.add(b)
+		if s.depth > MaxNesting {
+			return 0, errTooDeep
+		}
+	}
+	s.parsedSize += len(chunk)
+	if s.parsedSize > s.memoryLimit {
+		return 0, errOverMemory
+	}
+	return len(chunk), nil
+}
+
+func (s *memoryGauge) add(b byte) {
+	if b >= utf8.RuneSelf {
+		s.parsedSize += 2 // A stray byte is parsed into three.
+	}
+	switch {
+	case s.escaped:
+		s.escaped = false
+	case b == '"':
+		s.inString = !s.inString
+	case s.inString:
+		s.escaped = b == '\\'
+	case b == '{':
+		s.depth, s.parsedSize = s.depth+1, s.parsedSize+objectCost
+	case b == '[':
+		s.depth, s.parsedSize = s.depth+1, s.parsedSize+arrayCost
+	case b == '}', b == ']':
+		s.depth--
+	case b == ':':
+		s.parsedSize += fieldCost
+	case b == ',':
+		s.parsedSize += elementCost
+	}
+}
+
+// A memoryBudget is the memory of one listing. Any number of listings may each hold as
+// much as one object. Those that need more take turns, so that their sum is bounded too.
+type memoryBudget struct {
+	held           int
+	large, hasTurn bool
+}
+
+// readWithin reads what may be a page. The caller ends the turn that this may take.
+func (c *Client) readWithin(ctx context.Context, at target, a *memoryBudget) (call, *reply, error) {
+	call := call{method: http.MethodGet, target: at, memoryLimit: max(MaxObjectMemory-a.held, 1)}
+	if !a.large {
+		reply, err := c.do(ctx, call)
+		if err != nil || !errors.Is(reply.bodyErr, errOverMemory) {
+			return call, reply, err
+		}
+		// It is asked for again, since a wait inside a request would count against its time.
+		a.large = true
+	}
+	if !a.hasTurn {
+		if err := c.largeListing.Acquire(ctx, 1); err != nil {
+			return call, nil, mark(c.errorf("%s was interrupted: %v", call, err), err)
+		}
+		a.hasTurn = true
+	}
+	call.memoryLimit = max(min(MaxPageMemory, MaxListMemory-a.held), 1)
+	reply, err := c.do(ctx, call)
+	return call, reply, err
+}
+
+func (c *Client) endTurn(a *memoryBudget) {
+	if a.hasTurn {
+		a.hasTurn = false
+		c.largeListing.Release(1)
+	}
+}
+
+// overMemory names the limit that the reply to a call has passed.
+func overMemory(call call) error {
+	limit, what := cmp.Or(call.memoryLimit, MaxObjectMemory), "one reply"
+	if call.memoryLimit != 0 && call.memoryLimit < MaxPageMemory {
+		limit, what = MaxListMemory, "one listing"
+	}
+	return fmt.Errorf("%w: it would pass the limit of %d MiB of memory for %s", errOverMemory, limit>>20, what)
+}

@@ -1,20 +1,22 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
-	"net/http"
 	"net/url"
+	"reflect"
 	"strconv"
 
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
 const (
-	maxRelistings     = 3
-	maxFruitlessPages = 3
+	maxRelistings = 3
+	maxEmptyPages = 3
 	// largePage is the most that the collection of profiles gives at once.
 	largePage = 256
 )
@@ -31,22 +33,25 @@ func (c *Client) ListAll(ctx context.Context, collection string, query url.Value
 	return collectAll(ctx, c, collection, query, whole)
 }
 
+// A keeper picks what a listing holds on to, of each member.
+type keeper[T any] = func(jsondoc.Object) T
+
 func whole(member jsondoc.Object) jsondoc.Object { return member }
 
 // collectAll goes back to the default page if the appliance refuses large ones.
-func collectAll[T any](ctx context.Context, c *Client, collection string, query url.Values, keep func(jsondoc.Object) T) ([]T, error) {
+func collectAll[T any](ctx context.Context, c *Client, uri string, query url.Values, keep keeper[T]) ([]T, error) {
 	large := url.Values{"count": {strconv.Itoa(largePage)}}
 	maps.Copy(large, query)
-	members, err := collect(ctx, c, collection, large, keep)
-	if refusal, ok := errors.AsType[*APIError](err); ok && refusal.Status == http.StatusBadRequest {
-		return collect(ctx, c, collection, query, keep)
+	members, err := collect(ctx, c, uri, large, keep)
+	if isBadRequest(err) {
+		return collect(ctx, c, uri, query, keep)
 	}
 	return members, err
 }
 
 // collect holds one page at a time, and what keep makes of each member.
-func collect[T any](ctx context.Context, c *Client, collection string, query url.Values, keep func(jsondoc.Object) T) ([]T, error) {
-	first, err := c.target(collection, query)
+func collect[T any](ctx context.Context, c *Client, uri string, query url.Values, keep keeper[T]) ([]T, error) {
+	first, err := c.target(uri, query)
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +76,12 @@ func (c *Client) readPages(ctx context.Context, l *listing, more func() bool) er
 		page, err := c.readPageWithin(ctx, at, &l.memory)
 		if err != nil && at != l.first {
 			return inconclusive(err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		if l.add(at, page); !more() {
+		l.add(at, page)
+		if !more() {
 			return nil
 		}
 		if at, err = l.after(at, page); err != nil {
@@ -85,19 +92,19 @@ func (c *Client) readPages(ctx context.Context, l *listing, more func() bool) er
 }
 
 type page struct {
-	members      []jsondoc.Object
-	total        int
-	size, weight int
-	self, next   target
+	members          []jsondoc.Object
+	total            int
+	size, parsedSize int
+	self, next       target
 }
 
 func (c *Client) readPage(ctx context.Context, at target) (page, error) {
-	var memory allowance
+	var memory memoryBudget
 	defer c.endTurn(&memory)
 	return c.readPageWithin(ctx, at, &memory)
 }
 
-func (c *Client) readPageWithin(ctx context.Context, at target, memory *allowance) (page, error) {
+func (c *Client) readPageWithin(ctx context.Context, at target, memory *memoryBudget) (page, error) {
 	call, reply, err := c.readWithin(ctx, at, memory)
 	if err != nil {
 		return page{}, err
@@ -106,15 +113,15 @@ func (c *Client) readPageWithin(ctx context.Context, at target, memory *allowanc
 	if err != nil {
 		return page{}, err
 	}
-	p := page{total: int(body.Int("total")), size: reply.size, weight: reply.weight, self: shownIn(body)}
-	if p.members, err = membersOf(body); err != nil {
-		return page{}, c.misshapen(call.String(), err)
-	}
-	if p.next, err = nextPageOf(body); err != nil {
-		return page{}, c.misshapen(call.String(), err)
+	p := page{total: int(body.Int("total")), size: reply.size, parsedSize: reply.parsedSize, self: shownIn(body)}
+	var membersErr, linkErr error
+	p.members, membersErr = membersOf(body)
+	p.next, linkErr = nextPageOf(body)
+	if err := cmp.Or(membersErr, linkErr); err != nil {
+		return page{}, c.malformed(call.String(), err)
 	}
 	if err := at.checkPage(p); err != nil {
-		return page{}, c.mistaken(call, err)
+		return page{}, c.wrongReply(call, err)
 	}
 	return p, nil
 }
@@ -122,7 +129,8 @@ func (c *Client) readPageWithin(ctx context.Context, at target, memory *allowanc
 // membersOf accepts null members only on a page that shows itself to be empty.
 func membersOf(body jsondoc.Object) ([]jsondoc.Object, error) {
 	members, present := body["members"]
-	looksEmpty := (present || body["total"] == jsondoc.Int(0)) && body.Int("count") <= 0 && body.Int("total") <= body.Int("start")
+	isPage := present || body["total"] == jsondoc.Int(0)
+	looksEmpty := isPage && body.Int("count") <= 0 && body.Int("total") <= body.Int("start")
 	if members == nil && !looksEmpty {
 		return nil, &jsondoc.TypeError{Path: "members", Want: "an array"}
 	}
@@ -148,15 +156,15 @@ type listing struct {
 	seen    map[string]bool
 	visited map[target]bool
 
-	memory allowance
+	memory memoryBudget
 	// holdsMembers is set if keep holds on to them as they were parsed.
 	holdsMembers bool
 
-	kept      int
-	total     int
-	size      int
-	fruitless int // pages in a row that brought no new member
-	shrank    bool
+	kept       int
+	total      int
+	size       int
+	emptyPages int // pages in a row that brought no new member
+	shrank     bool
 }
 
 func newListing(first target, keep func(jsondoc.Object)) *listing {
@@ -167,16 +175,16 @@ func (l *listing) add(at target, p page) {
 	l.visited[at] = true
 	l.size += p.size
 	if l.holdsMembers {
-		l.memory.held += p.weight
+		l.memory.held += p.parsedSize
 	}
 	l.shrank = l.shrank || p.total < l.total
 	l.total = p.total
-	l.fruitless++
+	l.emptyPages++
 	found := map[string]bool{}
 	for _, member := range p.members {
 		if id := identity(member); !l.seen[id] {
 			l.keep(member)
-			l.kept, l.fruitless = l.kept+1, 0
+			l.kept, l.emptyPages = l.kept+1, 0
 			found[id] = true
 		}
 	}
@@ -212,13 +220,13 @@ func (l *listing) choose(at target, p page) (target, error) {
 	hasLink := p.next != target{}
 	linksOnward := hasLink && p.next != at && p.next != p.self
 	switch {
-	case linksOnward && !l.visited[p.next] && l.fruitless < maxFruitlessPages:
+	case linksOnward && !l.visited[p.next] && l.emptyPages < maxEmptyPages:
 		return p.next, nil
 	case l.kept >= l.total && (l.total > 0 || l.kept == 0 || !linksOnward):
 		return target{}, nil
-	case linksOnward, hasLink && l.fruitless > 0:
+	case linksOnward, hasLink && l.emptyPages > 0:
 		return target{}, errPagingLoop
-	case l.fruitless > 0:
+	case l.emptyPages > 0:
 		// The total counts members that the appliance does not show.
 		return target{}, nil
 	}
@@ -229,4 +237,90 @@ func (t target) startingAt(start int) target {
 	query, _ := url.ParseQuery(t.query) // It keeps the parameters that it can read.
 	query.Set("start", strconv.Itoa(start))
 	return target{path: t.path, query: spacesEscaped(query.Encode())}
+}
+
+// Pages yields the members of a kind a page at a time, and reads no further than
+// the caller does. The query only narrows the listing, and is dropped if refused.
+func (c *Client) Pages(ctx context.Context, k Kind, query url.Values) iter.Seq2[[]jsondoc.Object, error] {
+	return func(yield func([]jsondoc.Object, error) bool) {
+		if k.Sole || k.Gather != nil || k.Addressed {
+			yield(c.Members(ctx, k))
+			return
+		}
+		started := false
+		take := func(members []jsondoc.Object) bool {
+			started = true
+			return yield(members, nil)
+		}
+		err := c.eachPage(ctx, k, query, take)
+		if isBadRequest(err) && len(query) > 0 && !started {
+			err = c.eachPage(ctx, k, nil, take)
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// eachPage goes on for as long as take returns true.
+func (c *Client) eachPage(ctx context.Context, k Kind, query url.Values, take func([]jsondoc.Object) bool) error {
+	first, err := c.target(k.Collection, query)
+	if err != nil {
+		return err
+	}
+	var members []jsondoc.Object
+	l := newListing(first, func(member jsondoc.Object) { members = append(members, member) })
+	return c.readPages(ctx, l, func() bool {
+		c.endTurn(&l.memory) // The caller may start a listing of its own.
+		page := members
+		members = nil
+		return take(page)
+	})
+}
+
+// ListViews returns the [jsondoc.View] of each member of a kind that is wanted,
+// or of all if wanted is nil. It holds only one page of documents at a time.
+func ListViews[V any](ctx context.Context, c *Client, k Kind, wanted func(V) bool) (views []V, _ error) {
+	type result struct {
+		view *V
+		err  error
+	}
+	results, err := collectAll(ctx, c, k.Collection, nil, func(member jsondoc.Object) result {
+		view, err := jsondoc.View[V](member)
+		if err != nil || (wanted != nil && !wanted(view)) {
+			return result{err: err}
+		}
+		return result{view: &view}
+	})
+	for _, r := range results {
+		if r.err != nil {
+			return nil, c.malformed("GET "+k.Collection, r.err)
+		}
+		if r.view != nil {
+			views = append(views, *r.view)
+		}
+	}
+	return views, err
+}
+
+// SharedViews is [ListViews] for a read that no write starts from. The appliance
+// is asked once, until the next write. Callers must not change the result.
+func SharedViews[V any](ctx context.Context, c *Client, k Kind) ([]V, error) {
+	target, err := c.target(k.Collection, nil)
+	if err != nil {
+		return nil, err
+	}
+	cached := c.shared.of(target)
+	key := k.Collection + " as " + reflect.TypeFor[V]().String()
+	return share(ctx, c, cached.key(key), func(ctx context.Context) ([]V, error) {
+		kept, _ := cached.views.Load(key)
+		if views, ok := kept.([]V); ok {
+			return views, nil
+		}
+		views, err := ListViews[V](ctx, c, k, nil)
+		if err == nil {
+			cached.views.Store(key, views)
+		}
+		return views, err
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +37,8 @@ func (e *LookupError) Error() string {
 	case e.Ambiguous:
 		return fmt.Sprintf("%q fits more than one %s: %s. Give the URI of the one you mean.", e.Name, e.Kind.Noun, candidates)
 	case strings.Contains(strings.ToLower(e.Name), restRoot):
-		return fmt.Sprintf("%q is not the name or URI of any %s. Such a URI has the form %s/<id>.", e.Name, e.Kind.Noun, e.Kind.Collection)
+		return fmt.Sprintf("%q is not the name or URI of any %s. Such a URI has the form %s/<id>.",
+			e.Name, e.Kind.Noun, e.Kind.Collection)
 	case candidates != "":
 		return fmt.Sprintf("no %s is named %q. Similar names: %s.", e.Kind.Noun, e.Name, candidates)
 	}
@@ -51,16 +54,13 @@ func (c *Client) Named(ctx context.Context, k Kind, name string) ([]jsondoc.Obje
 	if err != nil {
 		return nil, err
 	}
-	named := those(members, k.hasName(name))
-	if len(named) == 0 {
-		err = k.checkNames(members)
-	} else {
-		err = checkURIs(named)
+	if named := matching(members, k.hasName(name)); len(named) > 0 {
+		return c.withURIs(k, named)
 	}
-	if err != nil {
-		return nil, c.misshapen("GET "+k.Collection, err)
+	if err := k.checkNames(members); err != nil {
+		return nil, c.malformed("GET "+k.Collection, err)
 	}
-	return named, nil
+	return nil, nil
 }
 
 // Find returns the one object that a name, an alias or a URI stands for.
@@ -69,16 +69,25 @@ func (c *Client) Find(ctx context.Context, k Kind, nameOrURI string) (jsondoc.Ob
 	if err != nil {
 		return nil, err
 	}
-	if exact := those(found, func(member jsondoc.Object) bool { return k.Name(member) == nameOrURI }); len(exact) > 0 {
+	if exact := matching(found, func(member jsondoc.Object) bool { return k.Name(member) == nameOrURI }); len(exact) > 0 {
 		found = exact
 	}
-	if err := checkURIs(found); err != nil {
-		return nil, c.misshapen("GET "+k.Collection, err)
+	return c.onlyOne(k, nameOrURI, found)
+}
+
+// onlyOne takes at least one candidate. It is an error if there are more, or if it has no URI.
+func (c *Client) onlyOne(k Kind, nameOrURI string, found []jsondoc.Object) (jsondoc.Object, error) {
+	if _, err := c.withURIs(k, found); err != nil {
+		return nil, err
 	}
-	if len(found) > 1 {
-		return nil, c.ambiguous(k, nameOrURI, found)
+	if len(found) == 1 {
+		return found[0], nil
 	}
-	return found[0], nil
+	err := &LookupError{Kind: k, Name: c.Redact(nameOrURI), Ambiguous: true}
+	for _, member := range found {
+		err.Candidates = append(err.Candidates, c.Redact(fmt.Sprintf("%q (%s)", k.Name(member), member.String("uri"))))
+	}
+	return nil, err
 }
 
 // find returns at least one candidate, or an error.
@@ -96,15 +105,15 @@ func (c *Client) find(ctx context.Context, k Kind, name string) ([]jsondoc.Objec
 	if named, err := c.Named(ctx, k, name); err != nil || len(named) > 0 {
 		return named, err
 	}
-	directory := c.shared.shelf(target{path: k.Collection}.family()).directory
+	names := c.shared.of(target{path: k.Collection}).names
 	all, err := c.Members(ctx, k)
 	if err != nil {
 		return nil, inconclusive(err)
 	}
-	directory.learn(k, slices.Values(all))
+	names.learn(k, slices.Values(all))
 	// Names are tried again, in case the appliance misread the filter.
 	for _, test := range []func(jsondoc.Object) bool{k.hasName(name), k.hasAlias(name)} {
-		if found := those(all, test); len(found) > 0 {
+		if found := matching(all, test); len(found) > 0 {
 			return found, nil
 		}
 	}
@@ -118,12 +127,13 @@ func (k Kind) hasName(name string) func(jsondoc.Object) bool {
 }
 
 func (k Kind) hasAlias(name string) func(jsondoc.Object) bool {
+	isName := func(alias string) bool { return sameName(alias, name) }
 	return func(member jsondoc.Object) bool {
-		return k.Aliases != nil && slices.ContainsFunc(k.Aliases(member), func(alias string) bool { return sameName(alias, name) })
+		return k.Aliases != nil && slices.ContainsFunc(k.Aliases(member), isName)
 	}
 }
 
-func those(members []jsondoc.Object, test func(jsondoc.Object) bool) []jsondoc.Object {
+func matching(members []jsondoc.Object, test func(jsondoc.Object) bool) []jsondoc.Object {
 	return slices.DeleteFunc(slices.Clone(members), func(member jsondoc.Object) bool { return !test(member) })
 }
 
@@ -146,21 +156,15 @@ func (k Kind) checkNames(members []jsondoc.Object) error {
 	return nil
 }
 
-func checkURIs(members []jsondoc.Object) error {
+// withURIs returns the members, or an error if one has no URI.
+func (c *Client) withURIs(k Kind, members []jsondoc.Object) ([]jsondoc.Object, error) {
 	for _, member := range members {
 		if member.String("uri") == "" {
-			return &jsondoc.TypeError{Path: "a member's uri", Want: "a URI", Got: member["uri"]}
+			err := &jsondoc.TypeError{Path: "a member's uri", Want: "a URI", Got: member["uri"]}
+			return nil, c.malformed("GET "+k.Collection, err)
 		}
 	}
-	return nil
-}
-
-func (c *Client) ambiguous(k Kind, name string, found []jsondoc.Object) *LookupError {
-	err := &LookupError{Kind: k, Name: c.Redact(name), Ambiguous: true}
-	for _, member := range found {
-		err.Candidates = append(err.Candidates, c.Redact(fmt.Sprintf("%q (%s)", k.Name(member), member.String("uri"))))
-	}
-	return err
+	return members, nil
 }
 
 func (c *Client) unknown(k Kind, name string, all []jsondoc.Object) *LookupError {
@@ -188,4 +192,38 @@ func similarityOf(typed, name string) float64 {
 		return max(score, leastSimilarity)
 	}
 	return score
+}
+
+const maxPatternBytes = 200
+
+var (
+	// OneView documents no way to escape anything in a filter.
+	unsafeInPattern = regexp.MustCompile(`[^A-Za-z0-9 ._-]+`)
+	safeLiteral     = regexp.MustCompile(`^[A-Za-z0-9/._-]+$`)
+)
+
+// resembles is a filter that lets through at least the members whose field
+// equals text, ignoring case and outer spaces.
+func resembles(field, text string) string {
+	text = strings.TrimSpace(text)
+	text = text[:min(len(text), maxPatternBytes)]
+	return `"` + field + ` matches '` + unsafeInPattern.ReplaceAllString("%"+text+"%", "%") + `'"`
+}
+
+// equals is a filter that lets through at least the members whose field is text.
+func equals(field, text string) string {
+	if !safeLiteral.MatchString(text) {
+		return resembles(field, text)
+	}
+	return `"` + field + `='` + text + `'"`
+}
+
+// listFiltered lists a collection, using filters only to save time: it drops the
+// last for as long as they are refused, and the appliance may ignore any.
+func (c *Client) listFiltered(ctx context.Context, collection string, filters ...string) ([]jsondoc.Object, error) {
+	members, err := c.List(ctx, collection, url.Values{"filter": filters})
+	if isBadRequest(err) && len(filters) > 0 {
+		return c.listFiltered(ctx, collection, filters[:len(filters)-1]...)
+	}
+	return members, inconclusive(err)
 }

@@ -90,10 +90,10 @@ func TestSickRepliesTakeLittleMemory(t *testing.T) {
 func TestSecretsInRepliesTakeLittleMemory(t *testing.T) {
 	t.Parallel()
 	c := newAppliance(t).client()
-	for i := range 2 * maxOverheard / overheardCost {
-		c.secrets.overhear(jsondoc.Object{"password": fmt.Sprint("heard-", i)})
+	for i := range 2 * maxReplySecrets / replySecretCost {
+		c.secrets.keepFromReply(jsondoc.Object{"password": fmt.Sprint("heard-", i)})
 	}
-	expectEqual(t, "keeping few", len(c.secrets.spellings) < maxOverheard/overheardCost, true)
-	c.secrets.learn(jsondoc.Object{"readCommunity": "sent-later"})
+	expectEqual(t, "keeping few", len(c.secrets.spellings) < maxReplySecrets/replySecretCost, true)
+	c.KeepSecret(jsondoc.Secrets(jsondoc.Object{"readCommunity": "sent-later"})...)
 	expectEqual(t, "what is sent", c.Redact("sent-later"), mask)
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -29,23 +30,24 @@ type attempts struct {
 	err       error
 }
 
-// patience is the retry policy: for how long in all the latest outcome is
+// retryWindow is the retry policy: for how long in all the latest outcome is
 // worth waiting out.
-func (a *attempts) patience() time.Duration {
+func (a *attempts) retryWindow() time.Duration {
 	full := a.client.config.Patience
 	switch {
 	case a.call.changes && a.mayHaveActed():
 		return 0
-	case a.reply != nil && (isOutage(a.reply.status) || a.reply.cutOff() && !a.call.changes):
+	case a.readCutOff(), a.reply != nil && isOutage(a.reply.status):
 		return full
-	case a.reply != nil, isLasting(a.err):
+	case a.reply != nil, isPermanent(a.err):
 		return 0
-	case isAbsent(a.err):
+	case isUnreachable(a.err):
 		return full / 10
-	default:
-		return full
 	}
+	return full
 }
+
+func (a *attempts) readCutOff() bool { return a.reply != nil && a.reply.cutOff() && !a.call.changes }
 
 // mayHaveActed is false only with proof that the latest attempt did nothing.
 func (a *attempts) mayHaveActed() bool {
@@ -55,26 +57,25 @@ func (a *attempts) mayHaveActed() bool {
 	return a.connected.Load()
 }
 
-func isOutage(status int) bool {
-	switch status {
-	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return true
-	}
-	return false
+func isOutage(status int) bool { return slices.Contains(outageStatuses, status) }
+
+var outageStatuses = []int{
+	http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout,
 }
 
-// isLasting reports a failure to connect that only a change of settings cures.
-func isLasting(err error) bool {
+// isPermanent reports a failure to connect that only a change of settings cures.
+func isPermanent(err error) bool {
 	if tunnel, ok := errors.AsType[*tunnelError](err); ok {
 		return !isOutage(tunnel.status)
 	}
 	alert, ok := errors.AsType[*net.OpError](err)
-	return ok && alert.Op == "remote error" ||
+	refusedByTLS := ok && alert.Op == "remote error"
+	return refusedByTLS ||
 		is[*untrustedError](err) || is[tls.RecordHeaderError](err) || errors.Is(err, http.ErrSchemeMismatch)
 }
 
-// isAbsent reports that nothing is at the address, which is usually a typo.
-func isAbsent(err error) bool {
+// isUnreachable reports that nothing is at the address, which is usually a typo.
+func isUnreachable(err error) bool {
 	failure, ok := errors.AsType[*net.OpError](err)
 	return ok && !failure.Timeout() && (failure.Op == "dial" || failure.Op == "proxyconnect")
 }
@@ -95,7 +96,7 @@ func (a *attempts) watch(ctx context.Context) context.Context {
 	})
 }
 
-// run sends the request until the policy is content, and leaves the outcome in a.
+// run sends the request for as long as the policy says, and leaves the outcome in a.
 func (a *attempts) run(request *retryablehttp.Request) error {
 	transport := a.client.pooled
 	if a.call.changes {
@@ -108,7 +109,7 @@ func (a *attempts) run(request *retryablehttp.Request) error {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 		RetryMax:     math.MaxInt,
-		CheckRetry:   a.judge,
+		CheckRetry:   a.checkRetry,
 		Backoff:      func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return a.pause },
 		PrepareRetry: func(*http.Request) error { a.connected.Store(false); return nil },
 	}
@@ -120,19 +121,19 @@ func (a *attempts) run(request *retryablehttp.Request) error {
 	return nil
 }
 
-// judge reads the body too, because a cut-off one is a reason to try again.
-func (a *attempts) judge(ctx context.Context, response *http.Response, err error) (bool, error) {
+// checkRetry reads the body too, because a cut-off one is a reason to try again.
+func (a *attempts) checkRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	a.reply, a.err = nil, err
 	if err == nil {
 		a.reply = readReply(a.call, response)
-		a.client.secrets.overhear(a.reply.value)
+		a.client.secrets.keepFromReply(a.reply.value)
 	}
 	a.pause = a.client.backOff(a.count, response)
 	a.paused += a.pause
 	a.count++
-	again := ctx.Err() == nil && a.paused <= a.patience()
+	again := ctx.Err() == nil && a.paused <= a.retryWindow()
 	a.log(ctx, again)
-	if a.reply != nil && a.reply.cutOff() && !a.call.changes {
+	if a.readCutOff() {
 		return again, ctx.Err() // The end of the context may be what cut it off.
 	}
 	return again, nil

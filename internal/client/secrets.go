@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,17 +21,17 @@ const (
 	// A shorter secret is masked only as a whole word, or no text would be legible.
 	shortestEmbeddedSecret = 4
 
-	// maxOverheard bounds the memory of secrets that only replies have shown. Each
-	// counts as its length and overheardCost.
-	maxOverheard  = 2 << 20
-	overheardCost = 100
+	// maxReplySecrets bounds the memory of secrets that only replies have shown.
+	// Each counts as its length and replySecretCost.
+	maxReplySecrets = 2 << 20
+	replySecretCost = 100
 )
 
 // secrets holds every spelling of every secret seen so far.
 type secrets struct {
-	mu        sync.RWMutex
-	spellings map[string]bool
-	overheard int
+	mu          sync.RWMutex
+	spellings   map[string]bool
+	fromReplies int // bytes
 }
 
 // KeepSecret adds to what [Client.Redact] masks. The password, session tokens
@@ -67,9 +69,6 @@ func (s *secrets) keep(secret string) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.spellings == nil {
-		s.spellings = map[string]bool{}
-	}
 	for _, spelling := range spellingsOf(secret) {
 		s.spellings[spelling] = true
 	}
@@ -86,30 +85,23 @@ func spellingsOf(secret string) []string {
 	}
 }
 
-// learn keeps the secrets anywhere in a request.
-func (s *secrets) learn(value jsondoc.Value) {
+// keepFromReply keeps the secrets in a reply, up to maxReplySecrets.
+func (s *secrets) keepFromReply(value jsondoc.Value) {
 	for _, secret := range jsondoc.Secrets(value) {
-		s.keep(secret)
-	}
-}
-
-// overhear keeps those in a reply, for as long as there is room.
-func (s *secrets) overhear(value jsondoc.Value) {
-	for _, secret := range jsondoc.Secrets(value) {
-		if s.makeRoom(secret) {
+		if s.reserve(secret) {
 			s.keep(secret)
 		}
 	}
 }
 
-func (s *secrets) makeRoom(secret string) bool {
+func (s *secrets) reserve(secret string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	overheard := s.overheard + len(secret) + overheardCost
-	if s.spellings[secret] || overheard > maxOverheard {
+	fromReplies := s.fromReplies + len(secret) + replySecretCost
+	if s.spellings[secret] || fromReplies > maxReplySecrets {
 		return false
 	}
-	s.overheard = overheard
+	s.fromReplies = fromReplies
 	return true
 }
 
@@ -146,4 +138,44 @@ func isEcho(text string, start, end int) bool {
 
 func inWord(text string, i int) bool {
 	return i >= 0 && i < len(text) && unicode.In(rune(text[i]), unicode.Letter, unicode.Digit)
+}
+
+// commonWords are those of the appliance's sentences, and of ours, that people
+// also choose as secrets. Masking one in a sentence would give the secret away.
+var commonWords = strings.Fields(`a access account address admin administrator an and appliance apply bay be blade
+	cannot certificate change community compute configuration connection create credentials data default delete device
+	directory disabled domain drive enabled enclosure error ethernet failed false firmware for frame group hardware
+	hpe ilo in interconnect internal invalid is key local logical login manager missing monitor name needs network no
+	none normal not of off on oneview operator pass passphrase password passwords power powered private profile provider
+	public read request required resource root secret secrets security server service session settings snmp state
+	storage synergy system task template terraform test the to token trap true unknown update user username value
+	version volume write`)
+
+func isCommonWord(text string) bool { return slices.Contains(commonWords, strings.ToLower(text)) }
+
+// longestLead is how far before a word its label is looked for.
+const longestLead = 64
+
+var (
+	label      = regexp.MustCompile(`([A-Za-z]+)["']?(?: is| was)?[ :]+$`)
+	fieldLabel = regexp.MustCompile(`(?i)\b(field|attribute|argument|parameter|property|key) \\?["']$`)
+	quoteOpens = regexp.MustCompile(`["'\[(<]$`)
+	quoteEnds  = regexp.MustCompile(`^\\?["'\])>]($|[^:])`)
+)
+
+// standsAsValue reports whether the word between before and after is given as a
+// value: alone, assigned, in a URL's login, quoted, or labelled as a secret.
+func standsAsValue(before, after string) bool {
+	before = before[max(len(before)-longestLead, 0):]
+	switch {
+	case before == "" && after == "", strings.HasSuffix(before, "="), strings.HasPrefix(after, "@"):
+		return true
+	case quoteOpens.MatchString(before):
+		return quoteEnds.MatchString(after) && !fieldLabel.MatchString(before)
+	}
+	found := label.FindStringSubmatch(before)
+	if found == nil {
+		return false
+	}
+	return jsondoc.IsSecretKey(found[1]) || strings.EqualFold(found[1], "value") || strings.EqualFold(found[1], "string")
 }

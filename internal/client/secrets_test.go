@@ -52,7 +52,7 @@ func TestRedact(t *testing.T) {
 	t.Parallel()
 	c := newAppliance(t).client()
 	c.KeepSecret("", "  ", "********", "abcdef", "defghi", `q"u<o te`, "pw")
-	c.secrets.learn(jsondoc.Object{"passwordPolicy": "Strong", "password": nil})
+	c.KeepSecret(jsondoc.Secrets(jsondoc.Object{"passwordPolicy": "Strong", "password": nil})...)
 	for text, want := range map[string]string{
 		"Strong ******** text": "Strong ******** text",
 		"xabcdefghix":          "x(sensitive)x",

@@ -36,10 +36,6 @@ type session struct {
 	rejection error
 }
 
-func newSession(token string) *session {
-	return &session{turn: semaphore.NewWeighted(1), token: token}
-}
-
 func (s *session) current() (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -85,7 +81,8 @@ func (c *Client) do(ctx context.Context, call call) (*reply, error) {
 	reply, err := c.sendInSession(ctx, &call)
 	if err == nil && reply.showsExpiry() {
 		if c.config.SessionToken != "" {
-			return nil, fmt.Errorf("the session in ov_session_token has ended or is not valid; get a new token: %w", c.refusal(call, reply))
+			refusal := c.refusal(call, reply)
+			return nil, fmt.Errorf("the session in ov_session_token has ended or is not valid; get a new token: %w", refusal)
 		}
 		c.session.expire(call.token)
 		reply, err = c.sendInSession(ctx, &call)
@@ -119,7 +116,7 @@ func (c *Client) token(ctx context.Context) (string, error) {
 	if token, err := c.session.current(); token != "" || err != nil {
 		return token, err
 	}
-	return share(ctx, &c.flights, "login", func(ctx context.Context) (string, error) {
+	return share(ctx, c, "login", func(ctx context.Context) (string, error) {
 		if err := c.session.turn.Acquire(ctx, 1); err != nil {
 			return "", err
 		}
@@ -136,10 +133,8 @@ func (c *Client) token(ctx context.Context) (string, error) {
 }
 
 func (c *Client) logIn(ctx context.Context) (string, error) {
-	body, err := json.Marshal(ov.Auth{UserName: c.config.Username, Password: c.config.Password, Domain: c.config.Domain, MsgAck: true})
-	if err != nil {
-		return "", err
-	}
+	login := ov.Auth{UserName: c.config.Username, Password: c.config.Password, Domain: c.config.Domain, MsgAck: true}
+	body, _ := json.Marshal(login) // Strings and booleans always encode.
 	call := call{method: http.MethodPost, target: loginSessions, body: body, version: int(c.version.Load())}
 	reply, err := c.send(ctx, call)
 	if err != nil {
@@ -163,8 +158,8 @@ func (c *Client) loginRefused(call call, reply *reply) error {
 	refusal := c.refusal(call, reply)
 	refusal.kinds = nil // They would be taken for those of the request that needed the login.
 	attempt := c.Redact(fmt.Sprintf("cannot log in to OneView at %s as %q", c.Endpoint(), c.config.Username))
-	aboutAccount := slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden}, reply.status)
-	if !aboutAccount || refusal.isSessionLimit() {
+	aboutAccount := []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden}
+	if !slices.Contains(aboutAccount, reply.status) || refusal.isSessionLimit() {
 		return fmt.Errorf("%s: %w", attempt, refusal)
 	}
 	err := fmt.Errorf("%s; check ov_username, ov_password and ov_domain: %w", attempt, refusal)
@@ -200,4 +195,48 @@ func (c *Client) logOut(ctx context.Context, token string) error {
 		return fmt.Errorf("cannot log out of OneView at %s: %w", c.Endpoint(), c.refusal(call, reply))
 	}
 	return nil
+}
+
+// LendSession opens a session for another program, apart from the Client's own.
+// A Client that was given a token has no password, so it lends that token.
+func (c *Client) LendSession(ctx context.Context) (token string, err error) {
+	if _, err := c.APIVersion(ctx); err != nil || c.config.SessionToken != "" {
+		return c.config.SessionToken, err
+	}
+	// The Client's own login goes first, so that a wrong password is tried only once.
+	if _, err := c.token(ctx); err != nil {
+		return "", err
+	}
+	token, err = c.logIn(ctx)
+	c.KeepSecret(token)
+	return token, err
+}
+
+// EndSession ends a session from [Client.LendSession].
+func (c *Client) EndSession(ctx context.Context, token string) error {
+	if token == c.config.SessionToken {
+		return nil
+	}
+	return c.logOut(ctx, token)
+}
+
+// LogsInAs reports whether the Client's login is the local user of that name.
+// With a session token, that is not known.
+func (c *Client) LogsInAs(user string) (is, known bool) {
+	// With no domain the appliance may choose a directory, but it may as well not.
+	local := c.config.Domain == "" || strings.EqualFold(c.config.Domain, "local")
+	known = c.config.SessionToken == ""
+	return known && local && sameName(c.config.Username, user), known
+}
+
+// LogsInWith reports whether the Client logs in with that password.
+func (c *Client) LogsInWith(password string) bool {
+	return c.config.SessionToken == "" && c.config.Password == password
+}
+
+// HoldsCredential reports whether a text is the Client's password, or has its
+// session token in it.
+func (c *Client) HoldsCredential(text string) bool {
+	token, _ := c.session.current()
+	return c.LogsInWith(text) || (token != "" && strings.Contains(text, token))
 }

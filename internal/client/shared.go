@@ -5,7 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"terraform-provider-oneview/internal/jsondoc"
@@ -13,8 +16,8 @@ import (
 
 var (
 	// A write to a server or a profile leaves what profiles are made from as it is.
-	fleetFamilies = []string{"server-profiles", "server-hardware"}
-	modelFamilies = []string{"server-profile-templates", "server-hardware-types", "enclosure-groups"}
+	serverFamilies   = []string{"server-profiles", "server-hardware"}
+	templateFamilies = []string{"server-profile-templates", "server-hardware-types", "enclosure-groups"}
 )
 
 // GetShared is [Client.Get] for a read that no write starts from. The appliance
@@ -26,9 +29,9 @@ func (c *Client) GetShared(ctx context.Context, uri string) (jsondoc.Object, err
 	if err != nil {
 		return nil, err
 	}
-	shelf := c.shared.shelf(target.family())
-	encoded, err := share(ctx, &c.flights, shelf.key(target.String()), func(ctx context.Context) ([]byte, error) {
-		return c.fill(ctx, shelf, target)
+	cached := c.shared.of(target)
+	encoded, err := share(ctx, c, cached.key(target.String()), func(ctx context.Context) ([]byte, error) {
+		return c.readThrough(ctx, cached, target)
 	})
 	if err != nil {
 		return nil, err
@@ -36,11 +39,11 @@ func (c *Client) GetShared(ctx context.Context, uri string) (jsondoc.Object, err
 	return jsondoc.ParseObject(encoded)
 }
 
-func (c *Client) fill(ctx context.Context, shelf *shelf, at target) ([]byte, error) {
-	if shelf.document(at) == nil {
-		c.stock(ctx, shelf, at.parent())
+func (c *Client) readThrough(ctx context.Context, cached *cache, at target) ([]byte, error) {
+	if cached.document(at) == nil {
+		c.prefetch(ctx, cached, at.parent())
 	}
-	if encoded := shelf.document(at); encoded != nil {
+	if encoded := cached.document(at); encoded != nil {
 		return encoded, nil
 	}
 	document, err := c.Get(ctx, at.String())
@@ -48,7 +51,7 @@ func (c *Client) fill(ctx context.Context, shelf *shelf, at target) ([]byte, err
 		return nil, err
 	}
 	encoded := compact(document)
-	shelf.put(at, encoded)
+	cached.put(at, encoded)
 	return encoded, nil
 }
 
@@ -62,11 +65,11 @@ func compact(document jsondoc.Object) []byte {
 	return encoded.Bytes()
 }
 
-// A shelf has what is known of one family of URIs. A write takes the shelf away,
-// so a read in flight stores its result out of sight.
-type shelf struct {
-	directory *directory
-	views     sync.Map // of [SharedViews]
+// A cache has what is known of one family of URIs. A write replaces the cache,
+// so a read in flight stores its result where nobody looks.
+type cache struct {
+	names *nameIndex
+	views sync.Map // of [SharedViews]
 
 	mu        sync.Mutex
 	documents map[target][]byte
@@ -74,47 +77,47 @@ type shelf struct {
 	demand    demand
 }
 
-// key holds the shelf, so that no read begun before a write answers a caller
+// key names this very cache, so that no read begun before a write answers a caller
 // who came after it.
-func (s *shelf) key(work string) string { return fmt.Sprintf("%p %s", s, work) }
+func (s *cache) key(work string) string { return fmt.Sprintf("%p %s", s, work) }
 
-func (s *shelf) document(at target) []byte {
+func (s *cache) document(at target) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.documents[at]
 }
 
-func (s *shelf) put(at target, encoded []byte) {
+func (s *cache) put(at target, encoded []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// What finds no room is read again when it is wanted.
-	if s.size += len(encoded); s.size <= MaxListBytes {
+	// What does not fit is read again when it is wanted.
+	s.size += len(encoded)
+	if s.size <= MaxListBytes {
 		s.documents[at] = encoded
 	}
 }
 
-// sharedDocuments has a shelf and a directory for each family of URIs.
+// sharedDocuments has a cache and an index of names for each family of URIs.
 type sharedDocuments struct {
-	mu          sync.Mutex
-	shelves     map[string]*shelf
-	directories map[string]*directory
-	written     bool
+	mu      sync.Mutex
+	caches  map[string]*cache
+	indexes map[string]*nameIndex
+	written bool
 }
 
-func (s *sharedDocuments) shelf(family string) *shelf {
+func (s *sharedDocuments) of(t target) *cache {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.shelves == nil {
-		s.shelves, s.directories = map[string]*shelf{}, map[string]*directory{}
+	family := t.family()
+	if s.indexes[family] == nil {
+		s.indexes[family] = &nameIndex{listed: map[string]map[string]string{}}
 	}
-	if s.directories[family] == nil {
-		s.directories[family] = &directory{}
-	}
-	if s.shelves[family] == nil {
+	if s.caches[family] == nil {
+		s.caches[family] = &cache{names: s.indexes[family], documents: map[target][]byte{}}
 		// In a run that writes, the next write would drop a listing before it had paid off.
-		s.shelves[family] = &shelf{directory: s.directories[family], documents: map[target][]byte{}, demand: demand{settled: s.written}}
+		s.caches[family].demand.settled = s.written
 	}
-	return s.shelves[family]
+	return s.caches[family]
 }
 
 // drop takes a write to reach everything that it is not known to leave alone: a
@@ -123,10 +126,237 @@ func (s *sharedDocuments) drop(written target) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.written = true
-	delete(s.directories, written.family())
-	for family := range s.shelves {
-		if !slices.Contains(fleetFamilies, written.family()) || !slices.Contains(modelFamilies, family) {
-			delete(s.shelves, family)
+	delete(s.indexes, written.family())
+	for family := range s.caches {
+		if !slices.Contains(serverFamilies, written.family()) || !slices.Contains(templateFamilies, family) {
+			delete(s.caches, family)
 		}
 	}
+}
+
+const (
+	// readsBeforeProbe is how many members are read singly before the size of
+	// their collection is asked for.
+	readsBeforeProbe = 8
+	// membersPerRead is how many members of a listing cost about as much as one
+	// request. A listing is loaded once single reads have cost as much as it will.
+	membersPerRead = 50
+)
+
+// demand decides when a collection is worth listing.
+type demand struct {
+	reads  int
+	total  int
+	probed bool
+	// settled is set once the collection has been listed, or will not be.
+	settled bool
+	listed  []listedMember
+}
+
+type listedMember struct {
+	at      target
+	encoded []byte
+}
+
+// parent returns the top-level collection of which t is a member, or else the zero target.
+func (t target) parent() target {
+	if collection := path.Dir(t.path); t.query == "" && path.Dir(collection)+"/" == restRoot {
+		return target{path: collection}
+	}
+	return target{}
+}
+
+// prefetch counts a read that the cache cannot answer, and lists the whole collection
+// into the cache when that is due. If that fails, members are read singly.
+func (c *Client) prefetch(ctx context.Context, s *cache, collection target) {
+	if collection == (target{}) {
+		return
+	}
+	s.changeDemand(func(d *demand) { d.reads++ })
+	if !s.currentDemand().due() {
+		return
+	}
+	_, _ = share(ctx, c, s.key("listing"), func(ctx context.Context) (struct{}, error) {
+		if d := s.currentDemand(); d.due() && !d.probed {
+			page, err := c.readPage(ctx, target{path: collection.path, query: "count=1"})
+			useless := err != nil || page.total <= 0
+			s.changeDemand(func(d *demand) { d.probed, d.total, d.settled = true, page.total, useless })
+		}
+		if s.currentDemand().due() {
+			c.load(ctx, s, collection)
+		}
+		return struct{}{}, nil
+	})
+}
+
+func (d demand) due() bool {
+	return !d.settled && d.reads >= max(readsBeforeProbe, d.total/membersPerRead)
+}
+
+// changeDemand changes the demand, and returns the result.
+func (s *cache) changeDemand(change func(*demand)) demand {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.demand)
+	return s.demand
+}
+
+func (s *cache) currentDemand() demand { return s.changeDemand(func(*demand) {}) }
+
+func (c *Client) load(ctx context.Context, s *cache, collection target) {
+	incomplete := false
+	members, err := collectAll(ctx, c, collection.path, nil, func(member jsondoc.Object) listedMember {
+		at, _ := parseTarget(member.String("uri")) // Nobody asks for the zero target.
+		incomplete = incomplete || omitsFields(member, s.document(at))
+		return listedMember{at, compact(member)}
+	})
+	if err != nil || incomplete {
+		members = nil
+	}
+	for _, member := range members {
+		s.put(member.at, member.encoded)
+	}
+	s.changeDemand(func(d *demand) { d.settled, d.listed = true, members })
+}
+
+// omitsFields reports whether a listing shows less of an object than its own reply
+// did. Such a listing would read as drift.
+func omitsFields(member jsondoc.Object, own []byte) bool {
+	if own == nil {
+		return false
+	}
+	whole, _ := jsondoc.ParseObject(own)
+	changed := member["eTag"] != nil && member.String("eTag") != whole.String("eTag")
+	return !changed && lacksPartOf(member, whole)
+}
+
+func lacksPartOf(part, whole jsondoc.Object) bool {
+	for key, value := range whole {
+		missing := value != nil && part[key] == nil
+		shorter := len(part.Objects(key)) < len(whole.Objects(key))
+		if missing || shorter || lacksPartOf(part.Object(key), whole.Object(key)) {
+			return true
+		}
+	}
+	return false
+}
+
+// FindShared is [Client.Find] by the rules of [Client.GetShared]. A name is
+// resolved once, for as long as its object answers to it. Only a fresh look says
+// that a name fits no object, or several.
+func (c *Client) FindShared(ctx context.Context, k Kind, nameOrURI string) (jsondoc.Object, error) {
+	if k.Sole {
+		return c.Find(ctx, k, nameOrURI)
+	}
+	if uri, ok := k.URI(nameOrURI); ok {
+		object, err := c.GetShared(ctx, uri)
+		if err != nil {
+			return nil, err
+		}
+		return c.onlyOne(k, nameOrURI, []jsondoc.Object{object})
+	}
+	collection, err := c.target(k.Collection, nil)
+	if err != nil {
+		return nil, err
+	}
+	cached := c.shared.of(collection)
+	found, err := share(ctx, c, cached.key(k.key(nameOrURI)), func(ctx context.Context) (jsondoc.Object, error) {
+		if known := c.cachedByName(ctx, cached, k, nameOrURI); known != nil {
+			return known, nil
+		}
+		found, err := c.Find(ctx, k, nameOrURI)
+		if err == nil {
+			cached.names.typed.Store(k.key(nameOrURI), found.String("uri"))
+		}
+		return found, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found.Clone(), nil
+}
+
+// cachedByName returns the object that the index has under the name, or nil.
+func (c *Client) cachedByName(ctx context.Context, s *cache, k Kind, name string) jsondoc.Object {
+	if s.names.uri(k, name) == "" {
+		c.prefetch(ctx, s, target{path: k.Collection + "/member"}.parent())
+		if listed := s.currentDemand().listed; listed != nil {
+			s.names.learn(k, decoded(listed))
+		}
+	}
+	uri := s.names.uri(k, name)
+	if uri == "" {
+		return nil
+	}
+	object, _ := c.GetShared(ctx, uri) // After a failure, the name is looked up afresh.
+	answersToName := k.hasName(name)(object) || k.hasAlias(name)(object)
+	if object.String("uri") != uri || !answersToName {
+		return nil
+	}
+	return object
+}
+
+func decoded(members []listedMember) iter.Seq[jsondoc.Object] {
+	return func(yield func(jsondoc.Object) bool) {
+		for _, member := range members {
+			if object, _ := jsondoc.ParseObject(member.encoded); !yield(object) {
+				return
+			}
+		}
+	}
+}
+
+// A nameIndex leads from names to URIs. It outlives writes to other families,
+// since each entry is checked against its object.
+type nameIndex struct {
+	// typed has the names that were resolved, as they were typed.
+	typed sync.Map
+
+	mu sync.Mutex
+	// listed has the folded names and aliases of each kind that has been listed.
+	// One that several members share leads to "".
+	listed map[string]map[string]string
+}
+
+// key tells kinds apart that share a collection, and may differ in their aliases.
+func (k Kind) key(name string) string { return k.Noun + " in " + k.Collection + " named " + name }
+
+func folded(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+func (d *nameIndex) uri(k Kind, name string) string {
+	typed, _ := d.typed.Load(k.key(name))
+	if uri, ok := typed.(string); ok {
+		return uri
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.listed[k.key("")][folded(name)]
+}
+
+// learn takes in all members of a kind, unless it has done so before.
+func (d *nameIndex) learn(k Kind, members iter.Seq[jsondoc.Object]) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.listed[k.key("")] == nil {
+		d.listed[k.key("")] = k.index(members)
+	}
+}
+
+func (k Kind) index(members iter.Seq[jsondoc.Object]) map[string]string {
+	uris := map[string]string{}
+	for member := range members {
+		names := []string{k.Name(member)}
+		if k.Aliases != nil {
+			names = append(names, k.Aliases(member)...)
+		}
+		for _, name := range names {
+			uri := member.String("uri")
+			if other, taken := uris[folded(name)]; taken && other != uri {
+				uri = ""
+			}
+			uris[folded(name)] = uri
+		}
+	}
+	delete(uris, "")
+	return uris
 }

@@ -2,7 +2,9 @@ package client
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/HewlettPackard/oneview-golang/ov"
@@ -49,9 +51,9 @@ func (t *task) ended() bool {
 	return ov.T_COMPLETED.Equal(t.state()) || ov.T_WARNING.Equal(t.state()) || t.failed()
 }
 
-// stranded is true of a task that nothing is known to work on, as after a restart
+// interrupted is true of a task that nothing is known to work on, as after a restart
 // of the appliance. It may stay so for good.
-func (t *task) stranded() bool {
+func (t *task) interrupted() bool {
 	return ov.T_INERRUPTED.Equal(t.state()) || ov.T_UNKNOWN.Equal(t.state())
 }
 
@@ -65,7 +67,7 @@ func (t *task) failed() bool {
 // also reads 100%, and a successful one may list errors.
 func (c *Client) outcome(t *task) (warnings []string, err error) {
 	switch {
-	case t.failed(), t.stranded():
+	case t.failed(), t.interrupted():
 		problems := c.problems(t)
 		failure := &problems[0]
 		failure.Nested = append(failure.Nested, problems[1:]...)
@@ -99,4 +101,55 @@ func (c *Client) problems(t *task) []APIError {
 		problems[i] = problem
 	}
 	return problems
+}
+
+// TaskFailure returns the error of the task at uri if it ended in failure. A
+// task that cannot be read is not known to have failed, and gives nil.
+func (c *Client) TaskFailure(ctx context.Context, uri string) error {
+	body, _ := c.Get(ctx, uri)
+	_, failure := c.outcome(&task{uri: uri, latest: body})
+	return failure
+}
+
+// TaskEnded reports whether a task's document shows it to be over.
+func TaskEnded(doc jsondoc.Object) bool { return (&task{latest: doc}).ended() }
+
+// TaskCancelled reports whether a task has been cancelled, or is being so.
+func TaskCancelled(doc jsondoc.Object) bool {
+	return strings.HasPrefix(strings.ToLower(doc.String("taskState")), "cancel")
+}
+
+// CancelTask cancels the task at uri, whose document is doc. It waits for the
+// task to end, which may be in another way, and returns its last document.
+func (c *Client) CancelTask(ctx context.Context, uri string, doc jsondoc.Object) (_ jsondoc.Object, err error) {
+	if !TaskCancelled(doc) {
+		err = c.askToCancel(ctx, uri)
+		if err == nil {
+			doc, err = c.Get(ctx, uri)
+		}
+	}
+	t := &task{uri: uri, latest: doc}
+	if err == nil && t.state() != "" { // Without a state, nothing could end the wait.
+		err = c.follow(ctx, t)
+	}
+	return t.latest, err
+}
+
+func (c *Client) askToCancel(ctx context.Context, uri string) error {
+	call, err := c.writeCall(ctx, Request{Method: http.MethodPatch, URI: uri})
+	if err != nil {
+		return err
+	}
+	defer c.shared.drop(call.target)
+	reply, err := c.do(ctx, call)
+	if err != nil {
+		return err
+	}
+	// The reply may be the task itself, whose ending is no failure of the request.
+	if announced, isTask := taskIn(reply); !isTask {
+		_, err = c.finishedAtOnce(call, reply)
+	} else if announced.uri != "" && announced.uri != uri {
+		_, err = c.finish(ctx, call, announced)
+	}
+	return err
 }

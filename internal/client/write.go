@@ -1,14 +1,22 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
+	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
+	"github.com/hashicorp/go-retryablehttp"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"golang.org/x/net/http/httpguts"
 
 	"terraform-provider-oneview/internal/jsondoc"
@@ -43,11 +51,8 @@ func Replace(path string, value jsondoc.Value) jsondoc.Object {
 // Write makes a change and waits for its task. Even with an error, the result
 // holds what had become known.
 func (c *Client) Write(ctx context.Context, request Request) (Result, error) {
-	call, err := c.writeCall(request)
+	call, err := c.writeCall(ctx, request)
 	if err != nil {
-		return Result{}, err
-	}
-	if err := c.checkGate(ctx, call); err != nil {
 		return Result{}, err
 	}
 	c.shared.drop(call.target)
@@ -62,7 +67,8 @@ func (c *Client) Write(ctx context.Context, request Request) (Result, error) {
 	return c.finishedAtOnce(call, reply)
 }
 
-func (c *Client) writeCall(request Request) (call, error) {
+// writeCall builds the call for a write, or says why it must not be sent.
+func (c *Client) writeCall(ctx context.Context, request Request) (call, error) {
 	body, err := c.encode(request.Body)
 	if err != nil {
 		return call{}, err
@@ -71,27 +77,34 @@ func (c *Client) writeCall(request Request) (call, error) {
 	if err != nil {
 		return call{}, err
 	}
-	write := call{method: strings.ToUpper(request.Method), target: target, body: body, upload: request.Upload, eTag: request.ETag, changes: true}
-	if document, ok := request.Body.(jsondoc.Object); ok {
-		write.name = document.String("name")
+	method := strings.ToUpper(request.Method)
+	document, _ := request.Body.(jsondoc.Object)
+	write := call{
+		method: method, target: target, body: body, upload: request.Upload,
+		eTag: request.ETag, name: document.String("name"), changes: true,
 	}
-	if c.config.ReadOnly {
-		return call{}, c.errorf("%s was not sent, because ov_read_only is true. To allow changes, set it to false, or unset it and ONEVIEW_OV_READ_ONLY", write)
-	}
-	switch write.method {
-	case http.MethodPost:
-	case http.MethodPut, http.MethodPatch, http.MethodDelete:
-		if target.isCollection() && (!request.ToCollection || write.method != http.MethodPut) {
-			// With or without a filter, a DELETE there removes many objects.
-			return call{}, c.errorf("%s was not sent, because it names a whole collection and not one object", write)
-		}
+	mayNameCollection := method == http.MethodPost || (method == http.MethodPut && request.ToCollection)
+	gate, _ := ctx.Value(gateKey{}).(*atomic.Bool)
+	gateOpen := gate != nil && gate.Load()
+	var reason string
+	switch {
+	case c.config.ReadOnly:
+		reason = "ov_read_only is true. To allow changes, set it to false, or unset it and ONEVIEW_OV_READ_ONLY"
+	case !slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, method):
+		reason = "it is not a write"
+	case target.isCollection() && !mayNameCollection:
+		// With or without a filter, a DELETE there removes many objects.
+		reason = "it names a whole collection and not one object"
+	case !httpguts.ValidHeaderFieldValue(write.eTag):
+		reason = "the object's eTag holds a control character"
+	case write.upload != nil && !httpguts.ValidHeaderFieldValue(write.upload.Name):
+		return call{}, errors.New("the file's name holds a control character")
+	case c.config.Gated && !gateOpen:
+		reason = "it has not passed the check for harm. This is a bug in the provider"
 	default:
-		return call{}, c.errorf("%s was not sent, because it is not a write", write)
+		return write, nil
 	}
-	if !httpguts.ValidHeaderFieldValue(write.eTag) {
-		return call{}, c.errorf("%s was not sent, because the object's eTag holds a control character", write)
-	}
-	return write, write.upload.check()
+	return call{}, c.errorf("%s was not sent, because %s", write, reason)
 }
 
 // encode also learns the body's secrets, before the appliance can echo them.
@@ -104,7 +117,7 @@ func (c *Client) encode(body jsondoc.Value) ([]byte, error) {
 	if err != nil || sent == nil {
 		return nil, err
 	}
-	c.secrets.learn(sent)
+	c.KeepSecret(jsondoc.Secrets(sent)...)
 	return encoded, nil
 }
 
@@ -117,7 +130,8 @@ func taskIn(r *reply) (*task, bool) {
 		return t, header != "" || strings.Contains(location, tasksURI)
 	}
 	own := linkedTask(r.object().String("uri"))
-	if t.uri = cmp.Or(t.uri, own); own == "" || own == t.uri {
+	t.uri = cmp.Or(t.uri, own)
+	if own == "" || own == t.uri {
 		t.update(r.object())
 	}
 	return t, true
@@ -125,14 +139,14 @@ func taskIn(r *reply) (*task, bool) {
 
 func (c *Client) finish(ctx context.Context, call call, t *task) (Result, error) {
 	if t.uri == "" && !t.ended() {
-		return Result{ResourceURI: t.resourceURI}, uncertain(c.errorf("the reply to %s announces a task but not its URI", call))
+		err := c.errorf("the reply to %s announces a task but not its URI", call)
+		return Result{ResourceURI: t.resourceURI}, uncertain(err)
 	}
 	err := c.follow(ctx, t)
 	result := Result{ResourceURI: t.resourceURI, TaskURI: t.uri}
-	if err != nil {
-		return result, err
+	if err == nil {
+		result.Warnings, err = c.outcome(t)
 	}
-	result.Warnings, err = c.outcome(t)
 	return result, err
 }
 
@@ -142,7 +156,7 @@ func (c *Client) finishedAtOnce(call call, r *reply) (Result, error) {
 		ResourceURI: cmp.Or(linkedObject(r.object().String("uri")), linkedObject(r.header.Get("Location"))),
 	}
 	switch {
-	case errors.Is(r.flaw, errEmpty):
+	case errors.Is(r.bodyErr, errEmpty):
 		return result, nil
 	case r.value == nil:
 		_, err := c.document(call, r)
@@ -153,7 +167,99 @@ func (c *Client) finishedAtOnce(call call, r *reply) (Result, error) {
 		err = call.target.checkShown(shown)
 	}
 	if err != nil {
-		return Result{}, uncertain(c.mistaken(call, err))
+		return Result{}, uncertain(c.wrongReply(call, err))
 	}
 	return result, nil
+}
+
+type gateKey struct{}
+
+// WithGate starts an operation. A client with [Config.Gated] refuses its writes
+// until [OpenGate] says that their impact has been judged.
+func WithGate(ctx context.Context) context.Context {
+	return context.WithValue(ctx, gateKey{}, new(atomic.Bool))
+}
+
+// OpenGate lets the operation write.
+func OpenGate(ctx context.Context) {
+	if open, ok := ctx.Value(gateKey{}).(*atomic.Bool); ok {
+		open.Store(true)
+	}
+}
+
+// progressStep is how many percent of an upload lie between two log lines.
+const progressStep = 5
+
+var errStalled = errors.New("the upload has stalled")
+
+// Upload is a file that a request carries in place of JSON. It is read as it is
+// sent, and may take any time as long as the appliance keeps taking it.
+type Upload struct {
+	Name    string
+	Content io.ReaderAt
+	Size    int64
+	// Header is sent beside those that every request has.
+	Header http.Header
+}
+
+// limit bounds a call's time. For an upload it bounds only each pause, and moved restarts it.
+func (c *Client) limit(ctx context.Context, call call) (_ context.Context, moved func(finished bool), _ func()) {
+	if call.upload == nil {
+		limited, cancel := context.WithTimeout(ctx, c.timeout)
+		return limited, nil, cancel
+	}
+	limited, cancel := context.WithCancelCause(ctx)
+	watchdog := time.AfterFunc(c.timeout, func() { cancel(errStalled) })
+	moved = func(finished bool) {
+		// The appliance may need long to answer, once it has gigabytes to store.
+		watchdog.Stop()
+		if !finished {
+			watchdog.Reset(c.timeout)
+		}
+	}
+	return limited, moved, func() { watchdog.Stop(); cancel(nil) }
+}
+
+// attach makes the file the body, as a form whose length is known in advance.
+func (u *Upload) attach(request *retryablehttp.Request, moved func(finished bool)) error {
+	var frame bytes.Buffer
+	form := multipart.NewWriter(&frame)
+	_, err := form.CreateFormFile("file", u.Name)
+	split := frame.Len()
+	if err := errors.Join(err, form.Close()); err != nil {
+		return err
+	}
+	head, tail := frame.Bytes()[:split], frame.Bytes()[split:]
+	log := func(sent, percent int64) {
+		fields := map[string]any{"file": u.Name, "bytes": sent, "size": u.Size, "percent": percent}
+		tflog.Info(request.Context(), "OneView upload progress", fields)
+	}
+	err = request.SetBody(retryablehttp.ReaderFunc(func() (io.Reader, error) {
+		content := io.TeeReader(io.NewSectionReader(u.Content, 0, u.Size), &meter{size: u.Size, moved: moved, log: log})
+		return io.MultiReader(bytes.NewReader(head), content, bytes.NewReader(tail)), nil
+	}))
+	request.ContentLength = int64(frame.Len()) + u.Size
+	for name := range u.Header {
+		request.Header.Set(name, u.Header.Get(name))
+	}
+	request.Header.Set("Content-Type", form.FormDataContentType())
+	request.Header.Set("Uploadfilename", u.Name)
+	return err
+}
+
+// meter counts the bytes of one attempt.
+type meter struct {
+	size, sent, logged int64
+	moved              func(finished bool)
+	log                func(sent, percent int64)
+}
+
+func (m *meter) Write(chunk []byte) (int, error) {
+	m.sent += int64(len(chunk))
+	m.moved(m.sent == m.size)
+	if percent := 100 * m.sent / m.size; percent/progressStep > m.logged/progressStep {
+		m.logged = percent
+		m.log(m.sent, percent)
+	}
+	return len(chunk), nil
 }

@@ -165,7 +165,7 @@ func TestFailedTask(t *testing.T) {
 func TestPowerRefusalAmongTaskErrors(t *testing.T) {
 	t.Parallel()
 	_, err := newAppliance(t).createWith(t.Context(), taskIs("Error", `"taskErrors":[{"errorCode":"A"},{"errorCode":"ServerNotOffWithCause"}]`))
-	expectEqual(t, "IsPoweredOn", IsPoweredOn(err), true)
+	expectEqual(t, "powered on", errors.Is(err, ErrPoweredOn), true)
 }
 
 func TestWarningIsSuccess(t *testing.T) {

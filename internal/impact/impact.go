@@ -31,6 +31,8 @@ type Item struct {
 	// Unsure is true of a forecast. Without consent it is no error: the apply
 	// finds out, and does not do it.
 	Unsure bool
+	// Server is the URI of a server that the write itself interrupts, and for which it takes a turn.
+	Server string
 	// NeedsForce is true of a stop that cannot be graceful.
 	NeedsForce bool
 	// Instead is set where no consent will do, and says what to do.

@@ -87,7 +87,8 @@ func Activation(server oneview.Server, firmware oneview.Firmware) Impact {
 	if cmp.Or(firmware.Activation, "Immediate") != "Immediate" {
 		return nil
 	}
-	return Stopping(server, "its firmware is activated at once, so the agent on the host may restart it")
+	harm := Stopping(server, "its firmware is activated at once, so the agent on the host may restart it")
+	return harm.With(func(item *Item) { item.Server = server.URI })
 }
 
 // Disconnections is the networks that an update takes from a running server.

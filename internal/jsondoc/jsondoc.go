@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 	"strconv"
@@ -99,9 +100,8 @@ func clone(value Value) Value {
 			copied[i] = clone(element)
 		}
 		return copied
-	default:
-		return value
 	}
+	return value
 }
 
 // Equal reports whether both hold the same JSON.
@@ -156,4 +156,53 @@ func elementsOf[T Value](value Value) []T {
 		}
 	}
 	return elements
+}
+
+// Rebase returns a copy of current with the changes that lead from base to edited.
+// An array counts as one value.
+func Rebase(base, edited, current Object) Object {
+	rebased := current.Clone()
+	for key := range base {
+		if _, kept := edited[key]; !kept {
+			delete(rebased, key)
+		}
+	}
+	for key, value := range edited {
+		switch {
+		case reflect.DeepEqual(value, base[key]):
+		case edited.Object(key) != nil && base.Object(key) != nil && current.Object(key) != nil:
+			rebased[key] = Rebase(base.Object(key), edited.Object(key), current.Object(key))
+		default:
+			rebased[key] = clone(value)
+		}
+	}
+	return rebased
+}
+
+// TypeError says that a reply holds the wrong kind of value at a JSON path.
+// It never prints the value, which may be a secret.
+type TypeError struct {
+	Path string
+	Want string
+	Got  Value
+}
+
+func (e *TypeError) Error() string {
+	return fmt.Sprintf("in the appliance's reply, %s is %s where %s was expected", e.Path, describe(e.Got), e.Want)
+}
+
+func describe(value Value) string {
+	switch value.(type) {
+	case nil:
+		return "null"
+	case bool:
+		return "a boolean"
+	case string:
+		return "a string"
+	case json.Number:
+		return "a number"
+	case Array:
+		return "an array"
+	}
+	return "an object"
 }

@@ -15,7 +15,8 @@ var (
 	// aboutASecret matches a key that only says something of a secret.
 	aboutASecret = regexp.MustCompile(`(policy|generated)$`)
 
-	secretText = regexp.MustCompile(`(?i)PRIVATE KEY-----|^hplocons:|://[^/@\s]+:[^/@\s]+@|[?&](session_?(key|id)|token|key|password)=`)
+	secretText = regexp.MustCompile(`(?i)PRIVATE KEY-----|^hplocons:|://[^/@\s]+:[^/@\s]+@|` +
+		`[?&](session_?(key|id)|token|key|password)=`)
 )
 
 // pairKeys say what "value" holds in a name-value pair or a PATCH operation.

@@ -16,13 +16,14 @@ import (
 
 const (
 	defaultTimeout = 20 * time.Minute
-	readTimeout    = 10 * time.Minute
+	// ReadTimeout is the default for a refresh, and the limit of a data source.
+	ReadTimeout = 10 * time.Minute
 
 	timeoutsDescription = "Time limits. When one runs out Terraform stops waiting, and the appliance carries on."
 )
 
-// Model is a struct that embeds [Base].
-type Model interface{ common() Base }
+// Model is a pointer to a struct that embeds [Base].
+type Model interface{ base() *Base }
 
 // Base has the values that most objects share. A schema picks those it wants.
 type Base struct {
@@ -47,15 +48,14 @@ type Base struct {
 	Timeouts           timeouts.Value `tfsdk:"timeouts"            ov:"-"`
 }
 
-func (b Base) common() Base    { return b }
-func (b *Base) pointer() *Base { return b }
+func (b *Base) base() *Base { return b }
 
-// baseOf returns the Base in a model, or an empty one for nil.
-func baseOf[M Model](model *M) *Base {
-	if embedded, ok := any(model).(interface{ pointer() *Base }); ok && model != nil {
-		return embedded.pointer()
+// baseOf returns an empty Base for nil.
+func baseOf(model Model) *Base {
+	if model == nil {
+		return &Base{}
 	}
-	return &Base{}
+	return model.base()
 }
 
 // Metadata returns the named attributes of [Base].
@@ -80,32 +80,32 @@ func Metadata(names ...string) attrs.Map {
 	return picked
 }
 
-// identified returns the schema with id and uri.
-func (d *Definition[M]) identified() schema.Schema {
-	s, id := d.Schema, "Name"
-	if d.ID != nil {
+// Identified returns the schema with id and uri.
+func (t *Type) Identified() schema.Schema {
+	s, id := t.Schema, "Name"
+	if t.Identity.ID != nil {
 		id = "Identifier"
 	}
 	s.Attributes = attrs.Join(attrs.Map{
-		"id":  attrs.ReadOnlyString(id + " of the " + d.Kind.Noun + ". Use `uri` to refer to it."),
-		"uri": attrs.ReadOnlyString("URI of the " + d.Kind.Noun + ", which never changes."),
+		"id":  attrs.ReadOnlyString(id + " of the " + t.Kind.Noun + ". Use `uri` to refer to it."),
+		"uri": attrs.ReadOnlyString("URI of the " + t.Kind.Noun + ", which never changes."),
 	}, s.Attributes)
 	return s
 }
 
-func (d *Definition[M]) resourceSchema() schema.Schema {
-	own, err := mapper.Bind[M](d.Schema)
-	s, hasElements := d.identified(), err == nil && own.HasElements()
-	s.Attributes, s.Blocks = attrs.WithTwins(s.Attributes, s.Blocks)
-	s.Attributes = attrs.Join(s.Attributes, d.consentSwitches(), attrs.If(hasElements, attrs.Map{
+func (t *Type) resourceSchema() schema.Schema {
+	own, err := mapper.BindType[Model](t.model, t.Schema)
+	s, hasElements := t.Identified(), err == nil && own.HasElements()
+	s.Attributes, s.Blocks = attrs.WithWriteOnly(s.Attributes, s.Blocks)
+	s.Attributes = attrs.Join(s.Attributes, t.consentSwitches(), attrs.If(hasElements, attrs.Map{
 		"managed_blocks": attrs.SetOf(attrs.ReadOnlyString(
 			"The blocks that this resource owns: those declared at the last apply, or filled by an import. Only these can be deleted.")),
 	}))
 	block := timeouts.Block(context.Background(), timeouts.Opts{
-		Create: true, CreateDescription: describeLimit("a create", d.timeout()),
-		Read: true, ReadDescription: describeLimit("a refresh", readTimeout),
-		Update: true, UpdateDescription: describeLimit("an update", d.timeout()),
-		Delete: true, DeleteDescription: describeLimit("a destroy", d.timeout()),
+		Create: true, CreateDescription: describeLimit("a create", t.timeout()),
+		Read: true, ReadDescription: describeLimit("a refresh", ReadTimeout),
+		Update: true, UpdateDescription: describeLimit("an update", t.timeout()),
+		Delete: true, DeleteDescription: describeLimit("a destroy", t.timeout()),
 	})
 	if described, ok := block.(schema.SingleNestedBlock); ok {
 		described.MarkdownDescription = timeoutsDescription
@@ -115,13 +115,22 @@ func (d *Definition[M]) resourceSchema() schema.Schema {
 	return s
 }
 
-func (d *Definition[M]) timeout() time.Duration {
-	if d.Timeout == 0 {
+func (t *Type) timeout() time.Duration {
+	if t.Timeout == 0 {
 		return defaultTimeout
 	}
-	return d.Timeout
+	return t.Timeout
 }
 
 func describeLimit(operation string, byDefault time.Duration) string {
 	return fmt.Sprintf("How long %s may take, such as `45m` or `2h`. Default: `%s`.", operation, strings.TrimSuffix(byDefault.String(), "0s"))
+}
+
+func (t *Type) consentSwitches() attrs.Map {
+	return attrs.If(t.Harm.HoldsData, attrs.Map{
+		"allow_data_loss": attrs.Switch("Consents to a change, replacement or destroy that loses data. Without it, such a plan fails and lists what would be lost. " +
+			"A destroy reads it from state, or takes the provider's `ov_allow_destroy`. Set it for one apply, then remove it."),
+		"deletion_protection": attrs.Switch("Refuses, in the plan, to destroy or replace this resource, whatever the consent. " +
+			"It is read from state, so it also holds once the resource has left the configuration. To lift it, apply `false` first."),
+	})
 }

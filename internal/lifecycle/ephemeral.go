@@ -15,46 +15,46 @@ type Ephemeral[M any] struct {
 	Name   string
 	Schema schema.Schema
 	// Open fills the model's results in. The handle is kept for Close.
-	Open func(context.Context, *Call, *M) (handle string, err error)
+	Open func(context.Context, Call, *M) (handle string, err error)
 	// Close may be nil.
-	Close func(ctx context.Context, call *Call, handle string) error
+	Close func(ctx context.Context, call Call, handle string) error
 }
 
-type fleeting[M any] struct {
-	caller
+type opened[M any] struct {
+	Configured
 	spec Ephemeral[M]
 }
 
 // NewEphemeral returns the factory of an ephemeral resource.
 func NewEphemeral[M any](spec Ephemeral[M]) func() ephemeral.EphemeralResource {
-	return func() ephemeral.EphemeralResource { return &fleeting[M]{spec: spec} }
+	return func() ephemeral.EphemeralResource { return &opened[M]{spec: spec} }
 }
 
 var _ interface {
 	ephemeral.EphemeralResourceWithConfigure
 	ephemeral.EphemeralResourceWithClose
-} = (*fleeting[Base])(nil)
+} = (*opened[Base])(nil)
 
-func (p *fleeting[M]) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+func (p *opened[M]) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
 	resp.TypeName = "oneview_" + p.spec.Name
 }
 
-func (p *fleeting[M]) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
+func (p *opened[M]) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = p.spec.Schema
 }
 
-func (p *fleeting[M]) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
-	p.configure(req.ProviderData)
+func (p *opened[M]) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
+	p.Take(req.ProviderData)
 }
 
-func (p *fleeting[M]) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
+func (p *opened[M]) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var model M
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	ctx, cancel := context.WithTimeout(ctx, ReadTimeout)
 	defer cancel()
-	p.call("open", "ephemeral resource", "oneview_"+p.spec.Name, &resp.Diagnostics, func(call *Call) error {
+	NewCall(p.Run, &resp.Diagnostics, "ephemeral resource", "oneview_"+p.spec.Name).Do("open", func(call Call) error {
 		handle, err := p.spec.Open(ctx, call, &model)
 		if err == nil {
 			encoded, _ := json.Marshal(handle) // A string always encodes.
@@ -65,14 +65,14 @@ func (p *fleeting[M]) Open(ctx context.Context, req ephemeral.OpenRequest, resp 
 	})
 }
 
-func (p *fleeting[M]) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
+func (p *opened[M]) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
 	encoded, problems := req.Private.GetKey(ctx, privateKey)
 	if resp.Diagnostics.Append(problems...); p.spec.Close == nil || len(encoded) == 0 {
 		return
 	}
 	ctx, cancel := afterwards(ctx)
 	defer cancel()
-	p.call("close", "ephemeral resource", "oneview_"+p.spec.Name, &resp.Diagnostics, func(call *Call) error {
+	NewCall(p.Run, &resp.Diagnostics, "ephemeral resource", "oneview_"+p.spec.Name).Do("close", func(call Call) error {
 		var handle string
 		if err := json.Unmarshal(encoded, &handle); err != nil {
 			return err

@@ -8,7 +8,6 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/mapper"
 )
 
 // Gap is a list or section that held something at an earlier read, and that a
@@ -22,105 +21,105 @@ type Gap struct {
 // In reports whether the gap is, or lies in, one of the top-level keys.
 func (g Gap) In(keys ...string) bool { return slices.Contains(keys, topKey(g.JSONPath)) }
 
-// Vanished returns the gaps in change.Before.
-func (c *Change[M]) Vanished() []Gap {
+// Gaps returns those of c.Before.
+func (c Change) Gaps() []Gap {
 	if c.Creating() {
 		return nil
 	}
-	return gapsIn(c.mapper, c.holdings(), c.Before)
+	return c.op.gapsIn(c.op.holdings(), c.Before)
 }
 
 // checkGaps refuses an update whose document has a gap, before anything is done
-// for it. What only a Send hook may send back is left to [Change.checkBody].
-func (r *managed[M]) checkGaps(change *Change[M]) error {
-	if change.Creating() {
+// for it. What only a store of its own may send back is left to checkBody.
+func (op *operation) checkGaps() error {
+	if op.Creating() {
 		return nil
 	}
-	gaps, held := r.surelySent(change.Vanished()), change.holdings()
-	if len(gaps) > 0 && change.Writes() {
-		return gapError(change.noun, gaps)
+	gaps, held := op.surelySent(op.Gaps()), op.holdings()
+	if len(gaps) > 0 && op.Writes(op.request) {
+		return gapError(op.noun, gaps)
 	}
 	// Another attempt reads again, and must not lack what this one saw.
-	change.memory.hold(holdingsAfter(r.mapper, held, change.Before).With(held.Only(isInLink)))
+	op.memory.hold(op.holdingsAfter(held, op.Before).With(held.Only(isInLink)))
 	return nil
 }
 
-// surelySent returns the gaps that an update would send back. A Send hook need
+// surelySent returns the gaps that an update would send back. A store of its own need
 // not send the whole document, but one that inherits is only ever replaced whole.
-func (r *managed[M]) surelySent(gaps []Gap) []Gap {
-	if r.Send == nil || r.TemplateKey != "" {
+func (t *Type) surelySent(gaps []Gap) []Gap {
+	if t.Store.Update == nil || t.Kind.TemplateKey != "" {
 		return gaps
 	}
-	return slices.DeleteFunc(slices.Clone(gaps), func(gap Gap) bool { return !r.mapper.Sends(gap.JSONPath) })
+	return slices.DeleteFunc(slices.Clone(gaps), func(gap Gap) bool { return !t.mapper.Sends(gap.JSONPath) })
 }
 
 // checkBody refuses a request that carries the document, or a section of it, with a gap.
-func (c *Change[M]) checkBody(request client.Request) error {
+func (op *operation) checkBody(request client.Request) error {
 	body, isDocument := request.Body.(jsondoc.Object)
-	if !isDocument || c.Creating() {
+	if !isDocument || op.Creating() {
 		return nil
 	}
-	if request.URI == c.URI || body.Equal(c.Doc) {
-		return c.checkPart(c.Before, body, func(path string) bool { return !isInLink(path) })
+	if request.URI == op.URI || body.Equal(op.request.Doc) {
+		return op.checkPart(op.Before, body, func(path string) bool { return !isInLink(path) })
 	}
-	for key := range c.Doc {
-		if body.Equal(c.Doc.Object(key)) {
-			return c.checkSection(key, c.Before.Object(key), body)
+	for key := range op.request.Doc {
+		if body.Equal(op.request.Doc.Object(key)) {
+			return op.checkSection(key, op.Before.Object(key), body)
 		}
 	}
 	return nil
 }
 
 // checkSection is checkPart for the section or linked document at a key.
-func (c *Change[M]) checkSection(key string, read, sent jsondoc.Object) error {
+func (op *operation) checkSection(key string, read, sent jsondoc.Object) error {
 	before := jsondoc.Object{}
 	if read != nil {
 		before[key] = read
 	}
-	return c.checkPart(before, jsondoc.Object{key: sent}, func(path string) bool { return topKey(path) == key })
+	return op.checkPart(before, jsondoc.Object{key: sent}, func(path string) bool { return topKey(path) == key })
 }
 
 // checkPart refuses to send a part of the document that was read with a gap.
 // Otherwise it forgets what the write takes out, which may read back as null.
-func (c *Change[M]) checkPart(read, sent jsondoc.Object, inPart func(path string) bool) error {
-	held := c.holdings()
-	if gaps := gapsIn(c.mapper, held.Only(inPart), read); len(gaps) > 0 {
-		return gapError(c.noun, gaps)
+func (op *operation) checkPart(read, sent jsondoc.Object, inPart func(path string) bool) error {
+	held := op.holdings()
+	if gaps := op.gapsIn(held.Only(inPart), read); len(gaps) > 0 {
+		return gapError(op.noun, gaps)
 	}
 	kept := jsondoc.HoldingsOf(sent)
-	c.memory.hold(held.Only(func(path string) bool { return !inPart(path) || kept.Has(path) }))
+	op.memory.hold(held.Only(func(path string) bool { return !inPart(path) || kept.Has(path) }))
 	return nil
 }
 
-func (c *Change[M]) holdings() jsondoc.Holdings { return recallHoldings(c.mapper, c.Prior, c.memory) }
+func (op *operation) holdings() jsondoc.Holdings { return op.recallHoldings(op.Prior, op.memory) }
 
 // holdingsWritten adds the elements that were sent, in case the read-back already lacks them.
-func (c *Change[M]) holdingsWritten() jsondoc.Holdings {
-	if !c.sent {
-		return c.holdings()
+func (op *operation) holdingsWritten() jsondoc.Holdings {
+	if !op.sent {
+		return op.holdings()
 	}
-	return c.holdings().With(jsondoc.HoldingsOf(c.Doc).InUse().Only(c.mapper.HasElementsAt))
+	return op.holdings().With(jsondoc.HoldingsOf(op.request.Doc).InUse().Only(op.mapper.HasElementsAt))
 }
 
 // noteHoldings remembers what a reply holds, and returns its gaps.
-func (r *managed[M]) noteHoldings(doc jsondoc.Object, held jsondoc.Holdings, m *memory) []Gap {
-	if r.Disarm != nil {
+func (t *Type) noteHoldings(doc jsondoc.Object, held jsondoc.Holdings, m *memory) []Gap {
+	if t.Kind.ClearOrders != nil {
 		doc = doc.Clone()
-		r.Disarm(doc)
+		t.Kind.ClearOrders(doc)
 	}
-	m.hold(holdingsAfter(r.mapper, held, doc))
-	return gapsIn(r.mapper, held, doc)
+	m.hold(t.holdingsAfter(held, doc))
+	return t.gapsIn(held, doc)
 }
 
 // recallHoldings falls back on state where an earlier release wrote it.
-func recallHoldings[M Model](bound *mapper.Mapper[M], state *M, m *memory) jsondoc.Holdings {
+func (t *Type) recallHoldings(state Model, m *memory) jsondoc.Holdings {
 	if m.Held != nil {
 		return m.Held
 	}
 	if state == nil {
 		return m.Holding
 	}
-	return bound.HoldingsOf(state).With(m.Holding)
+	return t.mapper.HoldingsOf(state).With(m.Holding)
 }
 
 func (m *memory) hold(held jsondoc.Holdings) {
@@ -128,14 +127,14 @@ func (m *memory) hold(held jsondoc.Holdings) {
 	m.Holding = nil
 }
 
-func holdingsAfter[M Model](bound *mapper.Mapper[M], held jsondoc.Holdings, doc jsondoc.Object) jsondoc.Holdings {
-	return withoutUnread(held, doc).After(doc).Only(func(path string) bool { return !bound.Ignores(path) })
+func (t *Type) holdingsAfter(held jsondoc.Holdings, doc jsondoc.Object) jsondoc.Holdings {
+	return withoutUnread(held, doc).After(doc).Only(func(path string) bool { return !t.mapper.Ignores(path) })
 }
 
-func gapsIn[M Model](bound *mapper.Mapper[M], held jsondoc.Holdings, doc jsondoc.Object) (gaps []Gap) {
+func (t *Type) gapsIn(held jsondoc.Holdings, doc jsondoc.Object) (gaps []Gap) {
 	for _, path := range withoutUnread(held, doc).Gaps(doc) {
-		if !bound.Ignores(path) {
-			gaps = append(gaps, Gap{JSONPath: path, Block: cmp.Or(strings.Join(bound.NamesAt(path), ", "), path)})
+		if !t.mapper.Ignores(path) {
+			gaps = append(gaps, Gap{JSONPath: path, Block: cmp.Or(strings.Join(t.mapper.NamesAt(path), ", "), path)})
 		}
 	}
 	return gaps

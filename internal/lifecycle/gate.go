@@ -3,10 +3,8 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
-
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
@@ -14,52 +12,33 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
-// Harm says what a resource's writes would harm. Its functions run in the plan,
-// and again just before the write. They may read, and an error refuses the write.
-type Harm[M Model] struct {
-	// OfWrite is the impact of a create or update: of sending change.Doc, and of the orders that follow.
-	OfWrite func(context.Context, *Change[M]) (impact.Impact, error)
-	// OfDestroy is the impact of deleting change.Before. In the plan of a -replace,
-	// or of a tainted object, change.Prior is only the configuration.
-	OfDestroy func(context.Context, *Change[M]) (impact.Impact, error)
-
-	// InService reports whether an object may have been used although its create failed.
-	InService func(context.Context, *Change[M]) (bool, error)
-
-	// HoldsData gives the resource allow_data_loss and deletion_protection.
-	HoldsData bool
-	// Data identifies what a document holds, to tell later what others have added.
-	Data func(jsondoc.Object) ([]impact.Datum, error)
-	// Inputs are the top-level arguments and blocks on which a loss of data depends.
-	Inputs []string
-}
-
 var errProtected = errors.New("deletion_protection is true in its state. Set it to false and apply that first")
-
-func (d *Definition[M]) consentSwitches() attrs.Map {
-	return attrs.If(d.Harm.HoldsData, attrs.Map{
-		"allow_data_loss": attrs.Switch("Consents to a change, replacement or destroy that loses data. Without it, such a plan fails and lists what would be lost. " +
-			"A destroy reads it from state, or takes the provider's `ov_allow_destroy`. Set it for one apply, then remove it."),
-		"deletion_protection": attrs.Switch("Refuses, in the plan, to destroy or replace this resource, whatever the consent. " +
-			"It is read from state, so it also holds once the resource has left the configuration. To lift it, apply `false` first."),
-	})
-}
-
-// PowerOffIn reads a power_off argument.
-func PowerOffIn(argument types.String) impact.PowerOff {
-	return impact.PowerOff(attrs.Canonical(argument.ValueString(), PowerOffValues...))
-}
 
 // PowerOffValues are the choices of a power_off argument.
 var PowerOffValues = []string{string(impact.Never), string(impact.Graceful), string(impact.Force)}
 
-// consentIn takes an unknown switch for unset.
-func consentIn(base *Base) impact.Consent {
-	return impact.Consent{DataLoss: base.AllowDataLoss.ValueBool(), PowerOff: PowerOffIn(base.PowerOff)}
+// plannedDestroy goes from the plan of a destroy or replacement to its delete,
+// so that a saved plan carries its consent. It never stays in state.
+type plannedDestroy struct {
+	impact.Consent
+	// Replaces is true if a create follows. The consent is then the planned
+	// configuration's, and Successor the planned name.
+	Replaces  bool   `json:"replaces,omitempty"`
+	Successor string `json:"successor,omitempty"`
+	// Judged is true once the plan has judged the old object from its real state.
+	Judged bool `json:"judged,omitempty"`
+	// Obstacle is for a plan that could not tell what its create replaces.
+	Obstacle Obstacle `json:"obstacle,omitzero"`
 }
 
-// writeConsent takes an unknown switch for consent, since Terraform plans again once it is known.
-func writeConsent(base *Base) impact.Consent {
+// consentIn takes an unknown switch for unset.
+func consentIn(base *Base) impact.Consent {
+	powerOff := attrs.Canonical(base.PowerOff.ValueString(), PowerOffValues...)
+	return impact.Consent{DataLoss: base.AllowDataLoss.ValueBool(), PowerOff: impact.PowerOff(powerOff)}
+}
+
+// plannedConsent takes an unknown switch for consent, since Terraform plans again once it is known.
+func plannedConsent(base *Base) impact.Consent {
 	consent := consentIn(base)
 	consent.DataLoss = consent.DataLoss || base.AllowDataLoss.IsUnknown()
 	if base.PowerOff.IsUnknown() {
@@ -69,40 +48,77 @@ func writeConsent(base *Base) impact.Consent {
 }
 
 // gateWrite lets a create or update pass, or refuses it. It is also the gate of
-// the last update of an adopted object, which is a destroy.
-func (r *managed[M]) gateWrite(ctx context.Context, change *Change[M]) error {
-	harm, err := r.writeImpact(ctx, change)
+// the last update of a shared object, which is a destroy.
+func (op *operation) gateWrite(ctx context.Context) error {
+	if err := op.checkGaps(); err != nil {
+		return err
+	}
+	harm, err := op.writeImpact(ctx)
 	if err != nil {
 		return err
 	}
-	if change.leaving {
-		return r.passDestroy(ctx, change, harm)
+	if op.leaving {
+		return op.passDestroy(ctx, harm)
 	}
-	verdict := impact.JudgeWrite(harm, change.Consent)
-	if change.planning && len(verdict.Refused) == 0 {
-		change.showImpact(verdict, change.memory.Data)
+	if err := op.passWrite(ctx, harm, op.Consent, op.memory.Data); err != nil || op.Planning {
+		return err
 	}
-	return pass(ctx, refuseWrite(verdict.Refused, change.memory.Data))
+	op.resumeTurn(ctx)
+	for _, item := range harm {
+		if item.Server != "" && !op.Turn.Held() {
+			return errNeedsTurn
+		}
+		if item.Server != "" {
+			op.Turn.Interrupt(ctx, item.Server)
+		}
+	}
+	return nil
 }
 
-func pass(ctx context.Context, refusal error) error {
-	if refusal == nil {
+// resumeTurn gives a create the turn in which its predecessor was deleted, if there is one.
+func (op *operation) resumeTurn(ctx context.Context) {
+	if op.Prior != nil {
+		return
+	}
+	var uris []string
+	for _, target := range op.Targets {
+		uris = append(uris, target.String("uri"))
+	}
+	if op.Turn.Resume(op.TypeName()+" "+op.plannedName(), uris) {
+		// The delete passed the gate with this stop, and the turn must be able to end.
 		client.OpenGate(ctx)
 	}
-	return refusal
 }
 
-func (r *managed[M]) writeImpact(ctx context.Context, change *Change[M]) (impact.Impact, error) {
-	if r.Harm.OfWrite == nil {
-		return nil, nil
+// passWrite judges harm, shows it in a plan, and opens the gate unless any is refused.
+func (c Call) passWrite(ctx context.Context, harm impact.Impact, consent impact.Consent, held []impact.Datum) error {
+	verdict := impact.JudgeWrite(harm, consent)
+	if len(verdict.Refused) > 0 {
+		return refuseWrite(verdict.Refused, held)
 	}
-	harm, err := r.Harm.OfWrite(ctx, change)
-	unknown := r.mapper.Unknowns(change.Declared, r.Harm.Inputs...)
-	if err != nil || change.Creating() || len(unknown) == 0 || len(harm.Of(impact.DataLoss)) > 0 {
-		return harm, err
+	if c.Planning {
+		c.showImpact(verdict, held)
+	} else {
+		client.OpenGate(ctx)
 	}
-	if r.Harm.Data != nil {
-		if data, err := r.Harm.Data(change.Before); err != nil || len(data) == 0 {
+	return nil
+}
+
+func (op *operation) writeImpact(ctx context.Context) (harm impact.Impact, err error) {
+	if op.Harm.OfWrite != nil {
+		if harm, err = op.Harm.OfWrite(ctx, op.Input, op.request); err != nil {
+			return nil, err
+		}
+	}
+	for _, order := range op.request.Orders {
+		harm = append(harm, order.Impact...)
+	}
+	unknown := op.mapper.Unknowns(op.declared, op.Harm.Inputs...)
+	if op.Creating() || len(unknown) == 0 || len(harm.Of(impact.DataLoss)) > 0 {
+		return harm, nil
+	}
+	if op.Harm.Data != nil {
+		if data, err := op.Harm.Data(op.Before); err != nil || len(data) == 0 {
 			return harm, err
 		}
 	}
@@ -110,18 +126,115 @@ func (r *managed[M]) writeImpact(ctx context.Context, change *Change[M]) (impact
 	return append(harm, impact.Item{Kind: impact.DataLoss, What: "the data that it holds", Why: why, Unsure: true}), nil
 }
 
-// recordData notes what Terraform left on the object.
-func (r *managed[M]) recordData(doc jsondoc.Object, m *memory) {
-	m.Data, m.DataIsPartial = nil, false
-	if r.Harm.Data == nil {
-		return
+// gateDestroy lets a delete pass, or refuses it.
+func (op *operation) gateDestroy(ctx context.Context) error {
+	harm, err := op.destroyImpact(ctx)
+	if err != nil {
+		return err
 	}
-	if data, err := r.Harm.Data(doc); err == nil {
-		m.Data = data
-	}
+	return op.passDestroy(ctx, harm)
 }
 
-// IsForeign reports whether the object is known to have got something since the last apply or import.
-func (c *Change[M]) IsForeign(datum impact.Datum) bool {
-	return c.memory.Data != nil && !c.memory.DataIsPartial && !slices.Contains(c.memory.Data, datum)
+func (op *operation) destroyImpact(ctx context.Context) (impact.Impact, error) {
+	if op.Store.CheckDelete != nil {
+		if err := op.Store.CheckDelete(ctx, op.Input); err != nil {
+			return nil, err
+		}
+	}
+	if op.Harm.OfDestroy == nil {
+		return nil, nil
+	}
+	harm, err := op.Harm.OfDestroy(ctx, op.Input)
+	if err != nil {
+		return nil, fmt.Errorf("what it would harm cannot be checked: %w", err)
+	}
+	return harm, nil
+}
+
+func (op *operation) passDestroy(ctx context.Context, harm impact.Impact) error {
+	verdict, err := op.judgeDestroy(ctx, harm)
+	if err != nil {
+		return err
+	}
+	if len(verdict.Refused) > 0 {
+		return op.refuseDestroy(verdict.Refused)
+	}
+	if err := op.checkSuccession(ctx); err != nil {
+		return err
+	}
+	if planned := op.memory.Destroy; planned.Replaces && !planned.Judged {
+		// Terraform drops the warnings of the plan for -replace.
+		op.showDestroy(verdict)
+	}
+	client.OpenGate(ctx)
+	return nil
+}
+
+// judgeDestroy also sets op.Consent.
+func (op *operation) judgeDestroy(ctx context.Context, harm impact.Impact) (impact.Verdict, error) {
+	op.Consent = op.destroyConsent()
+	exempt, err := op.neverInService(ctx, harm)
+	if err == nil && !exempt {
+		err = op.checkProtection()
+	}
+	consent := op.Consent
+	consent.DataLoss = consent.DataLoss || exempt
+	return impact.JudgeDestroy(harm, consent), err
+}
+
+func (op *operation) checkProtection() error {
+	if baseOf(op.Prior).DeletionProtection.ValueBool() {
+		return errProtected
+	}
+	return nil
+}
+
+// destroyConsent is in state for a destroy, and in the plan for a replacement.
+func (op *operation) destroyConsent() impact.Consent {
+	planned := op.memory.Destroy
+	consent := consentIn(baseOf(op.Prior))
+	if planned.Replaces {
+		consent = planned.Consent
+	}
+	names := []string{op.Kind.Name(op.Before), op.URI}
+	if priorIsSuccessor := planned.Replaces && op.Planning && !planned.Judged; !priorIsSuccessor {
+		names = append(names, op.NameIn(op.Prior).ValueString())
+	}
+	consent.Destroy = planned.Destroy || op.Run.allowsDestroy(names...)
+	return consent
+}
+
+// neverInService reports whether the object is what a failed create left, and
+// nothing shows that it has been used since. Its data then needs no consent.
+func (op *operation) neverInService(ctx context.Context, harm impact.Impact) (bool, error) {
+	leftByFailure := op.memory.CreateFailed
+	if op.memory.Destroy.Replaces {
+		leftByFailure = op.memory.URI == "" // It is tainted.
+	}
+	onlyData := len(harm) == len(harm.Of(impact.DataLoss))
+	if !leftByFailure || !onlyData || op.shared() || op.Before.String("taskUri") == "" {
+		return false, nil
+	}
+	if op.Harm.InService != nil {
+		if inService, err := op.Harm.InService(ctx, op.Input); err != nil || inService {
+			return false, err
+		}
+	}
+	// A task that cannot be read is not known to have failed.
+	task, _ := op.Client.Get(ctx, op.Before.String("taskUri"))
+	return task.String("name") == "Create" && op.lastTaskError(ctx, op.Before) != nil, nil
+}
+
+// ConsentByName is for cut-offs that no edit of an object asks for. Like a destroy,
+// they need its name in ov_allow_destroy. Advice says how to avoid them.
+func (r *Run) ConsentByName(harm impact.Impact, object jsondoc.Object, advice string) impact.Impact {
+	name := object.String("name")
+	named := r.allowsDestroy(name, object.String("uri"))
+	return harm.With(func(item *impact.Item) {
+		item.Asked = item.Asked || named
+		if !item.Asked {
+			item.Instead = fmt.Sprintf("%s To go ahead all the same, put %q in the provider's ov_allow_destroy, or in %s, "+
+				"for both the plan and the apply", advice, name, EnvAllowDestroy)
+		}
+	})
 }

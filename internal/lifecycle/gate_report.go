@@ -108,12 +108,12 @@ func refuseWrite(refused impact.Impact, held []impact.Datum) error {
 	return errors.New(listRefused("this change", refused, held) + "Nothing was changed. " + advice)
 }
 
-func (r *managed[M]) refuseDestroy(change *Change[M], refused impact.Impact) error {
-	replaces := change.memory.Destroy.Replaces
+func (op *operation) refuseDestroy(refused impact.Impact) error {
+	replaces := op.memory.Destroy.Replaces
 	subject, keep := "destroying it", "If the resource has only a new address or key, add a moved block. "+
-		"To stop managing the "+r.Kind.Noun+" and keep it, add a removed block with destroy = false, or run \"terraform state rm\"."
+		"To stop managing the "+op.Kind.Noun+" and keep it, add a removed block with destroy = false, or run \"terraform state rm\"."
 	if replaces {
-		subject, keep = "replacing it", "To keep the "+r.Kind.Noun+", undo the change or, if it is tainted, run \"terraform untaint\"."
+		subject, keep = "replacing it", "To keep the "+op.Kind.Noun+", undo the change or, if it is tainted, run \"terraform untaint\"."
 	}
 	text := listRefused(subject, refused, nil) + "Nothing was changed. "
 	if i := slices.IndexFunc(refused, func(item impact.Item) bool { return item.Instead != "" }); i >= 0 {
@@ -122,21 +122,21 @@ func (r *managed[M]) refuseDestroy(change *Change[M], refused impact.Impact) err
 	text += keep + "\n\n"
 	cutsOff := len(refused.Of(impact.CutOff)) > 0
 	switch {
-	case change.Consent.PowerOff == impact.Never && len(refused.Of(impact.Stop)) > 0:
+	case op.Consent.PowerOff == impact.Never && len(refused.Of(impact.Stop)) > 0:
 		text += "power_off = \"never\" wins over any other consent. Shut the server down first, or apply power_off = \"graceful\".\n\n"
 		if len(refused.Of(impact.Stop)) == len(refused) {
 			return errors.New(strings.TrimSpace(text))
 		}
 	case cutsOff:
-		text += "Otherwise move what uses it to another " + r.Kind.Noun + " first. "
+		text += "Otherwise move what uses it to another " + op.Kind.Noun + " first. "
 	case replaces:
 		return errors.New(text + "If that is what you want, set " + strings.Join(switchesFor(refused), " and ") + " for this apply, and remove it afterwards")
 	}
-	name := cmp.Or(r.Kind.Name(change.Before), change.URI)
+	name := cmp.Or(op.Kind.Name(op.Before), op.URI)
 	if strings.ContainsAny(name, ";\n") || name == "*" {
-		name = change.URI
+		name = op.URI
 	}
-	names := strings.Join(append(slices.Clone(r.run.AllowDestroy), name), ";")
+	names := strings.Join(append(slices.Clone(op.Run.AllowDestroy), name), ";")
 	return fmt.Errorf("%sTo destroy it, name it in the provider's ov_allow_destroy or, for one run, put this before the command. "+
 		"Separate several names with semicolons:\n\n  %s='%s'", text, EnvAllowDestroy, strings.ReplaceAll(names, "'", `'\''`))
 }
@@ -148,4 +148,28 @@ func AdoptionAdvice(typeName, uri string) string {
 		"  moved {\n    from = %[1]s.<old name>\n    to   = %[1]s.<name of this resource>\n  }\n\n"+
 		"If it is in no state, as after a run that was killed, adopt it with:\n\n"+
 		"  import {\n    to = %[1]s.<name of this resource>\n    id = %[2]q\n  }", typeName, uri)
+}
+
+// showDestroy warns once, although a changed key plans both a destroy and a create of one name.
+func (op *operation) showDestroy(verdict impact.Verdict) {
+	if !op.Run.ledger.firstWarning(op.entry(op.URI)) {
+		return
+	}
+	op.showImpact(impact.Verdict{Allowed: verdict.Allowed}, nil)
+	if len(verdict.Unsure) > 0 {
+		advice := cmp.Or(verdict.Unsure[0].Instead, "To delete it all the same, name it in ov_allow_destroy")
+		op.warnOfHarm(impact.CutOff, describe(verdict.Unsure, nil)+"\n\nUnless these have stopped using it by then, "+
+			"the delete is refused, and nothing is cut off. "+advice+".")
+	}
+}
+
+// destroyVerb does not let the removal of a part read as that of the whole object.
+func (op *operation) destroyVerb() string {
+	switch {
+	case op.leaving:
+		return "destroy the " + op.TypeName() + " of"
+	case op.memory.Destroy.Replaces:
+		return "replace"
+	}
+	return "destroy"
 }

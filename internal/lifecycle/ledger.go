@@ -33,11 +33,11 @@ type ledgerRow struct {
 	imported, kept, destroyed, replaced, reported bool
 }
 
-func (e *engine[M]) entry(uri string) entry {
-	if clean, ok := e.Kind.URI(uri); ok {
+func (t *Type) entry(uri string) entry {
+	if clean, ok := t.Kind.URI(uri); ok {
 		uri = clean // State keeps an adopted object's URI as it was typed.
 	}
-	return entry{e.Name, uri, e.Adopts != nil, e.Harm.HoldsData}
+	return entry{t.Name, uri, t.shared(), t.Harm.HoldsData}
 }
 
 // note edits an entry's row, and fails if the plan now both keeps and deletes its object.
@@ -104,7 +104,14 @@ func (l *ledger) refreshed(e entry) *memory {
 	return l.row(e).refreshed
 }
 
-func (l *ledger) wasRefreshed(e entry) bool { return l.refreshed(e) != nil }
+// takesAlong notes objects that go with one that is destroyed.
+func (l *ledger) takesAlong(uris []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, uri := range uris {
+		l.row(entry{uri: uri}).replaced = uri != ""
+	}
+}
 
 // firstWarning is true once for each object that is deleted.
 func (l *ledger) firstWarning(e entry) bool {

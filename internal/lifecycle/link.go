@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"terraform-provider-oneview/internal/client"
@@ -26,29 +27,20 @@ func ScopeAssignments(uri string) string { return "/rest/scopes/resources" + uri
 
 var scopesLink = Link{Key: "@scopes", Noun: "scopes", URI: func(uri string, _ jsondoc.Object) string { return ScopeAssignments(uri) }}
 
-// links returns those that any of the models uses, or with no models, all.
-func (e *engine[M]) links(models ...*M) (links []Link) {
-	for _, link := range e.allLinks {
-		used := len(models) == 0
-		for _, model := range models {
-			used = used || e.mapper.Uses(model, link.Key)
-		}
-		if used {
-			links = append(links, link)
-		}
-	}
-	return links
+// linksOf returns those that a model uses.
+func (t *Type) linksOf(model Model) []Link {
+	return slices.DeleteFunc(slices.Clone(t.links), func(link Link) bool { return !t.mapper.Uses(model, link.Key) })
 }
 
 // join returns a shallow copy of doc with the linked documents in it.
-func (e *engine[M]) join(ctx context.Context, uri string, doc jsondoc.Object, links []Link) (jsondoc.Object, error) {
+func join(ctx context.Context, c *client.Client, uri string, doc jsondoc.Object, links []Link) (jsondoc.Object, error) {
 	joined := maps.Clone(doc)
 	for _, link := range links {
 		target := link.URI(uri, doc)
 		if target == "" {
 			continue
 		}
-		linked, err := e.client.GetShared(ctx, target)
+		linked, err := c.GetShared(ctx, target)
 		switch {
 		case errors.Is(err, client.ErrNotFound):
 			// It reads as missing. The object itself is not gone.
@@ -66,34 +58,34 @@ func dropLinks(doc jsondoc.Object) {
 }
 
 // writeLinks brings each linked document that is declared into line.
-func (e *engine[M]) writeLinks(ctx context.Context, change *Change[M]) error {
-	for _, link := range e.links(change.Declared) {
-		if err := e.retrying(ctx, change, func(ctx context.Context) error { return e.writeLink(ctx, change, link) }); err != nil {
+func (op *operation) writeLinks(ctx context.Context) error {
+	for _, link := range op.linksOf(op.Declared) {
+		if err := op.writeLink(ctx, link); err != nil {
 			return fmt.Errorf("its %s could not be set: %w", link.Noun, err)
 		}
 	}
 	return nil
 }
 
-func (e *engine[M]) writeLink(ctx context.Context, change *Change[M], link Link) error {
-	doc, err := e.client.Get(ctx, change.URI)
+func (op *operation) writeLink(ctx context.Context, link Link) error {
+	doc, err := op.Client.Get(ctx, op.URI)
 	if err != nil {
 		return err
 	}
-	target := link.URI(change.URI, doc)
+	target := link.URI(op.URI, doc)
 	if target == "" {
 		return errors.New("the appliance's reply does not say where that is kept")
 	}
-	before, err := e.client.Get(ctx, target)
+	before, err := op.Client.Get(ctx, target)
 	if err != nil {
 		return err
 	}
 	after := before.Clone()
-	if _, err := e.mapper.Overlay(jsondoc.Object{link.Key: after}, e.merge(change, nil)); err != nil || after.Equal(before) {
+	if _, err := op.mapper.Overlay(jsondoc.Object{link.Key: after}, op.merge(op.request.Doc, nil)); err != nil || after.Equal(before) {
 		return err
 	}
-	if err := change.checkSection(link.Key, before, after); err != nil {
+	if err := op.checkSection(link.Key, before, after); err != nil {
 		return err
 	}
-	return change.Write(ctx, client.Request{Method: http.MethodPut, URI: target, Body: after, ETag: before.String("eTag")})
+	return op.Write(ctx, client.Request{Method: http.MethodPut, URI: target, Body: after, ETag: before.String("eTag")})
 }

@@ -51,9 +51,6 @@ type memory struct {
 	Notes     Notes               `json:"notes,omitempty"`
 }
 
-// Notes is private state of a resource's own.
-type Notes map[string][]string
-
 type privateReader interface {
 	GetKey(context.Context, string) ([]byte, diag.Diagnostics)
 }
@@ -97,3 +94,16 @@ func (m *memory) ownership(state *Base, inherits bool) mapper.Ownership {
 
 // takenOver is true from an import or a takeover until the first update.
 func (m *memory) takenOver() bool { return m.Imported || m.FromLegacy }
+
+// wirePrivate is private state as Terraform holds it.
+type wirePrivate []byte
+
+func (w wirePrivate) GetKey(_ context.Context, key string) (_ []byte, diags diag.Diagnostics) {
+	var keys map[string][]byte
+	if len(w) > 0 {
+		if err := json.Unmarshal(w, &keys); err != nil {
+			diags.AddError("Cannot read the resource's private state", err.Error())
+		}
+	}
+	return keys[key], diags
+}

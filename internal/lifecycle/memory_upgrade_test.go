@@ -47,7 +47,7 @@ func TestOldContentsBecomeTheDataOfTheSameProfile(t *testing.T) {
 		t.Errorf("the memory is %+v:\n%s", m, diff)
 	}
 	permanent := impact.Datum{Type: impact.VolumeDatum, URI: "/rest/storage-volumes/2"}
-	if (&Change[Base]{memory: m}).IsForeign(permanent) {
+	if (Change{op: &operation{memory: m}}).IsForeign(permanent) {
 		t.Error("a volume that the old form left out is blamed on others")
 	}
 }

@@ -4,107 +4,55 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/mapper"
 )
 
-// ModifyPlan replaces the Framework's plan, which matches elements by index and
-// would hand a removed connection's MAC address to its neighbour.
-func (r *managed[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	diags := &resp.Diagnostics
-	config, prior, m := r.load(ctx, req.Config.Raw, diags), r.load(ctx, req.State.Raw, diags), recall(ctx, req.Private, diags)
-	if diags.HasError() {
-		return
+// Unchanged reports whether a plan is the state, without the Framework and the appliance.
+func (t *Type) Unchanged(ctx context.Context, run *Run, rawConfig, rawState tftypes.Value, private []byte) bool {
+	var diags diag.Diagnostics
+	config, prior := t.Load(ctx, rawConfig, &diags), t.Load(ctx, rawState, &diags)
+	m := recall(ctx, wirePrivate(private), &diags)
+	if config == nil || prior == nil || len(diags) > 0 || t.plan(config, prior, m).Changed {
+		return false
 	}
-	change := r.newChange(r.reporter(diags, config, prior), prior, m)
-	change.planning = true
-	verb, err := "", error(nil)
-	if config == nil {
-		err = r.planDestroy(ctx, change)
-		verb = r.destroyVerb(change)
-	} else {
-		verb, err = r.planWrite(ctx, change, config, resp)
-	}
-	if err != nil {
-		change.fail(verb, err)
-	}
-	if m.Destroy != (plannedDestroy{}) {
-		m.store(ctx, resp.Private, diags)
-	}
+	return run == nil || run.ledger.keeps(t.entry(baseOf(prior).URI.ValueString())) == nil
 }
 
-// planWrite plans a create, update or replacement, and returns which it is.
-func (r *managed[M]) planWrite(ctx context.Context, change *Change[M], config *M, resp *resource.ModifyPlanResponse) (verb string, _ error) {
-	prior, m := change.Prior, change.memory
-	planned := r.plan(config, prior, m)
-	if !planned.Changed { // Unchanged answers most of these before they get here.
-		planned.Model = prior
-	}
-	r.encode(ctx, planned.Model, &resp.Plan.Raw, change.diags)
-	change.Plan, change.Declared = planned.Model, r.mapper.Declared(planned.Model, config)
-	change.Consent = writeConsent(baseOf(config))
-	if r.run != nil {
-		r.run.ledger.plans(r.Kind, r.plannedName(change))
-		if err := r.run.ledger.keeps(r.entry(change.URI)); err != nil {
-			return "update", err
-		}
-	}
-	replace := r.replacements(planned.Replace, change.URI, config, prior)
-	switch {
-	case !planned.Changed:
-		return "", nil
-	case prior == nil:
-		return change.verb(), r.planCreate(ctx, change, nil)
-	case len(replace) == 0 && len(planned.Fixed) > 0:
-		return "update", fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
-			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(planned.Fixed))
-	case len(replace) == 0:
-		r.recordFoundOrders(change)
-		return "update", r.review(ctx, change)
-	case r.run != nil && !r.run.ledger.wasRefreshed(r.entry(change.URI)):
-		return "update", errUnplanned(replace)
-	}
-	for _, name := range replace {
-		resp.RequiresReplace.Append(path.Root(name))
-	}
-	// The create is judged here too, because Terraform drops the warnings of its own call.
-	m.URI, m.Protected = change.URI, baseOf(prior).DeletionProtection.ValueBool()
-	successor := r.newChange(change.Reporter, nil, m)
-	successor.planning, successor.Consent = true, change.Consent
-	successor.Plan = r.plan(config, nil, m).Model
-	successor.Declared = r.mapper.Declared(successor.Plan, config)
-	if err := r.planCreate(ctx, successor, prior); err != nil {
-		// Terraform shows no difference for a resource whose plan fails.
-		return "replace", fmt.Errorf("only a replacement can change %s.\n\n%w", strings.Join(replace, " and "), err)
-	}
-	return "replace", nil
-}
-
-func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
-	for _, reference := range r.References {
-		if prior != nil {
-			reference.keepSpelling(config, prior, m)
-		}
-	}
+// plan works out the planned state. It does not ask the appliance.
+func (t *Type) plan(config, prior Model, m *memory) mapper.Planned[Model] {
 	var replace []string
-	if r.Compare != nil && prior != nil {
-		replace = r.Compare(config, prior)
+	if prior != nil {
+		config = t.mapper.Copy(config)
+		for _, r := range t.References {
+			t.keepSpelling(r, config, prior, m.Referents[r.Argument])
+		}
+		if t.Compare != nil {
+			config, replace = t.Compare(config, prior)
+		}
 	}
-	paths, known := r.mapper.Paths(config)
+	paths, known := t.mapper.Paths(config)
 	// Ownership must be recorded once, or a later removal would not be carried out.
-	unrecorded := r.mapper.HasElements() && len(paths) > 0 && len(baseOf(prior).ManagedBlocks.Elements()) == 0
-	planned := r.mapper.Plan(config, prior, unrecorded)
-	planned.Replace = append(planned.Replace, replace...)
+	unrecorded := t.mapper.HasElements() && len(paths) > 0 && len(baseOf(prior).ManagedBlocks.Elements()) == 0
+	planned := t.mapper.Plan(config, prior, unrecorded)
+	for _, argument := range replace {
+		// Even one that is never sent is planned as it is configured.
+		if value := t.mapper.Value(config, argument); value != nil && !value.IsNull() && !value.Equal(t.mapper.Value(prior, argument)) {
+			t.mapper.Set(planned.Model, argument, value)
+			planned.Changed = true
+		}
+	}
+	planned.Replace, planned.Config = append(planned.Replace, replace...), config
 
-	r.matchIDToName(planned.Model)
+	t.matchIDToName(planned.Model)
 	base := baseOf(planned.Model)
-	if base.ManagedBlocks = mapper.StringSet(paths); !known {
+	base.ManagedBlocks = mapper.StringSet(paths)
+	if !known {
 		base.ManagedBlocks = types.SetUnknown(types.StringType)
 	}
 	if baseOf(config).ScopeURIs.IsNull() && prior == nil {
@@ -113,81 +61,168 @@ func (r *managed[M]) plan(config, prior *M, m *memory) mapper.Planned[M] {
 	return planned
 }
 
-// review shows what a create or update would do, or refuses it.
-func (r *managed[M]) review(ctx context.Context, change *Change[M]) error {
-	if ready, err := r.rehearse(ctx, change); !ready {
-		return err
+// startPlan gives the operation its plan.
+func (op *operation) startPlan(config Model) mapper.Planned[Model] {
+	planned := op.plan(config, op.Prior, op.memory)
+	op.Plan = planned.Model
+	if !planned.Changed {
+		op.Plan = op.Prior
 	}
-	return r.gateWrite(ctx, change)
+	op.declared = op.mapper.Declared(op.Plan, planned.Config)
+	op.Declared, op.Secrets = op.declared, op.Plan
+	op.Planning, op.Consent = true, plannedConsent(baseOf(config))
+	return planned
 }
 
-// rehearse builds the document that an apply would send, from the live one. It
-// reports whether there is one to judge.
-func (r *managed[M]) rehearse(ctx context.Context, change *Change[M]) (ready bool, err error) {
-	if change.Prior == nil && r.Adopts != nil {
-		change.URI, err = r.adoptee(ctx, change)
-		if change.URI == "" {
+// planWrite plans and judges a create, update or replacement. It returns the
+// arguments that force a replacement.
+func (op *operation) planWrite(ctx context.Context, config Model) (replace []string) {
+	planned := op.startPlan(config)
+	if op.Run != nil {
+		op.Run.ledger.plans(op.Kind, op.plannedName())
+		if err := op.Run.ledger.keeps(op.entry(op.URI)); err != nil {
+			op.Fail("update", err)
+			return nil
+		}
+	}
+	replace = op.replacements(planned.Replace, config)
+	switch {
+	case !planned.Changed:
+		return nil
+	case op.Prior == nil && op.memory.URI == "":
+		op.Fail("create", op.planCreate(ctx, nil))
+	case op.Prior == nil:
+		op.Fail("replace", op.planCreate(ctx, nil))
+	case len(replace) == 0 && len(planned.Fixed) > 0:
+		op.Fail("update", fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
+			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(planned.Fixed)))
+	case len(replace) == 0:
+		op.Fail("update", op.review(ctx))
+	case op.Run != nil && op.Run.ledger.refreshed(op.entry(op.URI)) == nil:
+		op.Fail("update", errUnplanned(replace))
+	default:
+		op.Fail("replace", op.planReplacement(ctx, config, replace))
+	}
+	return replace
+}
+
+// review shows what a create or update would do, or refuses it.
+func (op *operation) review(ctx context.Context) error {
+	if ready, err := op.rehearse(ctx); !ready {
+		return err
+	}
+	harm, err := op.writeImpact(ctx)
+	if err != nil {
+		return err
+	}
+	return op.passWrite(ctx, harm, op.Consent, op.memory.Data)
+}
+
+// rehearse reads and builds as an apply would. It reports whether there is a request to judge.
+func (op *operation) rehearse(ctx context.Context) (ready bool, err error) {
+	if op.Run == nil {
+		return false, nil
+	}
+	if op.Prior == nil {
+		err := op.adopt(ctx)
+		if isUnmatched(err) || errors.Is(err, ErrNotKnownYet) {
+			return false, nil // The same apply may yet make it.
+		}
+		nothingToSay := op.Build.Review == nil && op.Harm.OfWrite == nil && op.Orders == nil && !op.replacing
+		if err != nil || (op.URI == "" && nothingToSay) {
 			return false, err
 		}
 	}
-	needless := change.URI == "" && r.Review == nil && r.Harm.OfWrite == nil && !change.replacing
-	if r.client == nil || needless {
-		return false, nil
+	if err = op.read(ctx); err == nil {
+		err = op.build(ctx)
 	}
-	switch err := r.prepare(ctx, change); {
-	case errors.Is(err, errGone):
+	switch {
+	case errors.Is(err, ErrGone):
 		return false, nil
 	case err != nil:
 		return false, err
+	case len(op.surelySent(op.Gaps())) > 0:
+		return false, nil // The refresh has warned, and there is nothing to compare with.
 	}
-	if len(r.surelySent(change.Vanished())) > 0 {
-		return false, nil // the refresh has warned, and there is nothing to compare with
+	op.warnOfOutcome()
+	if op.Build.Review != nil {
+		err = op.Build.Review(ctx, op.Input, op.request, op.diags)
 	}
-	if change.Writes() {
-		warnOfGaps(change.Reporter, change.Vanished())
-	}
-	change.warnOfOutcome()
-	if r.Review == nil {
-		return true, nil
-	}
-	err = r.Review(ctx, change, change.diags)
-	return err == nil && !change.diags.HasError(), err
+	return err == nil && !op.diags.HasError(), err
 }
 
-// adoptee returns the URI of what a create would adopt, or "" if that is not known.
-func (r *managed[M]) adoptee(ctx context.Context, change *Change[M]) (string, error) {
-	uri, name := r.Adopts(change.Plan), r.plannedName(change)
-	if uri != "" || name == "" || r.client == nil {
-		return uri, nil
+func (op *operation) warnOfOutcome() {
+	if op.Writes(op.request) {
+		warnOfGaps(op.Reporter, op.Gaps())
 	}
-	doc, err := r.client.FindShared(ctx, r.Kind, name)
-	if _, unmatched := errors.AsType[*client.LookupError](err); unmatched || errors.Is(err, client.ErrNotFound) {
-		return "", nil // The same apply may yet make it.
-	}
-	return doc.String("uri"), err
-}
-
-func (c *Change[M]) warnOfOutcome() {
 	warn := func(paths []string, summary, detail string) {
 		if len(paths) > 0 {
-			c.Warn(summary, Bullets(paths)+"\n\n"+detail)
+			op.Warn(summary, Bullets(paths)+"\n\n"+detail)
 		}
 	}
-	warn(c.Outcome.Left, "removed blocks stay on the appliance",
+	outcome := op.request.Outcome
+	warn(outcome.Left, "removed blocks stay on the appliance",
 		"Terraform stops managing these, and does not change them. To turn a section off, declare it with the values that you want.")
-	warn(c.Outcome.Unsent, "a change has no effect on what exists",
+	warn(outcome.Unsent, "a change has no effect on what exists",
 		"These only say how to create something, and it has been created. The new values are recorded, and not sent.")
-	warn(c.Outcome.Withheld, "a one-off order is not sent",
+	warn(outcome.Withheld, "a one-off order is not sent",
 		"These blocks were configured before Terraform managed them, or by an apply that was cut short, so the order is only recorded. To carry it out, apply false and then true.")
+	op.warnOfWithheldOrders()
 }
 
-// attributePath leads to the block in which an element's path starts.
-func attributePath(element string) path.Path {
-	block, _, _ := strings.Cut(element, "[")
-	names := strings.Split(block, ".")
-	where := path.Root(names[0])
-	for _, name := range names[1:] {
-		where = where.AtListIndex(0).AtName(name)
+// planDestroy judges a resource that has left the configuration.
+func (op *operation) planDestroy(ctx context.Context) error {
+	op.memory.Destroy = plannedDestroy{}
+	if op.Run == nil {
+		return op.checkProtection()
 	}
-	return where
+	verdict, err := op.rehearseDestroy(ctx)
+	if err != nil {
+		return err
+	}
+	if refused := verdict.Refused; len(refused) > len(refused.Of(impact.CutOff)) {
+		return op.refuseDestroy(refused)
+	}
+	// The same apply may first take away what uses the object. The delete looks again.
+	verdict.Refused, verdict.Unsure = nil, verdict.Refused
+	op.memory.Destroy.Destroy = op.Consent.Destroy
+	op.showDestroy(verdict)
+	return nil
+}
+
+// rehearseDestroy gives the verdict that the delete would get now.
+func (op *operation) rehearseDestroy(ctx context.Context) (impact.Verdict, error) {
+	if !op.leave() && op.shared() {
+		return impact.Verdict{}, op.checkProtection()
+	}
+	if err := op.Run.ledger.destroys(op.entry(op.URI), op.memory.Destroy.Replaces); err != nil {
+		return impact.Verdict{}, err
+	}
+	harm, err := op.rehearsedDestroyImpact(ctx)
+	if errors.Is(err, ErrGone) {
+		return impact.Verdict{}, nil
+	}
+	if err != nil {
+		return impact.Verdict{}, err
+	}
+	return op.judgeDestroy(ctx, harm)
+}
+
+func (op *operation) rehearsedDestroyImpact(ctx context.Context) (impact.Impact, error) {
+	if !op.leaving && op.Harm.OfDestroy == nil && op.Store.CheckDelete == nil {
+		return nil, nil
+	}
+	if err := op.read(ctx); err != nil {
+		return nil, fmt.Errorf("what it would harm cannot be checked: %w", err)
+	}
+	if op.Harm.Parts != nil {
+		op.Run.ledger.takesAlong(op.Harm.Parts(op.Before))
+	}
+	if !op.leaving {
+		return op.destroyImpact(ctx)
+	}
+	if err := op.build(ctx); err != nil {
+		return nil, err
+	}
+	return op.writeImpact(ctx)
 }

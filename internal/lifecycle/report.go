@@ -38,6 +38,7 @@ type Reporter struct {
 	noun, name string
 	diags      *diag.Diagnostics
 	client     *client.Client
+	progress   func(message string)
 }
 
 // Subject is the object's kind and name, such as: server profile "db-01".
@@ -51,15 +52,19 @@ var warning sync.Mutex
 func (r Reporter) Warn(summary, detail string) {
 	warning.Lock()
 	defer warning.Unlock()
-	r.diags.AddWarning(sentence(r.Subject())+": "+summary, r.redact(detail))
+	r.diags.AddWarning(sentence(r.Subject())+": "+summary, r.Redact(detail))
 }
 
-func (r Reporter) fail(verb string, err error) {
-	r.failAs(fmt.Sprintf("Cannot %s %s", verb, r.Subject()), err)
+// Fail reports an error, if there is one.
+func (r Reporter) Fail(verb string, err error) {
+	if err != nil {
+		r.FailAs(fmt.Sprintf("Cannot %s %s", verb, r.Subject()), err)
+	}
 }
 
-func (r Reporter) failAs(summary string, err error) {
-	detail := paragraphs(r.redact(err.Error()))
+// FailAs reports an error under a summary of its own.
+func (r Reporter) FailAs(summary string, err error) {
+	detail := paragraphs(r.Redact(err.Error()))
 	if errors.Is(err, context.DeadlineExceeded) {
 		detail += "\n\nThe time limit ran out. If the appliance needs longer, raise it in the timeouts block."
 	}
@@ -70,7 +75,15 @@ func (r Reporter) failAs(summary string, err error) {
 	r.diags.AddError(summary, detail)
 }
 
-func (r Reporter) redact(text string) string {
+// Progress tells the user of an action what is happening.
+func (r Reporter) Progress(message string) {
+	if r.progress != nil {
+		r.progress(r.Redact(message))
+	}
+}
+
+// Redact masks the secrets in a text.
+func (r Reporter) Redact(text string) string {
 	if r.client == nil {
 		return text
 	}

@@ -1,12 +1,17 @@
 package lifecycle
 
 import (
+	"context"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/clock"
 	"terraform-provider-oneview/internal/power"
 )
 
@@ -17,6 +22,8 @@ type Run struct {
 	Turns  *power.Turns
 	// AllowDestroy is ov_allow_destroy.
 	AllowDestroy []string
+	// Strict, which tests set, has the engine check that no step changes its input.
+	Strict bool
 
 	ledger ledger
 	shared sync.Map
@@ -36,11 +43,6 @@ func (r *Run) anyDestroyed(uris []string) bool {
 	return r != nil && slices.ContainsFunc(uris, r.ledger.isDestroyed)
 }
 
-// Power switches servers for a change.
-func (c *Change[M]) Power() power.Operator {
-	return power.Operator{Client: c.Client, Turns: c.Run.Turns, Submit: c.Submit}
-}
-
 // Shared returns the run's one T, which starts as the zero value.
 func Shared[T any](run *Run) *T {
 	value, _ := run.shared.LoadOrStore(reflect.TypeFor[T](), new(T))
@@ -48,9 +50,34 @@ func Shared[T any](run *Run) *T {
 	return shared
 }
 
-// configure takes the provider's data, which is nil while its configuration is unknown.
-func (e *engine[M]) configure(providerData any) {
-	if run, ok := providerData.(*Run); ok {
-		e.run, e.client = run, run.Client
+// Configured is the part of a Framework type that holds the provider's data.
+type Configured struct{ Run *Run }
+
+// Take leaves Run nil while the provider's configuration is unknown.
+func (c *Configured) Take(providerData any) { c.Run, _ = providerData.(*Run) }
+
+type timeoutGetter func(context.Context, time.Duration) (time.Duration, diag.Diagnostics)
+
+// begin gives an operation its time limit and its gate.
+func begin(
+	ctx context.Context, run *Run, configured timeoutGetter, byDefault time.Duration, diags *diag.Diagnostics,
+) (_ context.Context, done func()) {
+	limit, problems := configured(ctx, byDefault)
+	diags.Append(problems...)
+	ctx, cancel := clock.WithLimit(client.WithGate(ctx), limit)
+	finished := run.Turns.Working()
+	return ctx, func() {
+		finished()
+		cancel()
 	}
+}
+
+// afterwards is for finding out what an operation did, even once it has been
+// interrupted or has run out of time.
+func afterwards(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := 2 * time.Minute
+	if ctx.Err() != nil {
+		limit = 10 * time.Second
+	}
+	return context.WithTimeout(context.WithoutCancel(ctx), limit)
 }

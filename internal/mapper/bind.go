@@ -19,13 +19,14 @@ import (
 // Mapper is a model type bound to a schema. It is safe for concurrent use.
 type Mapper[M any] struct {
 	root   *object
-	fields []placed
+	fields []placed // those that have JSON of their own
 }
 
 // object is the root of a model, or the content of one of its blocks.
 type object struct {
 	goType  reflect.Type
 	rawType tftypes.Object
+	fields  []*field // the leaves, and then the blocks
 	leaves  []*field
 	blocks  []*field
 	keys    []*field
@@ -34,14 +35,21 @@ type object struct {
 // Bind indexes M for a schema. It fails if an attribute has no field, if their
 // types disagree or if a tag is malformed.
 func Bind[M any](s schema.Schema) (*Mapper[M], error) {
-	root, err := bindObject(reflect.TypeFor[M](), s.Attributes, s.Blocks, "")
+	return BindType[M](reflect.TypeFor[M]().Elem(), s)
+}
+
+// BindType is [Bind] for an M that is an interface, which a pointer to the model implements.
+func BindType[M any](model reflect.Type, s schema.Schema) (*Mapper[M], error) {
+	root, err := bindObject(model, schema.NestedBlockObject{Attributes: s.Attributes, Blocks: s.Blocks}, "")
 	if err != nil {
 		return nil, err
 	}
-	return &Mapper[M]{root: root, fields: root.placedFields(rootPlace, true)}, nil
+	fields := slices.DeleteFunc(root.placedFields(rootPlace, true, false), placed.lacksJSON)
+	return &Mapper[M]{root: root, fields: fields}, nil
 }
 
-func bindObject(model reflect.Type, attributes map[string]schema.Attribute, blocks map[string]schema.Block, jsonPath string) (*object, error) {
+func bindObject(model reflect.Type, content schema.NestedBlockObject, jsonPath string) (*object, error) {
+	attributes, blocks := content.Attributes, content.Blocks
 	o := &object{goType: model, rawType: tftypes.Object{AttributeTypes: map[string]tftypes.Type{}}}
 	for _, member := range reflect.VisibleFields(model) {
 		name := member.Tag.Get("tfsdk")
@@ -52,9 +60,10 @@ func bindObject(model reflect.Type, attributes map[string]schema.Attribute, bloc
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		f.twinned = f.secret && attributes[name+VersionSuffix] != nil
+		f.hasWriteOnly = f.secret && attributes[name+VersionSuffix] != nil
 		o.add(f)
 	}
+	o.fields = slices.Concat(o.leaves, o.blocks)
 	return o, errors.Join(unbound(o, attributes), unbound(o, blocks), o.linkSiblings())
 }
 
@@ -65,8 +74,9 @@ func (o *object) add(f *field) {
 		return
 	}
 	o.leaves = append(o.leaves, f)
-	if f.twinned {
-		o.rawType.AttributeTypes[f.name+WriteOnlySuffix], o.rawType.AttributeTypes[f.name+VersionSuffix] = tftypes.String, tftypes.Number
+	if f.hasWriteOnly {
+		o.rawType.AttributeTypes[f.name+WriteOnlySuffix] = tftypes.String
+		o.rawType.AttributeTypes[f.name+VersionSuffix] = tftypes.Number
 	}
 	if f.key {
 		o.keys = append(o.keys, f)
@@ -88,26 +98,27 @@ func (o *object) linkSiblings() error {
 	for _, f := range o.leaves {
 		for _, word := range slices.Concat(f.follows, f.unlessWords) {
 			name, _, _ := strings.Cut(word, ":")
-			if !slices.ContainsFunc(reflect.VisibleFields(o.goType), func(m reflect.StructField) bool { return m.Tag.Get("tfsdk") == name }) {
+			isNamed := func(member reflect.StructField) bool { return member.Tag.Get("tfsdk") == name }
+			if !slices.ContainsFunc(reflect.VisibleFields(o.goType), isNamed) {
 				return fmt.Errorf("%s: the tag names %s, which is not in %s", f.name, name, o.goType)
 			}
 		}
 		for _, word := range f.unlessWords {
 			name, value, _ := strings.Cut(word, ":")
-			if i := slices.IndexFunc(o.leaves, func(sibling *field) bool { return sibling.name == name }); i >= 0 {
-				f.unless = append(f.unless, condition{o.leaves[i], value})
+			if sibling := o.field(name); sibling != nil && sibling.element == nil {
+				f.unless = append(f.unless, condition{sibling, value})
 			}
 		}
 	}
 	return nil
 }
 
-func bindField(member reflect.StructField, attribute schema.Attribute, block schema.Block, parentPath string) (*field, error) {
+func bindField(member reflect.StructField, attribute schema.Attribute, block schema.Block, at string) (*field, error) {
 	f := &field{name: member.Tag.Get("tfsdk"), index: member.Index, goType: member.Type}
 	if err := f.parseTag(member.Tag.Get("ov")); err != nil {
 		return nil, err
 	}
-	f.absolute = f.path.Under(parentPath)
+	f.absolute = f.path.Under(at)
 	f.shape = jsondoc.Shape(f.absolute)
 	switch block := block.(type) {
 	case nil:
@@ -129,18 +140,25 @@ func bindField(member reflect.StructField, attribute schema.Attribute, block sch
 	}
 }
 
-func (f *field) bindLeaf(attrType attr.Type) error {
+func (f *field) bindLeaf(attrType attr.Type) (err error) {
 	ctx := context.Background()
 	f.attrType, f.rawType = attrType, attrType.TerraformType(ctx)
-	f.converted = f.goType == reflect.TypeFor[types.String]() && (attrType.Equal(types.Int64Type) || attrType.Equal(types.BoolType))
+	isNumberOrBool := attrType.Equal(types.Int64Type) || attrType.Equal(types.BoolType)
+	f.converted = isNumberOrBool && f.goType == reflect.TypeFor[types.String]()
 	if f.converted {
 		f.attrType = types.StringType
 	}
+	scalar := f.attrType
+	if collection, ok := attrType.(attr.TypeWithElementType); ok {
+		scalar = collection.ElementType()
+	}
+	f.jsonNumber = f.jsonNumber || scalar.Equal(types.Int64Type)
+	f.jsonBool = f.jsonBool || f.attrType.Equal(types.BoolType)
 	if want := reflect.TypeOf(f.attrType.ValueType(ctx)); want != f.goType {
 		return fmt.Errorf("the schema has %s where the model has %s", want, f.goType)
 	}
-	var err error
-	f.unknown, err = f.attrType.ValueFromTerraform(ctx, tftypes.NewValue(f.attrType.TerraformType(ctx), tftypes.UnknownValue))
+	unknown := tftypes.NewValue(f.attrType.TerraformType(ctx), tftypes.UnknownValue)
+	f.unknown, err = f.attrType.ValueFromTerraform(ctx, unknown)
 	f.null, _ = reflect.Zero(f.goType).Interface().(attr.Value)
 	return err
 }
@@ -152,7 +170,7 @@ func (f *field) bindBlock(nested schema.NestedBlockObject) (err error) {
 	}
 	var element reflect.Type
 	element, f.single = holder.shape()
-	if f.element, err = bindObject(element, nested.Attributes, nested.Blocks, f.absolute); err != nil {
+	if f.element, err = bindObject(element, nested, f.absolute); err != nil {
 		return err
 	}
 	f.rawType = tftypes.List{ElementType: f.element.rawType}
@@ -183,9 +201,9 @@ func (f *field) readValidators(attribute schema.Attribute) (inert bool) {
 
 func findValidator[T, V any](validators []V) (found T, ok bool) {
 	for _, v := range validators {
-		if found, ok = any(v).(T); ok {
-			break
+		if match, ok := any(v).(T); ok {
+			return match, true
 		}
 	}
-	return found, ok
+	return found, false
 }

@@ -4,25 +4,28 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
 // FromTerraform reads a configuration, plan or state. A null one gives nil.
 // It stands in for the Framework's Get, which cannot hold an unknown block.
-func (m *Mapper[M]) FromTerraform(ctx context.Context, raw tftypes.Value) (*M, error) {
+func (m *Mapper[M]) FromTerraform(ctx context.Context, raw tftypes.Value) (M, error) {
 	if raw.IsNull() {
-		return nil, nil
+		return modelOf[M](item{}), nil
 	}
 	it, err := m.root.fromTerraform(ctx, raw, false)
 	return modelOf[M](it), err
 }
 
 // ToTerraform is the reverse of [Mapper.FromTerraform].
-func (m *Mapper[M]) ToTerraform(ctx context.Context, model *M) (tftypes.Value, error) {
+func (m *Mapper[M]) ToTerraform(ctx context.Context, model M) (tftypes.Value, error) {
 	return m.root.toTerraform(ctx, itemOf(model))
 }
 
@@ -35,8 +38,9 @@ func (o *object) fromTerraform(ctx context.Context, raw tftypes.Value, reveal bo
 	}
 	for _, f := range o.leaves {
 		value, err := f.leafFromTerraform(ctx, members[f.name])
-		if f.twinned && !members[f.name+VersionSuffix].IsNull() {
-			if value = standInFor(members[f.name+VersionSuffix]); reveal {
+		if f.hasWriteOnly && !members[f.name+VersionSuffix].IsNull() {
+			value = standInFor(members[f.name+VersionSuffix])
+			if reveal {
 				value, err = f.leafFromTerraform(ctx, members[f.name+WriteOnlySuffix])
 			}
 		}
@@ -79,17 +83,17 @@ func (f *field) blockFromTerraform(ctx context.Context, raw tftypes.Value, paren
 			return err
 		}
 	}
-	items, known := make([]item, len(elements)), raw.IsKnown()
-	for i := 0; i < len(elements) && known; i++ {
-		if known = elements[i].IsKnown(); known {
-			if items[i], err = f.element.fromTerraform(ctx, elements[i], reveal); err != nil {
-				return err
-			}
+	if !raw.IsKnown() || slices.ContainsFunc(elements, func(e tftypes.Value) bool { return !e.IsKnown() }) {
+		parent.setItemsUnknown(f)
+		return nil
+	}
+	items := make([]item, len(elements))
+	for i, element := range elements {
+		if items[i], err = f.element.fromTerraform(ctx, element, reveal); err != nil {
+			return err
 		}
 	}
-	if parent.setItemsUnknown(f, !known); known {
-		parent.setItems(f, items)
-	}
+	parent.setItems(f, items)
 	return nil
 }
 
@@ -99,8 +103,8 @@ func (o *object) toTerraform(ctx context.Context, it item) (_ tftypes.Value, err
 		if members[f.name], err = f.leafToTerraform(ctx, it.get(f)); err != nil {
 			return tftypes.Value{}, fmt.Errorf("%s: %w", f.name, err)
 		}
-		if f.twinned {
-			f.twinsToTerraform(it.get(f), members)
+		if f.hasWriteOnly {
+			f.writeOnlyToTerraform(it.get(f), members)
 		}
 	}
 	for _, f := range o.blocks {
@@ -141,4 +145,98 @@ func (f *field) blockToTerraform(ctx context.Context, parent item) (_ tftypes.Va
 		}
 	}
 	return tftypes.NewValue(f.rawType, elements), nil
+}
+
+// TerraformType is the type of the schema's values.
+func (m *Mapper[M]) TerraformType() tftypes.Type { return m.root.rawType }
+
+// Decode reads all of a document, with elements in the document's order. What
+// is missing is null, or an empty list. A value of the wrong type is a
+// [jsondoc.TypeError].
+func (m *Mapper[M]) Decode(doc jsondoc.Object) (M, error) {
+	it, err := m.root.decode(doc, "")
+	if err != nil {
+		return modelOf[M](item{}), err
+	}
+	return modelOf[M](it), nil
+}
+
+func (o *object) decode(node jsondoc.Object, where string) (item, error) {
+	it := o.newItem()
+	for _, f := range o.leaves {
+		if f.local || (f.link != "" && node[f.link] == nil) {
+			continue
+		}
+		raw, err := f.path.Get(node, where)
+		if err != nil {
+			return it, err
+		}
+		value, err := f.fromJSON(raw, func() string { return f.path.Under(where) })
+		if err != nil {
+			return it, err
+		}
+		it.set(f, value)
+	}
+	for _, f := range o.blocks {
+		if f.local {
+			continue
+		}
+		items, err := f.decodeBlock(node, where)
+		if err != nil {
+			return it, err
+		}
+		it.setItems(f, items)
+	}
+	return it, nil
+}
+
+func (f *field) decodeBlock(parent jsondoc.Object, parentPath string) ([]item, error) {
+	nodes, err := f.nodes(parent, parentPath)
+	items := make([]item, len(nodes))
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		where := f.path.Under(parentPath)
+		if !f.single {
+			where = fmt.Sprintf("%s[%d]", where, i)
+		}
+		items[i], err = f.element.decode(nodes[i], where)
+	}
+	if err != nil || (f.wrapper() && f.element.isPlaceholder(at(items, 0))) {
+		return nil, err
+	}
+	return items, nil
+}
+
+// nodes returns the JSON objects behind a block's items.
+func (f *field) nodes(parent jsondoc.Object, parentPath string) ([]jsondoc.Object, error) {
+	value, err := f.path.Get(parent, parentPath)
+	if err != nil || value == nil {
+		return nil, err
+	}
+	if !f.single {
+		return jsondoc.ObjectsIn(value, f.path.Under(parentPath))
+	}
+	node, ok := value.(jsondoc.Object)
+	if !ok {
+		return nil, &jsondoc.TypeError{Path: f.path.Under(parentPath), Want: "an object", Got: value}
+	}
+	return []jsondoc.Object{node}, nil
+}
+
+// decodedNodes is nodes for a document that has been decoded without error.
+func (f *field) decodedNodes(parent jsondoc.Object) []jsondoc.Object {
+	nodes, _ := f.nodes(parent, "")
+	return nodes
+}
+
+// blank is what a block reads as when the reply lacks it.
+func (o *object) blank() item {
+	it, _ := o.decode(nil, "")
+	return it
+}
+
+// Uses reports whether the model holds anything from the linked document.
+func (m *Mapper[M]) Uses(model M, link string) bool {
+	it := itemOf(model)
+	return slices.ContainsFunc(m.root.leaves, func(f *field) bool { return f.link == link && Known(it.get(f)) }) ||
+		slices.ContainsFunc(m.root.blocks, func(f *field) bool { return f.link == link && it.first(f).exists() })
 }

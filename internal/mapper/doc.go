@@ -32,5 +32,5 @@
 //	nonzero     0 means none, which is null in JSON
 //
 // An argument that is Sensitive and not Computed is a secret: sent, never read.
-// Its write-only twins need no field of their own.
+// Its _wo and _wo_version arguments need no field of their own.
 package mapper

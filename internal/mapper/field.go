@@ -1,12 +1,15 @@
 package mapper
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/jsondoc"
@@ -27,14 +30,14 @@ type field struct {
 	options
 
 	// Leaves only.
-	attrType                     attr.Type
-	null, unknown                attr.Value
-	required, settable, computed bool
-	secret, twinned, trigger     bool
-	sensitive                    bool // a secret, whether it is sent or only reported
-	converted                    bool // a string in the model, but not in the schema
-	meaning                      Meaning
-	unless                       []condition
+	attrType                      attr.Type
+	null, unknown                 attr.Value
+	required, settable, computed  bool
+	secret, hasWriteOnly, trigger bool
+	sensitive                     bool // a secret, whether it is sent or only reported
+	converted                     bool // a string in the model, but not in the schema
+	meaning                       Meaning
+	unless                        []condition
 
 	// Blocks only.
 	element *object
@@ -95,15 +98,20 @@ func (f *field) wrapper() bool { return !f.local && len(f.path) == 0 }
 // item stands for one that does not exist, and reads as all null.
 type item struct{ v reflect.Value }
 
-func itemOf[M any](model *M) item {
-	if model == nil {
+// itemOf takes a pointer to a model, which may be in an interface.
+func itemOf[M any](model M) item {
+	pointer := reflect.ValueOf(model)
+	if !pointer.IsValid() {
 		return item{}
 	}
-	return item{reflect.ValueOf(model).Elem()}
+	return item{pointer.Elem()}
 }
 
-func modelOf[M any](it item) *M {
-	model, _ := it.v.Addr().Interface().(*M)
+func modelOf[M any](it item) M {
+	var model M
+	if it.exists() {
+		model, _ = it.v.Addr().Interface().(M)
+	}
 	return model
 }
 
@@ -113,6 +121,21 @@ func (o *object) newItem() item { return item{reflect.New(o.goType).Elem()} }
 func (o *object) copyItem(from item) item {
 	copied := o.newItem()
 	copied.v.Set(from.v)
+	return copied
+}
+
+func (o *object) deepCopy(from item) item {
+	if !from.exists() {
+		return from
+	}
+	copied := o.copyItem(from)
+	for _, f := range o.blocks {
+		items := from.items(f)
+		for i, it := range items {
+			items[i] = f.element.deepCopy(it)
+		}
+		copied.setItems(f, items)
+	}
 	return copied
 }
 
@@ -163,8 +186,8 @@ func (it item) itemsUnknown(f *field) bool {
 	return it.exists() && it.v.FieldByIndex(f.index).Field(unknownField).Bool()
 }
 
-func (it item) setItemsUnknown(f *field, unknown bool) {
-	it.v.FieldByIndex(f.index).Field(unknownField).SetBool(unknown)
+func (it item) setItemsUnknown(f *field) {
+	it.v.FieldByIndex(f.index).Field(unknownField).SetBool(true)
 }
 
 // at returns items[i], or the item that does not exist.
@@ -178,17 +201,24 @@ func at(items []item, i int) item {
 // isPlaceholder reports whether an element is wholly empty, as in
 // "connections {}", which stands for "no elements".
 func (o *object) isPlaceholder(it item) bool {
+	hasValue := func(f *field) bool { return !it.get(f).IsNull() }
+	hasItems := func(f *field) bool { return len(it.items(f)) > 0 || it.itemsUnknown(f) }
+	return !slices.ContainsFunc(o.leaves, hasValue) && !slices.ContainsFunc(o.blocks, hasItems)
+}
+
+// clear makes null each leaf of the item, at any depth, for which test holds.
+func (o *object) clear(it item, test func(*field, attr.Value) bool) item {
 	for _, f := range o.leaves {
-		if !it.get(f).IsNull() {
-			return false
+		if test(f, it.get(f)) {
+			it.set(f, f.null)
 		}
 	}
 	for _, f := range o.blocks {
-		if len(it.items(f)) > 0 || it.itemsUnknown(f) {
-			return false
+		for _, child := range it.items(f) {
+			f.element.clear(child, test)
 		}
 	}
-	return true
+	return it
 }
 
 // anyLeaf reports whether test holds for a leaf of the item, at any depth. A
@@ -211,3 +241,57 @@ func (o *object) anyLeaf(it item, test func(*field, attr.Value) bool) bool {
 	}
 	return false
 }
+
+// Blocks holds a repeated block, which is a JSON array of objects. Unknown is
+// set while a dynamic block's for_each is not known.
+type Blocks[T any] struct {
+	Unknown bool
+	Items   []T
+}
+
+// Block holds a block that is written at most once, which is a JSON object.
+type Block[T any] struct {
+	Unknown bool
+	Items   []T
+}
+
+// Get returns the block's content, which is all null if it is not declared.
+func (b Block[T]) Get() T {
+	if len(b.Items) == 0 {
+		var undeclared T
+		return undeclared
+	}
+	return b.Items[0]
+}
+
+type blockHolder interface {
+	shape() (element reflect.Type, single bool)
+}
+
+func (Blocks[T]) shape() (reflect.Type, bool) { return reflect.TypeFor[T](), false }
+func (Block[T]) shape() (reflect.Type, bool)  { return reflect.TypeFor[T](), true }
+
+// Meaning is implemented by a validator that knows which spellings of its
+// attribute mean the same. For such an attribute "" is sent as null.
+type Meaning interface {
+	// Spell returns what the user typed as the appliance spells it.
+	Spell(typed string) string
+	// Same reports whether the appliance's value satisfies what the user typed.
+	Same(typed, reply string) bool
+}
+
+// Inert is implemented by a validator that marks an argument as never sent,
+// although another schema of the same model may send it.
+type Inert interface {
+	NeverSent()
+}
+
+// Trigger, among a boolean's validators, marks a one-off order. State keeps it
+// as typed. It is sent for a new element, or when an owned one turns it on.
+type Trigger struct{}
+
+func (Trigger) Description(context.Context) string { return "a one-off order" }
+
+func (t Trigger) MarkdownDescription(ctx context.Context) string { return t.Description(ctx) }
+
+func (Trigger) ValidateBool(context.Context, validator.BoolRequest, *validator.BoolResponse) {}

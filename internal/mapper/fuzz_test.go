@@ -36,10 +36,10 @@ func FuzzReply(f *testing.F) {
 			}
 		}
 		before := doc.Clone()
-		if _, err := boxes.Overlay(doc, Merge[box]{Declared: &box{}, Prior: state}); err != nil || !doc.Equal(before) {
+		if _, err := boxes.Overlay(doc, Merge[*box]{Declared: &box{}, Prior: state}); err != nil || !doc.Equal(before) {
 			t.Errorf("declaring and owning nothing changed the document to %v (%v)", doc, err)
 		}
-		if _, err := boxes.Overlay(doc, Merge[box]{Declared: state, Prior: state, Ownership: own}); err != nil {
+		if _, err := boxes.Overlay(doc, Merge[*box]{Declared: state, Prior: state, Ownership: own}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := boxes.Decode(doc); err != nil || !(jsondoc.Object{"new": doc["new"]}).Equal(jsondoc.Object{"new": before["new"]}) {

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
 // Import returns the state of an imported object: what a configuration would
 // have to declare. That leaves out blocks with only the appliance's defaults,
 // and whatever comes from inherited, which may be nil.
-func (m *Mapper[M]) Import(live, inherited *M) *M {
+func (m *Mapper[M]) Import(live, inherited M) M {
 	state, _ := m.root.imported(itemOf(live), itemOf(inherited))
 	return modelOf[M](state)
 }
@@ -78,23 +79,53 @@ func (o *object) sortByID(items []item) {
 }
 
 // WithoutInert returns a configuration without the arguments that have no effect.
-func (m *Mapper[M]) WithoutInert(config *M) *M {
-	return modelOf[M](m.root.withoutInert(itemOf(config)))
+func (m *Mapper[M]) WithoutInert(config M) M {
+	inert := func(f *field, _ attr.Value) bool { return f.readonly && f.settable }
+	return modelOf[M](m.root.clear(m.root.deepCopy(itemOf(config)), inert))
 }
 
-func (o *object) withoutInert(config item) item {
-	trimmed := o.copyItem(config)
-	for _, f := range o.leaves {
-		if f.readonly && f.settable {
-			trimmed.set(f, f.null)
+// FromLegacy prunes state that the legacy provider wrote, which holds every
+// section whether or not it is declared, down to what probably is. A wrong guess
+// changes only what a plan displays, since nothing in the result is owned.
+//
+// An object that inherits from a template keeps only the sections with a secret.
+func (m *Mapper[M]) FromLegacy(state M, inherits bool) M {
+	pruned, _ := m.root.fromLegacy(itemOf(state))
+	for _, f := range m.root.blocks {
+		if inherits && f.sent() && !slices.ContainsFunc(pruned.items(f), f.element.holdsSecret) {
+			pruned.setItems(f, nil)
 		}
+	}
+	return modelOf[M](pruned)
+}
+
+func (o *object) fromLegacy(legacy item) (state item, declared bool) {
+	state = o.copyItem(legacy)
+	for _, f := range o.leaves {
+		// The legacy provider wrote a zero for every value that was not set.
+		if f.isZero(legacy.get(f)) && (!f.computed || f.assigned || f.link != "") {
+			state.set(f, f.null)
+		}
+		onlyFromUser := f.secret || (f.local && !f.computed && !f.assigned)
+		declared = declared || f.overrides(state, item{}) || (onlyFromUser && f.isSet(state.get(f)))
 	}
 	for _, f := range o.blocks {
-		items := config.items(f)
-		for i := range items {
-			items[i] = f.element.withoutInert(items[i])
+		if f.local {
+			continue
 		}
-		trimmed.setItems(f, items)
+		var kept []item
+		for _, it := range legacy.items(f) {
+			if child, childDeclared := f.element.fromLegacy(it); childDeclared && f.sent() {
+				kept = append(kept, child)
+			}
+		}
+		f.element.sortByID(kept)
+		state.setItems(f, kept)
+		declared = declared || len(kept) > 0
 	}
-	return trimmed
+	return state, declared
+}
+
+func (o *object) holdsSecret(it item) bool {
+	return o.anyLeaf(it, func(f *field, value attr.Value) bool { return f.secret && f.isSet(value) })
 }

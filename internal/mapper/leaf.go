@@ -1,6 +1,7 @@
 package mapper
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -22,23 +23,38 @@ type Collection interface {
 
 // Strings returns the known strings of a list or set.
 func Strings(collection Collection) []string {
-	var texts []string
+	return knownElements(collection, types.String.ValueString)
+}
+
+// Ints returns the known numbers of a list or set.
+func Ints(collection Collection) []int64 { return knownElements(collection, types.Int64.ValueInt64) }
+
+func knownElements[E attr.Value, T any](collection Collection, read func(E) T) (plain []T) {
 	for _, element := range collection.Elements() {
-		if text, ok := element.(types.String); ok && Known(text) {
-			texts = append(texts, text.ValueString())
+		if typed, ok := element.(E); ok && Known(element) {
+			plain = append(plain, read(typed))
 		}
 	}
-	return texts
+	return plain
 }
 
 // StringSet returns a set of the strings, without duplicates.
 func StringSet(texts []string) types.Set {
-	return types.SetValueMust(types.StringType, stringValues(slices.Compact(slices.Sorted(slices.Values(texts)))))
+	return types.SetValueMust(types.StringType, convertEach(distinct(texts), types.StringValue))
+}
+
+// IntSet returns a set of the numbers, without duplicates.
+func IntSet(numbers []int64) types.Set {
+	return types.SetValueMust(types.Int64Type, convertEach(distinct(numbers), types.Int64Value))
+}
+
+func distinct[T cmp.Ordered](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
 // StringList returns a list of the strings.
 func StringList(texts []string) types.List {
-	return types.ListValueMust(types.StringType, stringValues(texts))
+	return types.ListValueMust(types.StringType, convertEach(texts, types.StringValue))
 }
 
 // StringOrNull returns null in place of "".
@@ -49,10 +65,10 @@ func StringOrNull(text string) types.String {
 	return types.StringValue(text)
 }
 
-func stringValues(texts []string) []attr.Value {
-	values := make([]attr.Value, len(texts))
-	for i, text := range texts {
-		values[i] = types.StringValue(text)
+func convertEach[T any, V attr.Value](plain []T, convert func(T) V) []attr.Value {
+	values := make([]attr.Value, len(plain))
+	for i, element := range plain {
+		values[i] = convert(element)
 	}
 	return values
 }
@@ -63,11 +79,14 @@ func Known(value attr.Value) bool { return !value.IsNull() && !isUnknown(value) 
 
 func isUnknown(value attr.Value) bool {
 	collection, ok := value.(Collection)
-	return value.IsUnknown() || ok && slices.ContainsFunc(collection.Elements(), attr.Value.IsUnknown)
+	return value.IsUnknown() || (ok && slices.ContainsFunc(collection.Elements(), attr.Value.IsUnknown))
 }
 
 func equal(a, b attr.Value) bool {
-	return a.IsNull() && b.IsNull() || !a.IsNull() && !b.IsNull() && a.Equal(b)
+	if a.IsNull() || b.IsNull() {
+		return a.IsNull() && b.IsNull()
+	}
+	return a.Equal(b)
 }
 
 // text spells a known scalar.
@@ -85,7 +104,7 @@ func (f *field) isZero(value attr.Value) bool {
 	}
 	switch value := value.(type) {
 	case types.String:
-		return value.ValueString() == "" || f.nonzero && strings.TrimSpace(value.ValueString()) == "0"
+		return value.ValueString() == "" || (f.nonzero && strings.TrimSpace(value.ValueString()) == "0")
 	case types.Int64:
 		return value.ValueInt64() == 0
 	case types.Bool:
@@ -126,98 +145,94 @@ func (f *field) same(typed, reply attr.Value) bool {
 		return f.sameText(typed.ValueString(), text(reply))
 	case Collection:
 		if reply, ok := reply.(Collection); ok && !f.local {
-			return f.sameTexts(elementTexts(typed), elementTexts(reply))
+			return f.sameTexts(knownElements(typed, text), knownElements(reply, text))
 		}
 	}
 	return typed.Equal(reply)
 }
 
 func (f *field) sameText(typed, reply string) bool {
-	return typed == reply || f.meaning != nil && f.meaning.Same(typed, reply)
+	return typed == reply || (f.meaning != nil && f.meaning.Same(typed, reply))
 }
 
 func (f *field) sameTexts(typed, reply []string) bool {
 	if !f.unordered {
 		return slices.EqualFunc(typed, reply, f.sameText)
 	}
-	for _, t := range typed {
-		if !slices.ContainsFunc(reply, func(r string) bool { return f.sameText(t, r) }) {
-			return false
-		}
+	missing := func(t string) bool {
+		return !slices.ContainsFunc(reply, func(r string) bool { return f.sameText(t, r) })
 	}
-	return !slices.ContainsFunc(reply, func(r string) bool {
+	extra := func(r string) bool {
 		return !slices.ContainsFunc(typed, func(t string) bool { return f.sameText(t, r) })
-	})
+	}
+	return !slices.ContainsFunc(typed, missing) && !slices.ContainsFunc(reply, extra)
 }
 
 // satisfied is same, and also takes a missing value for a zero one.
 func (f *field) satisfied(typed, reply attr.Value) bool {
-	return f.same(typed, reply) || reply.IsNull() && f.isZero(typed)
+	return f.same(typed, reply) || (reply.IsNull() && f.isZero(typed))
 }
 
 // fromJSON converts a reply's value. A missing list is an empty one.
 func (f *field) fromJSON(value jsondoc.Value, where func() string) (attr.Value, error) {
-	if _, ok := f.null.(Collection); ok && (value != nil || !f.consumed) {
-		if f.holdsNumbers() {
-			return f.numbersFromJSON(value, where)
-		}
-		return f.stringsFromJSON(value, where)
-	}
-	if value == nil {
+	_, isCollection := f.null.(Collection)
+	switch {
+	case value == nil && (f.consumed || !isCollection):
 		return f.null, nil
+	case isCollection:
+		return f.collectionFromJSON(value, where)
 	}
-	converted, want := f.scalarFromJSON(value)
-	if converted == nil {
+	scalar, want, ok := f.scalarFromJSON(value)
+	if !ok {
 		return nil, &jsondoc.TypeError{Path: where(), Want: want, Got: value}
 	}
-	return converted, nil
+	if _, asText := f.null.(types.String); asText {
+		return types.StringValue(text(scalar)), nil
+	}
+	return scalar, nil
 }
 
-func (f *field) scalarFromJSON(value jsondoc.Value) (converted attr.Value, want string) {
-	_, asText := f.null.(types.String)
+func (f *field) scalarFromJSON(value jsondoc.Value) (scalar attr.Value, want string, ok bool) {
 	switch {
-	case f.jsonNumber || f.attrType.Equal(types.Int64Type):
+	case f.jsonNumber:
 		number, _ := value.(json.Number)
 		n, err := number.Int64()
-		if err != nil {
-			return nil, "a whole number"
-		}
-		converted = types.Int64Value(n)
-	case f.jsonBool || f.attrType.Equal(types.BoolType):
+		return types.Int64Value(n), "a whole number", err == nil
+	case f.jsonBool:
 		flag, ok := value.(bool)
-		if !ok {
-			return nil, "a boolean"
-		}
-		converted = types.BoolValue(flag)
-	default:
-		s, ok := value.(string)
-		if !ok {
-			return nil, "a string"
-		}
-		converted = types.StringValue(s)
+		return types.BoolValue(flag), "a boolean", ok
 	}
-	if asText {
-		converted = types.StringValue(text(converted))
-	}
-	return converted, ""
+	s, ok := value.(string)
+	return types.StringValue(s), "a string", ok
 }
 
-func (f *field) stringsFromJSON(value jsondoc.Value, where func() string) (attr.Value, error) {
+func (f *field) collectionFromJSON(value jsondoc.Value, where func() string) (attr.Value, error) {
 	array, ok := value.(jsondoc.Array)
 	if !ok && value != nil {
 		return nil, &jsondoc.TypeError{Path: where(), Want: "an array", Got: value}
 	}
-	texts := make([]string, len(array))
+	elements := make(elementList, len(array))
 	for i, element := range array {
-		if texts[i], ok = element.(string); !ok {
-			return nil, &jsondoc.TypeError{Path: fmt.Sprintf("%s[%d]", where(), i), Want: "a string", Got: element}
+		scalar, want, ok := f.scalarFromJSON(element)
+		if !ok {
+			return nil, &jsondoc.TypeError{Path: fmt.Sprintf("%s[%d]", where(), i), Want: want, Got: element}
 		}
+		elements[i] = scalar
 	}
-	if f.unordered {
-		return StringSet(texts), nil
+	switch {
+	case f.jsonNumber && f.unordered:
+		return IntSet(Ints(elements)), nil
+	case f.jsonNumber:
+		return types.ListValueMust(types.Int64Type, elements), nil
+	case f.unordered:
+		return StringSet(Strings(elements)), nil
 	}
-	return StringList(texts), nil
+	return types.ListValueMust(types.StringType, elements), nil
 }
+
+type elementList []attr.Value
+
+func (l elementList) Elements() []attr.Value { return l }
 
 // toJSON converts a known value.
 func (f *field) toJSON(value attr.Value) jsondoc.Value {
@@ -225,20 +240,24 @@ func (f *field) toJSON(value attr.Value) jsondoc.Value {
 	case types.Bool:
 		return value.ValueBool()
 	case Collection:
-		if f.holdsNumbers() {
-			return f.numbersToJSON(value)
+		array := jsondoc.Array{}
+		for _, typed := range Strings(value) {
+			array = append(array, f.spell(typed))
 		}
-		texts := Strings(value)
-		for i := range texts {
-			texts[i] = f.spell(texts[i])
+		numbers := Ints(value)
+		if f.unordered {
+			slices.Sort(numbers)
 		}
-		return jsondoc.Strings(texts)
+		for _, n := range numbers {
+			array = append(array, jsondoc.Int(n))
+		}
+		return array
 	}
 	if f.isZero(value) && (f.nonzero || f.meaning != nil) {
 		return nil
 	}
 	spelt := f.spell(text(value))
-	if n, err := strconv.ParseInt(spelt, 10, 64); err == nil && (f.jsonNumber || f.attrType.Equal(types.Int64Type)) {
+	if n, err := strconv.ParseInt(spelt, 10, 64); err == nil && f.jsonNumber {
 		return jsondoc.Int(n)
 	}
 	if f.jsonBool && (spelt == "true" || spelt == "false") {

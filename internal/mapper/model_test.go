@@ -46,7 +46,7 @@ type login struct {
 	Password types.String `tfsdk:"password" ov:"password"`
 }
 
-var boxes = func() *Mapper[box] {
+var boxes = func() *Mapper[*box] {
 	type (
 		attributes = map[string]schema.Attribute
 		blocks     = map[string]schema.Block
@@ -55,7 +55,7 @@ var boxes = func() *Mapper[box] {
 	block := func(a attributes, b blocks) schema.Block {
 		return schema.ListNestedBlock{NestedObject: schema.NestedBlockObject{Attributes: a, Blocks: b}}
 	}
-	m, err := Bind[box](schema.Schema{
+	m, err := Bind[*box](schema.Schema{
 		Attributes: attributes{
 			"name": text, "kind": text, "etag": schema.StringAttribute{Computed: true},
 			"tags": schema.ListAttribute{Optional: true, Computed: true, ElementType: types.StringType},

@@ -1,6 +1,7 @@
 package mapper
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -11,11 +12,11 @@ import (
 // Merge is what [Mapper.Overlay] lays over a document.
 type Merge[M any] struct {
 	// Declared comes from [Mapper.Declared].
-	Declared *M
+	Declared M
 	// Prior is the state that the plan was made from, or nil.
-	Prior *M
+	Prior M
 	// Inherited is the object's template, or nil. What it has is not deleted.
-	Inherited *M
+	Inherited M
 	// Creating is true if the document is not on the appliance yet.
 	Creating bool
 	// Sending is true if the document is sent in any case. A declared false or 0
@@ -97,14 +98,15 @@ func (o *overlayer) mustSend(f *field, value attr.Value, l layers) bool {
 	switch {
 	case f.suppressed(l.declared), f.createOnly && !l.isNew:
 		return false
-	case f.isZero(value) && (f.assigned || f.key && f.nonzero):
+	case f.isZero(value) && f.assigned, f.isZero(value) && f.key && f.nonzero:
 		// It leaves the choice to the appliance, and must not clear that choice.
 		return false
 	case f.secret:
-		o.SecretChanged = o.SecretChanged || !unchanged && !f.isZero(value)
+		o.SecretChanged = o.SecretChanged || (!unchanged && !f.isZero(value))
 		return !f.isZero(value)
 	case f.trigger:
-		return l.isNew || f.isSet(value) && !unchanged && o.mayTrigger(f, l)
+		turnedOn := f.isSet(value) && !unchanged
+		return l.isNew || (turnedOn && o.mayTrigger(f, l))
 	case f.consumed && live.IsNull() && !l.isNew:
 		if !unchanged && !l.prior.get(f).IsNull() {
 			o.Unsent = append(o.Unsent, l.where.child(f.name).String())
@@ -113,7 +115,8 @@ func (o *overlayer) mustSend(f *field, value attr.Value, l layers) bool {
 	case live.IsNull() && f.isZero(value):
 		// State keeps a zero that the appliance reports as null.
 		sent := f.toJSON(value)
-		return sent != nil && (!unchanged || l.isNew || o.sending && sent != "")
+		goesAlong := o.sending && sent != ""
+		return sent != nil && (!unchanged || l.isNew || goesAlong)
 	}
 	return !f.same(value, live)
 }
@@ -128,7 +131,10 @@ func (o *overlayer) mayTrigger(f *field, l layers) bool {
 }
 
 func (o *overlayer) single(f *field, parent jsondoc.Object, up layers) {
-	l := layers{up.declared.first(f), up.prior.first(f), up.live.first(f), up.inherited.first(f), up.where.child(f.name), up.isNew}
+	l := layers{
+		declared: up.declared.first(f), prior: up.prior.first(f), live: up.live.first(f),
+		inherited: up.inherited.first(f), where: up.where.child(f.name), isNew: up.isNew,
+	}
 	switch {
 	case f.wrapper():
 		o.object(f.element, parent, l)
@@ -143,11 +149,9 @@ func (o *overlayer) single(f *field, parent jsondoc.Object, up layers) {
 	default:
 		// A block that says nothing adds no empty section.
 		fresh := jsondoc.Object{}
-		if o.object(f.element, fresh, l); len(fresh) > 0 {
-			node := f.path.Make(parent)
-			for key, value := range fresh {
-				node[key] = value
-			}
+		o.object(f.element, fresh, l)
+		if len(fresh) > 0 {
+			maps.Copy(f.path.Make(parent), fresh)
 		}
 	}
 }
@@ -164,65 +168,90 @@ func (o *overlayer) undeclared(f *field, parent jsondoc.Object, l layers) {
 	}
 }
 
+// listLayers are the versions of one repeated block, paired with each other.
+type listLayers struct {
+	*field
+	where  place
+	parent jsondoc.Object
+	nodes  []jsondoc.Object // of the live elements
+	// toPrior and toLive lead from the declared elements.
+	toPrior, toLive, priorToLive, liveToInherited *pairing
+}
+
 func (o *overlayer) list(f *field, parent jsondoc.Object, up layers) {
-	declared, prior, live, inherited := up.declared.items(f), up.prior.items(f), up.live.items(f), up.inherited.items(f)
-	if len(declared) == 0 && len(prior) == 0 || slices.ContainsFunc(declared, f.element.identityUnknown) {
+	declared, prior, live := up.declared.items(f), up.prior.items(f), up.live.items(f)
+	if len(declared)+len(prior) == 0 || slices.ContainsFunc(declared, f.element.identityUnknown) {
 		return
 	}
-	where, nodes := up.where.child(f.name), f.decodedNodes(parent)
-	toPrior, priorToLive := f.pair(declared, prior, fromConfig), f.pair(prior, live, fromState)
-	toLive := f.pairThrough(toPrior, priorToLive)
-	toInherited := f.pair(live, inherited, fromState)
-
-	var added []jsondoc.Object
-	for i, it := range declared {
-		if f.element.isPlaceholder(it) {
-			continue
-		}
-		l := layers{declared: it, prior: toPrior.of(i), live: toLive.of(i), where: f.place(where, it, i), isNew: true}
-		if l.prior.exists() {
-			l.where = append(l.where, f.place(where, l.prior, toPrior.partner[i])...)
-		}
-		node := jsondoc.Object{}
-		if index := toLive.partner[i]; index != unpaired {
-			node, l.inherited, l.isNew = nodes[index], toInherited.of(index), o.creating
-			o.noteRename(f.element, parent, l)
-		} else {
-			added = append(added, node)
-		}
-		o.object(f.element, node, l)
-	}
+	list := listLayers{field: f, where: up.where.child(f.name), parent: parent, nodes: f.decodedNodes(parent)}
+	list.toPrior, list.priorToLive = f.pair(declared, prior, fromConfig), f.pair(prior, live, fromState)
+	list.toLive = f.pairThrough(list.toPrior, list.priorToLive)
+	list.liveToInherited = f.pair(live, up.inherited.items(f), fromState)
 
 	emptied := slices.ContainsFunc(declared, f.element.isPlaceholder)
-	var kept []jsondoc.Object
-	for i, node := range nodes {
-		shown := priorToLive.claimed[i] && !toLive.claimed[i]
-		removed := shown && where.hasElementIn(o.Managed) && !toInherited.of(i).exists()
-		if removed || emptied && !toLive.claimed[i] {
-			continue
-		}
-		kept = append(kept, node)
-		if shown {
-			was := slices.Index(priorToLive.partner, i)
-			name := f.place(where, prior[was], was)
-			o.Left = append(o.Left, name.String())
-			if name.in(o.Managed) {
-				// The template keeps the element, but not what we added to it.
-				o.object(f.element, node, layers{prior: prior[was], live: live[i], inherited: toInherited.of(i), where: name})
-			}
-		}
-	}
-	if len(added) > 0 || len(kept) < len(nodes) || emptied && !slices.ContainsFunc(prior, f.element.isPlaceholder) {
+	added := o.writeDeclared(list, declared)
+	kept := o.keptElements(list, emptied)
+	newlyEmptied := emptied && !slices.ContainsFunc(prior, f.element.isPlaceholder)
+	if len(added) > 0 || len(kept) < len(list.nodes) || newlyEmptied {
 		last := len(f.path) - 1
 		f.path[:last].Make(parent).SetObjects(f.path.Keys()[last], append(kept, added...))
 	}
+}
+
+// writeDeclared edits the live elements in place, and returns the new ones.
+func (o *overlayer) writeDeclared(list listLayers, declared []item) (added []jsondoc.Object) {
+	for i, it := range declared {
+		if list.element.isPlaceholder(it) {
+			continue
+		}
+		l := layers{declared: it, prior: list.toPrior.of(i), live: list.toLive.of(i), isNew: true}
+		l.where = list.place(list.where, it, i)
+		if l.prior.exists() {
+			l.where = append(l.where, list.place(list.where, l.prior, list.toPrior.partner[i])...)
+		}
+		node := jsondoc.Object{}
+		if index := list.toLive.partner[i]; index != unpaired {
+			node, l.inherited, l.isNew = list.nodes[index], list.liveToInherited.of(index), o.creating
+			o.noteRename(list.element, list.parent, l)
+		} else {
+			added = append(added, node)
+		}
+		o.object(list.element, node, l)
+	}
+	return added
+}
+
+// keptElements returns the live elements that are not deleted.
+func (o *overlayer) keptElements(list listLayers, emptied bool) (kept []jsondoc.Object) {
+	for i, node := range list.nodes {
+		inherited := list.liveToInherited.of(i)
+		switch {
+		case list.toLive.claimed[i]: // It is declared.
+		case emptied:
+			continue
+		case !list.priorToLive.claimed[i]: // It was never in state.
+		case list.where.hasElementIn(o.Managed) && !inherited.exists():
+			continue
+		default:
+			was := slices.Index(list.priorToLive.partner, i)
+			prior, live := list.priorToLive.items[was], list.priorToLive.of(was)
+			name := list.place(list.where, prior, was)
+			o.Left = append(o.Left, name.String())
+			if name.in(o.Managed) {
+				// The template keeps the element, but not what we added to it.
+				o.object(list.element, node, layers{prior: prior, live: live, inherited: inherited, where: name})
+			}
+		}
+		kept = append(kept, node)
+	}
+	return kept
 }
 
 // pairThrough pairs declared elements with live ones: by key where that works,
 // and else through state, which knows more about each than its declaration.
 func (f *field) pairThrough(toPrior, priorToLive *pairing) *pairing {
 	p := f.element.newPairing(toPrior.items, priorToLive.candidates)
-	p.pass(strictly, func(it, candidate item) int { return p.keyScore(p.keyOf(it, true), it, candidate) })
+	p.pass(strictly, p.keyScore(true))
 	for i, prior := range toPrior.partner {
 		if prior == unpaired || p.partner[i] != unpaired {
 			continue

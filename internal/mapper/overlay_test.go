@@ -49,7 +49,7 @@ func TestOverlay(t *testing.T) {
 		"nor to an element that was there first": {declared: wiping, live: wiped, withheld: "storage.disk[a].wipe"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			merge := Merge[box]{Declared: model(t, c.declared), Prior: model(t, c.prior), Inherited: model(t, c.template), Sending: c.sending}
+			merge := Merge[*box]{Declared: model(t, c.declared), Prior: model(t, c.prior), Inherited: model(t, c.template), Sending: c.sending}
 			if merge.Imported = c.imported; !c.unowned {
 				merge.Managed = pathsOf(merge.Prior)
 			}
@@ -71,7 +71,7 @@ func TestSecretCountsOnlyWhenItChanges(t *testing.T) {
 	}
 	for declared, changed := range map[string]bool{"'old'": false, "'new'": true} {
 		doc := document(t, with("null"))
-		outcome, err := boxes.Overlay(doc, Merge[box]{Declared: model(t, with(declared)), Prior: model(t, with("'old'"))})
+		outcome, err := boxes.Overlay(doc, Merge[*box]{Declared: model(t, with(declared)), Prior: model(t, with("'old'"))})
 		expectDocument(t, doc, with(declared))
 		if differs := boxes.Differs(doc, document(t, with("null"))); err != nil || differs || outcome.SecretChanged != changed {
 			t.Errorf("%s: the error is %v, Differs %t and SecretChanged %t", declared, err, differs, outcome.SecretChanged)

@@ -93,7 +93,7 @@ func (o *object) labels(it item, index int) []string {
 func (f *field) label(value string) string {
 	value = f.spell(value)
 	_, err := strconv.Atoi(value)
-	if err == nil && !f.nonzero || strings.ContainsAny(value, `[]"#`) {
+	if (err == nil && !f.nonzero) || strings.ContainsAny(value, `[]"#`) {
 		return strconv.Quote(value)
 	}
 	return value
@@ -101,7 +101,7 @@ func (f *field) label(value string) string {
 
 // Paths lists every block and element of a model, for [Ownership.Managed].
 // It is not known while a block, or what identifies an element, is unknown.
-func (m *Mapper[M]) Paths(model *M) (paths []string, known bool) {
+func (m *Mapper[M]) Paths(model M) (paths []string, known bool) {
 	known = true
 	m.root.walk(itemOf(model), rootPlace, func(f *field, it item, where place) {
 		paths = append(paths, where.String())
@@ -130,12 +130,13 @@ func (o *object) walk(parent item, parentPlace place, visit func(*field, item, p
 }
 
 // Duplicates lists the elements that a configuration declares more than once.
-func (m *Mapper[M]) Duplicates(config *M) (paths []string) {
+func (m *Mapper[M]) Duplicates(config M) (paths []string) {
 	seen := map[string]bool{}
 	var skip string
 	m.root.walk(itemOf(config), rootPlace, func(f *field, it item, where place) {
 		name := where.String()
-		if f.single || f.element.keyOf(it, true) == nil || f.element.identityUnknown(it) || skip != "" && strings.HasPrefix(name, skip) {
+		inDuplicate := skip != "" && strings.HasPrefix(name, skip)
+		if f.single || inDuplicate || f.element.keyOf(it, true) == nil || f.element.identityUnknown(it) {
 			return
 		}
 		if seen[name] {

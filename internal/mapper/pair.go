@@ -2,6 +2,7 @@ package mapper
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 )
@@ -55,10 +56,10 @@ func (p *pairing) join(i, candidate int) {
 func (p *pairing) of(i int) item { return at(p.candidates, p.partner[i]) }
 
 func (p *pairing) complete(how matching) *pairing {
-	p.pass(how, func(it, candidate item) int { return p.keyScore(p.keyOf(it, true), it, candidate) })
+	p.pass(how, p.keyScore(true))
 	if how >= fromState {
 		// A key that the appliance assigns may be gone from the reply, or be new.
-		p.pass(how, func(it, candidate item) int { return p.keyScore(p.keyOf(it, false), it, candidate) })
+		p.pass(how, p.keyScore(false))
 	}
 	p.pass(how, func(it, candidate item) int {
 		if agreed, conflicts := p.compare(it, candidate); p.keyOf(it, true) == nil && conflicts == 0 {
@@ -77,7 +78,7 @@ func (p *pairing) complete(how matching) *pairing {
 // item takes the last candidate.
 func (p *pairing) pass(how matching, score func(it, candidate item) int) {
 	for i, it := range slices.Backward(p.items) {
-		if p.partner[i] != unpaired || p.isPlaceholder(it) || how <= fromConfig && p.identityUnknown(it) {
+		if p.partner[i] != unpaired || p.isPlaceholder(it) || (how <= fromConfig && p.identityUnknown(it)) {
 			continue
 		}
 		best, bestScore := unpaired, 1
@@ -95,16 +96,20 @@ func (p *pairing) pass(how matching, score func(it, candidate item) int) {
 	}
 }
 
-func (o *object) keyScore(key *field, it, candidate item) int {
-	if key != nil && key.same(it.get(key), candidate.get(key)) {
-		return o.qualifierScore(it, candidate)
+// keyScore rates a candidate by the first key that an element sets.
+func (o *object) keyScore(withAssigned bool) func(it, candidate item) int {
+	return func(it, candidate item) int {
+		if key := o.keyOf(it, withAssigned); key != nil && key.same(it.get(key), candidate.get(key)) {
+			return o.qualifierScore(it, candidate)
+		}
+		return 0
 	}
-	return 0
 }
 
 func (o *object) likeness(it, candidate item, how matching) int {
 	key := o.keyOf(it, true)
-	renamed := key != nil && key.renamable && how == fromConfig && o.keyOf(candidate, true) == key && o.sameLayout(it, candidate)
+	mayRename := key != nil && key.renamable && how == fromConfig
+	renamed := mayRename && o.keyOf(candidate, true) == key && o.sameLayout(it, candidate)
 	if key != nil && !renamed {
 		return 0
 	}
@@ -171,9 +176,9 @@ func (o *object) hasUnknown(it item) bool {
 
 // Unknowns returns those of the named top-level attributes and blocks that are
 // unknown, or hold an unknown.
-func (m *Mapper[M]) Unknowns(model *M, names ...string) (unknown []string) {
+func (m *Mapper[M]) Unknowns(model M, names ...string) (unknown []string) {
 	it := itemOf(model)
-	for _, f := range slices.Concat(m.root.leaves, m.root.blocks) {
+	for _, f := range m.root.fields {
 		switch {
 		case !slices.Contains(names, f.name):
 		case f.element == nil && isUnknown(it.get(f)),
@@ -182,4 +187,51 @@ func (m *Mapper[M]) Unknowns(model *M, names ...string) (unknown []string) {
 		}
 	}
 	return unknown
+}
+
+// A qualifier is the part of an element's identity that its key leaves open: a
+// port is known by its number, within its frame and bay.
+
+// qualifierOf spells an element's value of a qualifier, or gives "" for any.
+func (f *field) qualifierOf(it item) string {
+	switch value := it.get(f); {
+	case f.isSet(value):
+		return f.spell(text(value))
+	case len(f.defaults) > 0:
+		return f.defaults[0]
+	}
+	return ""
+}
+
+// qualifierScore is 0 if two elements differ in a qualifier, and highest if
+// neither leaves one open that the other sets.
+func (o *object) qualifierScore(it, candidate item) int {
+	score := 1
+	for _, f := range o.leaves {
+		if !f.qualifier {
+			continue
+		}
+		switch own, other := f.qualifierOf(it), f.qualifierOf(candidate); {
+		case own == other:
+			score++
+		case own != "" && other != "":
+			return 0
+		}
+	}
+	return score
+}
+
+func (o *object) qualifierUnknown(it item) bool {
+	return slices.ContainsFunc(o.leaves, func(f *field) bool { return f.qualifier && it.get(f).IsUnknown() })
+}
+
+// qualifierLabel goes before the key in an element's name, as in port[1/3/Q1].
+func (o *object) qualifierLabel(it item) string {
+	var label strings.Builder
+	for _, f := range o.leaves {
+		if f.qualifier && f.qualifierOf(it) != "" {
+			label.WriteString(f.qualifierOf(it) + "/")
+		}
+	}
+	return label.String()
 }

@@ -9,7 +9,9 @@ import (
 
 // Planned is the result of [Mapper.Plan].
 type Planned[M any] struct {
-	Model *M
+	Model M
+	// Config is what it was planned from.
+	Config M
 	// Changed is false when Model is the prior state.
 	Changed bool
 	// Replace names the top-level attributes that cannot change in place.
@@ -21,10 +23,10 @@ type Planned[M any] struct {
 // Plan builds a plan from a configuration and the prior state, which is nil for
 // a create. Elements are matched by key, so that each keeps its own computed
 // values. With force, the plan is an update even if nothing else changes.
-func (m *Mapper[M]) Plan(config, prior *M, force bool) Planned[M] {
+func (m *Mapper[M]) Plan(config, prior M, force bool) Planned[M] {
 	var p planner
 	it, changed := p.object(m.root, itemOf(config), itemOf(prior), rootPlace, true, force)
-	return Planned[M]{Model: modelOf[M](it), Changed: changed, Replace: p.replace, Fixed: p.fixed}
+	return Planned[M]{Model: modelOf[M](it), Config: config, Changed: changed, Replace: p.replace, Fixed: p.fixed}
 }
 
 type planner struct {
@@ -55,7 +57,8 @@ func (p *planner) object(o *object, config, prior item, where place, aligned, fo
 		}
 	}
 	for _, f := range o.leaves {
-		stale := f.volatile && changed || slices.ContainsFunc(f.follows, func(name string) bool { return slices.Contains(moved, name) })
+		siblingMoved := slices.ContainsFunc(f.follows, func(name string) bool { return slices.Contains(moved, name) })
+		stale := siblingMoved || (f.volatile && changed)
 		if stale && f.computed && config.get(f).IsNull() {
 			plan.set(f, f.unknown)
 		}
@@ -67,7 +70,8 @@ func (f *field) planLeaf(configured attr.Value, prior item, aligned bool) attr.V
 	before := prior.get(f)
 	switch {
 	case !configured.IsNull():
-		ignored := f.settable && (f.readonly && !f.required || f.createOnly) && Known(configured) && !before.IsNull()
+		notUpdated := f.createOnly || (f.readonly && !f.required)
+		ignored := f.settable && notUpdated && Known(configured) && !before.IsNull()
 		if aligned && (ignored || f.same(configured, before)) {
 			return before
 		}
@@ -89,7 +93,8 @@ func (p *planner) checkFixed(f *field, value, before attr.Value, where place) {
 	switch {
 	case !f.fixed || !f.isSet(before) || f.isZero(value):
 	case where.String() == "":
-		if p.replace = append(p.replace, f.name); f.twinned {
+		p.replace = append(p.replace, f.name)
+		if f.hasWriteOnly {
 			p.replace = append(p.replace, f.name+VersionSuffix)
 		}
 	case Known(value):
@@ -99,7 +104,7 @@ func (p *planner) checkFixed(f *field, value, before attr.Value, where place) {
 
 func (p *planner) block(f *field, config, prior, plan item, where place, aligned bool) (changed bool) {
 	if config.itemsUnknown(f) {
-		plan.setItemsUnknown(f, true)
+		plan.setItemsUnknown(f)
 		return true
 	}
 	declared, before := config.items(f), prior.items(f)
@@ -109,13 +114,14 @@ func (p *planner) block(f *field, config, prior, plan item, where place, aligned
 	planned := make([]item, len(declared))
 	for i, it := range declared {
 		inPlace := pairs.partner[i] == i
-		if !f.single && f.element.isPlaceholder(it) {
-			planned[i], changed = it, changed || !pairs.of(i).exists() || !inPlace && !f.unordered
-			continue
+		reordered := !inPlace && !f.unordered
+		itemPlan, itemChanged := it, !pairs.of(i).exists()
+		if f.single || !f.element.isPlaceholder(it) {
+			itemAligned := aligned && inPlace && !f.unordered
+			itemPlan, itemChanged = p.object(f.element, it, pairs.of(i), f.place(where, it, i), itemAligned, false)
 		}
-		var itemChanged bool
-		planned[i], itemChanged = p.object(f.element, it, pairs.of(i), f.place(where, it, i), aligned && inPlace && !f.unordered, false)
-		changed = changed || itemChanged || !inPlace && !f.unordered
+		planned[i] = itemPlan
+		changed = changed || itemChanged || reordered
 	}
 	plan.setItems(f, planned)
 	return changed
@@ -134,7 +140,7 @@ func (p *pairing) joinPlaceholders() {
 // Declared returns the plan without the values that the configuration leaves to
 // the appliance. Blocks and values come from the plan, because at apply the
 // configuration knows nothing of ignore_changes.
-func (m *Mapper[M]) Declared(plan, config *M) *M {
+func (m *Mapper[M]) Declared(plan, config M) M {
 	return modelOf[M](m.root.declared(itemOf(plan), itemOf(config), true))
 }
 

@@ -19,9 +19,9 @@ type module struct {
 	Model types.String `tfsdk:"model" ov:"model"`
 }
 
-func bindChassis(t *testing.T) (m *Mapper[chassis], decode func(string) *chassis) {
+func bindChassis(t *testing.T) (m *Mapper[*chassis], decode func(string) *chassis) {
 	number, text := schema.Int64Attribute{Optional: true, Computed: true}, schema.StringAttribute{Optional: true, Computed: true}
-	m, err := Bind[chassis](schema.Schema{
+	m, err := Bind[*chassis](schema.Schema{
 		Attributes: map[string]schema.Attribute{"frames": schema.SetAttribute{Optional: true, Computed: true, ElementType: types.Int64Type}, "enabled": text},
 		Blocks: map[string]schema.Block{"module": schema.SetNestedBlock{NestedObject: schema.NestedBlockObject{
 			Attributes: map[string]schema.Attribute{"frame": number, "bay": number, "model": text},
@@ -49,7 +49,7 @@ func TestQualifierTellsEqualKeysApart(t *testing.T) {
 
 	owned, _ := m.Paths(prior)
 	doc := document(t, live)
-	if _, err := m.Overlay(doc, Merge[chassis]{Declared: declared, Prior: prior, Ownership: Ownership{Managed: owned}}); err != nil {
+	if _, err := m.Overlay(doc, Merge[*chassis]{Declared: declared, Prior: prior, Ownership: Ownership{Managed: owned}}); err != nil {
 		t.Fatal(err)
 	}
 	expectDocument(t, doc, `{'modules':[{'frame':1,'bay':3,'model':'x','new':1},{'frame':2,'bay':3,'model':'b','new':2}]}`)
@@ -62,7 +62,7 @@ func TestNumbersAndFlagsKeepTheirJSONType(t *testing.T) {
 		`{'frames':[1,3],'enabled':false}`: `{'frames':[1,2],'enabled':true}`,
 	} {
 		doc := document(t, live)
-		if _, err := m.Overlay(doc, Merge[chassis]{Declared: decode(`{'frames':[2,1,2],'enabled':true}`)}); err != nil {
+		if _, err := m.Overlay(doc, Merge[*chassis]{Declared: decode(`{'frames':[2,1,2],'enabled':true}`)}); err != nil {
 			t.Fatal(err)
 		}
 		expectDocument(t, doc, want)

@@ -45,7 +45,7 @@ func TestElementThatComesBackIsNotOrderedAgain(t *testing.T) {
 	state = boxes.Refresh(state, model(t, live), own, nil).Model
 
 	doc := document(t, live)
-	if _, err := boxes.Overlay(doc, Merge[box]{Declared: config, Prior: state, Ownership: own}); err != nil {
+	if _, err := boxes.Overlay(doc, Merge[*box]{Declared: config, Prior: state, Ownership: own}); err != nil {
 		t.Fatal(err)
 	}
 	expectDocument(t, doc, live)

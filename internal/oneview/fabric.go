@@ -1,14 +1,69 @@
 package oneview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
-// NetworkSets is the kind of a [NetworkSet].
-var NetworkSets = client.Kind{Noun: "network set", Collection: "/rest/network-sets"}
+// Networks, and the switches outside the frames.
+var (
+	EthernetNetworks = client.Kind{
+		Noun: "Ethernet network", Collection: "/rest/ethernet-networks", Type: always("ethernet-networkV4"),
+	}
+	FCNetworks = client.Kind{
+		Noun: "Fibre Channel network", Collection: "/rest/fc-networks", Type: always("fc-networkV4"),
+	}
+	FCoENetworks        = client.Kind{Noun: "FCoE network", Collection: "/rest/fcoe-networks", Type: always("fcoe-networkV4")}
+	NetworkSets         = client.Kind{Noun: "network set", Collection: "/rest/network-sets", Type: networkSetType}
+	ConnectionTemplates = client.Kind{Noun: "connection template", Collection: "/rest/connection-templates"}
+	SwitchTypes         = client.Kind{Noun: "switch type", Collection: "/rest/switch-types"}
+	SwitchGroups        = client.Kind{
+		Noun: "logical switch group", Collection: "/rest/logical-switch-groups", Type: always("logical-switch-groupV4"),
+	}
+)
+
+// The fabric.
+var (
+	EnclosureGroups    = client.Kind{Noun: "enclosure group", Collection: "/rest/enclosure-groups"}
+	LogicalEnclosures  = client.Kind{Noun: "logical enclosure", Collection: "/rest/logical-enclosures"}
+	Interconnects      = client.Kind{Noun: "interconnect", Collection: "/rest/interconnects"}
+	InterconnectTypes  = client.Kind{Noun: "interconnect type", Collection: "/rest/interconnect-types"}
+	InterconnectGroups = client.Kind{
+		Noun: "logical interconnect group", Collection: "/rest/logical-interconnect-groups",
+		Type: typeFrom800("logical-interconnect-groupV", 5),
+	}
+	LogicalInterconnects = client.Kind{
+		Noun: "logical interconnect", Collection: "/rest/logical-interconnects",
+		// The legacy provider knew and imported one by the last part of its URI.
+		Aliases: func(doc jsondoc.Object) []string { return []string{client.LastPart(doc)} },
+	}
+	UplinkSets = client.Kind{Noun: "uplink set", Collection: "/rest/uplink-sets", Type: typeFrom800("uplink-setV", 4)}
+
+	SASInterconnectTypes  = client.Kind{Noun: "SAS interconnect type", Collection: "/rest/sas-interconnect-types"}
+	SASInterconnectGroups = client.Kind{
+		Noun: "SAS logical interconnect group", Collection: "/rest/sas-logical-interconnect-groups",
+		Type: always("sas-logical-interconnect-groupV2"),
+	}
+	SASLogicalInterconnects = client.Kind{
+		Noun: "SAS logical interconnect", Collection: "/rest/sas-logical-interconnects",
+	}
+)
+
+func networkSetType(apiVersion int) string {
+	if apiVersion < 1200 {
+		return "network-setV4"
+	}
+	return "network-setV5"
+}
+
+// typeFrom800 is typeFrom for a "type" that first moved after API 800.
+func typeFrom800(prefix string, at800 int) func(apiVersion int) string {
+	return func(apiVersion int) string { return typeFrom(prefix, at800-1)(max(apiVersion, 800)) }
+}
 
 // User is what a server profile depends on. It keeps none of the document, so
 // that those of a whole fleet are small.
@@ -88,6 +143,7 @@ func (s UplinkSet) HasPorts() bool { return len(s.Ports)+len(s.GroupPorts) > 0 }
 
 // LogicalInterconnect is an Ethernet or Fibre Channel one. A group has only the last two fields.
 type LogicalInterconnect struct {
+	Name     string   `ov:"name"`
 	URI      string   `ov:"uri"`
 	GroupURI string   `ov:"logicalInterconnectGroupUri"`
 	Frames   []string `ov:"enclosureUris"`
@@ -114,16 +170,73 @@ type EnclosureGroup struct {
 	} `ov:"interconnectBayMappings"`
 }
 
+// MapsSAS reports whether a frame, counted from 1, has a SAS logical interconnect group.
+func (g EnclosureGroup) MapsSAS(frame int) bool {
+	for _, bay := range g.Bays {
+		_, isSAS := SASInterconnectGroups.URI(bay.GroupURI)
+		if isSAS && (bay.Frame <= 0 || bay.Frame == int64(frame)) {
+			return true
+		}
+	}
+	return false
+}
+
 // FramesByGroup returns the frames that each Ethernet or Fibre Channel group is mapped in.
 func (g EnclosureGroup) FramesByGroup(frames []string) map[string][]string {
 	mapped := map[string][]string{}
 	for _, bay := range g.Bays {
 		for i, frame := range frames {
 			here := bay.Frame <= 0 || bay.Frame == int64(i+1)
-			if here && strings.HasPrefix(bay.GroupURI, "/rest/logical-interconnect-groups/") {
+			if here && strings.HasPrefix(bay.GroupURI, InterconnectGroups.Collection+"/") {
 				mapped[bay.GroupURI] = append(mapped[bay.GroupURI], frame)
 			}
 		}
 	}
 	return mapped
+}
+
+// SwitchType is a model of top-of-rack switch.
+type SwitchType struct {
+	Name string `ov:"name"`
+}
+
+// SwitchGroup has an entry for each switch of a stack.
+type SwitchGroup struct {
+	Switches []struct {
+		TypeURI   string `ov:"permittedSwitchTypeUri"`
+		Locations []struct {
+			Type string `ov:"type"`
+		} `ov:"logicalLocation.locationEntries"`
+	} `ov:"switchMapTemplate.switchMapEntryTemplates"`
+}
+
+// Settings returns the switch type and the type of location, from the first entries that have them.
+func (g SwitchGroup) Settings() (typeURI, locationType string) {
+	for _, entry := range g.Switches {
+		typeURI = cmp.Or(typeURI, entry.TypeURI)
+		for _, location := range entry.Locations {
+			locationType = cmp.Or(locationType, location.Type)
+		}
+	}
+	return typeURI, locationType
+}
+
+// InterconnectType is a model of Ethernet or Fibre Channel module.
+type InterconnectType struct {
+	Name  string `ov:"name"`
+	Ports []struct {
+		Name   string `ov:"portName"`
+		Number int64  `ov:"portNumber"`
+		Uplink bool   `ov:"uplinkCapable"`
+	} `ov:"portInfos"`
+}
+
+// PortName returns the name of the port that a group knows by a number, or "".
+func (t InterconnectType) PortName(number int64) string {
+	for _, port := range t.Ports {
+		if port.Number == number {
+			return port.Name
+		}
+	}
+	return ""
 }

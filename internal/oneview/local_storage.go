@@ -124,3 +124,15 @@ func namesOf(differences ...difference) (arguments []string) {
 	}
 	return arguments
 }
+
+// ClearStorageOrders takes the one-off orders out of a profile that will be sent back.
+// An appliance may leave initialize true after use, and would wipe the disks again.
+func ClearStorageOrders(profile jsondoc.Object) {
+	for _, controller := range profile.Object("localStorage").Objects("controllers") {
+		for _, order := range []string{"initialize", "importConfiguration"} {
+			if controller.Bool(order) {
+				controller[order] = false
+			}
+		}
+	}
+}

@@ -2,8 +2,14 @@ package oneview
 
 import (
 	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
 
 	"github.com/HewlettPackard/oneview-golang/ov"
+
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
 // Server is a blade or a rack server. The zero value stands for none.
@@ -12,8 +18,15 @@ type Server struct {
 	Name       string `ov:"name"`
 	PowerState string `ov:"powerState"`
 	ProfileURI string `ov:"serverProfileUri"`
+	State      string `ov:"state"`
+	Status     string `ov:"status"`
+	TypeURI    string `ov:"serverHardwareTypeUri"`
+	GroupURI   string `ov:"serverGroupUri"`
 	// EnclosureURI is set for a blade.
 	EnclosureURI string `ov:"locationUri"`
+
+	// Settings has all of it.
+	Settings jsondoc.Object
 }
 
 // Label is what to call the server in a message.
@@ -35,3 +48,53 @@ func (s Server) Switching() bool {
 
 // Running also holds for a server whose reply does not say.
 func (s Server) Running() bool { return s.URI != "" && !s.Off() && !s.Unreachable() }
+
+// FreeState is the state of a server that has no profile.
+const FreeState = "NoProfileApplied"
+
+// Free reports whether no profile has the server, or is on its way to it.
+func (s Server) Free() bool { return s.ProfileURI == "" && s.State == FreeState }
+
+// serverAliases leaves out the virtual serial number, which moves with a profile.
+func serverAliases(server jsondoc.Object) []string {
+	addresses, _ := ILOAddresses(server)
+	names := append(addresses, server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName"))
+	return withoutBlanks(names)
+}
+
+// ILOAddresses lists the usable addresses, with the configured ones first. The
+// appliance's own first entry is link-local.
+func ILOAddresses(server jsondoc.Object) ([]string, error) {
+	const where = "mpHostInfo.mpIpAddresses"
+	list, err := jsondoc.NewPath(where).Get(server, "")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := jsondoc.ObjectsIn(list, where)
+	if err != nil {
+		return nil, err
+	}
+	var configured, others []string
+	for i, entry := range entries {
+		address, addressErr := jsondoc.NewPath("address").Text(entry, fmt.Sprintf("%s[%d]", where, i))
+		origin, originErr := jsondoc.NewPath("type").Text(entry, fmt.Sprintf("%s[%d]", where, i))
+		switch err := cmp.Or(addressErr, originErr); {
+		case err != nil:
+			return nil, err
+		case origin == "DHCP" || origin == "Static":
+			configured = append(configured, address)
+		case !strings.HasPrefix(origin, "LinkLocal"):
+			others = append(others, address)
+		}
+	}
+	// The oldest API has one flat address.
+	return slices.DeleteFunc(slices.Concat(configured, others, []string{server.String("mpIpAddress")}), unusable), nil
+}
+
+func unusable(address string) bool {
+	ip, err := netip.ParseAddr(address)
+	if err != nil {
+		return address == ""
+	}
+	return ip.IsLinkLocalUnicast() || ip.IsUnspecified()
+}

@@ -171,8 +171,8 @@ func TestStop(t *testing.T) {
 
 // stopInTurn takes the only turn, and stops the blade in it.
 func (b bench) stopInTurn(forProfile bool) *power.Turn {
-	turn, err := b.Take(b.t.Context(), 1)
-	expectError(b.t, err, "")
+	turn := b.NewTurn()
+	expectError(b.t, turn.Take(b.t.Context(), 1), "")
 	expectError(b.t, turn.Stop(b.t.Context(), b.blade, false, forProfile), "")
 	return turn
 }
@@ -209,8 +209,7 @@ func TestEndOfATurn(t *testing.T) {
 				t.Errorf("the turn ended with %v, want %v", err, c.changeErr)
 			}
 			b.expect(c.to, c.presses...)
-			_, err := b.Take(t.Context(), 1)
-			expectError(t, err, c.halt)
+			expectError(t, b.NewTurn().Take(t.Context(), 1), c.halt)
 		})
 	}
 }
@@ -222,8 +221,7 @@ func TestServerThatDoesNotComeBackEndsTheTurns(t *testing.T) {
 	if err := turn.End(t.Context(), nil); !errors.Is(err, power.ErrLeftOff) {
 		t.Errorf("the turn ended with %v", err)
 	}
-	_, err := b.Take(t.Context(), 1)
-	expectError(t, err, "did not come back")
+	expectError(t, b.NewTurn().Take(t.Context(), 1), "did not come back")
 }
 
 func TestHandedOverTurnIsResumedOnce(t *testing.T) {
@@ -232,15 +230,15 @@ func TestHandedOverTurnIsResumedOnce(t *testing.T) {
 		t.Run(by, func(t *testing.T) {
 			b := newBench(t, "On")
 			b.stopInTurn(false).HandOver("web")
-			name, server := "web", ""
+			name, servers := "web", []string(nil)
 			if by == "server" {
-				name, server = "renamed", b.blade
+				name, servers = "renamed", []string{b.blade}
 			}
-			if b.Resume("another", b.blade+"0") != nil {
+			turn := b.NewTurn()
+			if turn.Resume("another", []string{b.blade + "0"}) || turn.Held() {
 				t.Fatal("another profile got the turn")
 			}
-			turn := b.Resume(name, server)
-			if turn == nil || b.Resume(name, server) != nil {
+			if !turn.Resume(name, servers) || !turn.Held() || b.NewTurn().Resume(name, servers) {
 				t.Fatal("the turn was not resumed just once")
 			}
 			b.expect("Off", shutDown)

@@ -14,9 +14,10 @@ const RestartLimit = 45 * time.Minute
 // ErrLeftOff says that a turn could not start a server again.
 var ErrLeftOff = errors.New("the server was stopped for this change, and may still be off. Power it on in OneView")
 
-// Turn is the right to have some running servers stopped. Whoever takes one must end it.
+// Turn is the right to have some running servers stopped. It must be ended, whether or not it was taken.
 type Turn struct {
 	operator Operator
+	held     bool
 	places   int
 	stopped  []stoppedServer
 	// label names the first server that the turn interrupted.
@@ -29,14 +30,23 @@ type stoppedServer struct {
 	leftOffWithoutProfile bool
 }
 
-// Take waits for a turn, however long that takes.
-func (o Operator) Take(ctx context.Context, servers int) (*Turn, error) {
-	places, err := o.Turns.take(ctx, servers)
-	if err != nil {
-		return nil, err
+// NewTurn returns a turn that has not been taken.
+func (o Operator) NewTurn() *Turn { return &Turn{operator: o} }
+
+// Take waits for places for some servers, however long that takes, unless the turn is held.
+func (t *Turn) Take(ctx context.Context, servers int) error {
+	if t.held {
+		return nil
 	}
-	return &Turn{operator: o, places: places}, nil
+	places, err := t.operator.Turns.take(ctx, servers)
+	if err == nil {
+		t.held, t.places = true, places
+	}
+	return err
 }
+
+// Held reports whether the turn has been taken.
+func (t *Turn) Held() bool { return t.held }
 
 // Stop shuts a server down, if it is running. With forProfile it is started
 // again only while it still has a profile.
@@ -64,6 +74,10 @@ func (t *Turn) LeaveOff() { t.stopped = nil }
 // End starts the servers that were stopped, also after a failure or a signal, and
 // returns the change's error with its own. After either, the run stops no more servers.
 func (t *Turn) End(ctx context.Context, changeErr error) error {
+	if !t.held {
+		return changeErr
+	}
+	t.held = false
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), RestartLimit)
 	defer cancel()
 	var startErr error
@@ -100,17 +114,24 @@ func (t *Turn) restart(ctx context.Context, stopped stoppedServer) error {
 }
 
 // HandOver keeps the turn for the create that completes a replacement.
-func (t *Turn) HandOver(successor string) { t.operator.Turns.park(t, successor) }
+func (t *Turn) HandOver(successor string) {
+	if t.held {
+		t.operator.Turns.park(t, successor)
+	}
+}
 
-// Resume returns the turn that was handed over to a profile's name or to its
-// server, or nil.
-func (o Operator) Resume(name, serverURI string) *Turn {
-	turn := o.Turns.unpark(func(parked parkedTurn) bool {
-		onServer := func(server stoppedServer) bool { return server.uri == serverURI }
+// Resume takes over the turn that was handed over to a name, or that has stopped
+// one of the servers. It reports whether there was one.
+func (t *Turn) Resume(name string, serverURIs []string) bool {
+	if t.held {
+		return false
+	}
+	parked := t.operator.Turns.unpark(func(parked parkedTurn) bool {
+		onServer := func(server stoppedServer) bool { return slices.Contains(serverURIs, server.uri) }
 		return parked.successor == name || slices.ContainsFunc(parked.turn.stopped, onServer)
 	})
-	if turn != nil {
-		turn.operator = o
+	if parked != nil {
+		t.held, t.places, t.stopped, t.label = true, parked.places, parked.stopped, parked.label
 	}
-	return turn
+	return parked != nil
 }

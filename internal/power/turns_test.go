@@ -17,10 +17,10 @@ type taker struct {
 }
 
 func take(ctx context.Context, o power.Operator, servers int) *taker {
-	taker := &taker{}
+	taker := &taker{turn: o.NewTurn()}
 	go func() {
 		defer o.Turns.Working()()
-		taker.turn, taker.err = o.Take(ctx, servers)
+		taker.err = taker.turn.Take(ctx, servers)
 		taker.done = true
 	}()
 	synctest.Wait()
@@ -68,6 +68,24 @@ func TestTurnsKeepToTheLimit(t *testing.T) {
 	}
 }
 
+func TestTurnHoldsItsPlaceOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := withTurns(1)
+		holder := take(t.Context(), o, 1).turn
+		expectError(t, holder.Take(t.Context(), 1), "")
+		expectError(t, o.NewTurn().End(t.Context(), nil), "")
+		a, b := take(t.Context(), o, 1), take(t.Context(), o, 1)
+		expectDone(t, 0, a, b)
+		for range 2 {
+			expectError(t, holder.End(t.Context(), nil), "")
+		}
+		expectDone(t, 1, a, b)
+		if holder.Held() {
+			t.Error("the turn is held after its end")
+		}
+	})
+}
+
 func TestSignalEndsTheWaitForATurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		o := withTurns(1)
@@ -98,7 +116,11 @@ func TestStallFreesOneSlotForTheCreate(t *testing.T) {
 		expectError(t, a.err, "-parallelism")
 		expectError(t, take(t.Context(), o, 1).err, "-parallelism")
 
-		expectError(t, o.Resume("web", "").End(t.Context(), nil), "")
+		resumed := o.NewTurn()
+		if !resumed.Resume("web", nil) {
+			t.Fatal("the turn was not resumed")
+		}
+		expectError(t, resumed.End(t.Context(), nil), "")
 		expectDone(t, 1, b)
 		expectError(t, b.err, "")
 	})

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/lifecycle"
 )
 
 // adopting adds what the Framework has no hook for, to take existing objects over.
@@ -19,14 +18,15 @@ type adopting struct{ Server }
 // becomes null, and the next refresh reads it again.
 func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	resp, err := a.Server.UpgradeResourceState(ctx, req)
-	if err != nil || resp.UpgradedState != nil || req.RawState == nil {
+	t := resourcesByName()[req.TypeName]
+	if err != nil || resp.UpgradedState != nil || req.RawState == nil || t == nil {
 		return resp, err
 	}
 	state, parseErr := jsondoc.Parse(req.RawState.JSON)
 	if parseErr != nil {
 		return resp, nil //nolint:nilerr // The Framework's diagnostic says what is wrong.
 	}
-	fitting, err := json.Marshal(fitted(state, comparers()[req.TypeName].stateType))
+	fitting, err := json.Marshal(fitted(state, t.Mapper().TerraformType()))
 	if err != nil {
 		return nil, err
 	}
@@ -78,21 +78,18 @@ func (a adopting) GenerateResourceConfig(ctx context.Context, req *tfprotov6.Gen
 	if err != nil || resp.Config == nil {
 		return resp, err
 	}
-	for _, newResource := range Resources() {
-		if generator, ok := newResource().(lifecycle.Generator); ok && generator.TypeName() == req.TypeName {
-			return resp, tidy(ctx, generator, resp.Config, comparers()[req.TypeName].stateType)
-		}
+	t := resourcesByName()[req.TypeName]
+	stateType := t.Mapper().TerraformType()
+	config, err := resp.Config.Unmarshal(stateType)
+	if err != nil {
+		return nil, err
 	}
-	return resp, nil
-}
-
-func tidy(ctx context.Context, generator lifecycle.Generator, generated *tfprotov6.DynamicValue, stateType tftypes.Type) error {
-	config, err := generated.Unmarshal(stateType)
-	if err == nil {
-		config, err = generator.Tidy(ctx, config)
+	model, err := t.Mapper().FromTerraform(ctx, config)
+	if err != nil || model == nil {
+		return resp, err
 	}
-	if err == nil {
-		*generated, err = tfprotov6.NewDynamicValue(stateType, config)
+	if config, err = t.Mapper().ToTerraform(ctx, t.Tidied(model)); err == nil {
+		*resp.Config, err = tfprotov6.NewDynamicValue(stateType, config)
 	}
-	return err
+	return resp, err
 }

@@ -114,7 +114,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	defer p.mu.Unlock()
 	p.clients = append(p.clients, c)
 	turns := power.NewTurns(int(mostStopped), cmp.Or(p.StallLimit, power.DefaultStallLimit))
-	run := &lifecycle.Run{Client: c, Turns: turns, AllowDestroy: args.allowedDestroys()}
+	run := &lifecycle.Run{Client: c, Turns: turns, AllowDestroy: args.allowedDestroys(), Strict: p.Strict}
 	p.run.Store(run)
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = run, run, run
 	resp.ActionData, resp.EphemeralResourceData = run, run

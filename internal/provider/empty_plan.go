@@ -4,9 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/lifecycle"
 )
@@ -19,29 +17,27 @@ type skippingEmptyPlans struct {
 	provider *Provider
 }
 
-type comparer struct {
-	lifecycle.Comparer
-	stateType tftypes.Type
-}
-
-var comparers = sync.OnceValue(func() map[string]comparer {
-	ctx, byName := context.Background(), map[string]comparer{}
-	for _, factory := range Resources() {
-		var metadata resource.MetadataResponse
-		var described resource.SchemaResponse
-		r := factory()
-		r.Metadata(ctx, resource.MetadataRequest{}, &metadata)
-		r.Schema(ctx, resource.SchemaRequest{}, &described)
-		if own, ok := r.(lifecycle.Comparer); ok && !described.Diagnostics.HasError() {
-			byName[metadata.TypeName] = comparer{own, described.Schema.Type().TerraformType(ctx)}
-		}
+var resourcesByName = sync.OnceValue(func() map[string]*lifecycle.Type {
+	byName := map[string]*lifecycle.Type{}
+	for _, t := range Resources() {
+		byName[t.TypeName()] = t
 	}
 	return byName
 })
 
-func (s skippingEmptyPlans) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	if c, ok := comparers()[req.TypeName]; ok && c.Unchanged(ctx, s.provider.run.Load(), req, c.stateType) {
-		return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity}, nil
+func (s skippingEmptyPlans) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
+	t := resourcesByName()[req.TypeName]
+	if t == nil || t.Mapper() == nil || req.Config == nil || req.PriorState == nil {
+		return s.Server.PlanResourceChange(ctx, req)
 	}
-	return s.Server.PlanResourceChange(ctx, req)
+	config, configErr := req.Config.Unmarshal(t.Mapper().TerraformType())
+	state, stateErr := req.PriorState.Unmarshal(t.Mapper().TerraformType())
+	if configErr != nil || stateErr != nil || !t.Unchanged(ctx, s.provider.run.Load(), config, state, req.PriorPrivate) {
+		return s.Server.PlanResourceChange(ctx, req)
+	}
+	return &tfprotov6.PlanResourceChangeResponse{
+		PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
+	}, nil
 }

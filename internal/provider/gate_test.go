@@ -66,11 +66,9 @@ func impactOf(t *testing.T, name string, implementation any, fields ...string) r
 
 func TestEveryTypeDeclaresItsHarmOrHasNone(t *testing.T) {
 	declares := map[string]bool{}
-	for _, factory := range provider.Resources() {
-		var metadata resource.MetadataResponse
-		factory().Metadata(t.Context(), resource.MetadataRequest{}, &metadata)
-		name := "resource " + metadata.TypeName
-		declares[name] = !impactOf(t, name, factory(), "Harm", "OfWrite").IsNil() || !impactOf(t, name, factory(), "Harm", "OfDestroy").IsNil()
+	for _, resourceType := range provider.Resources() {
+		harm := resourceType.Harm
+		declares["resource "+resourceType.TypeName()] = harm.OfWrite != nil || harm.OfDestroy != nil
 	}
 	for _, factory := range provider.Actions() {
 		var metadata action.MetadataResponse
@@ -93,7 +91,7 @@ func TestEveryTypeDeclaresItsHarmOrHasNone(t *testing.T) {
 // A type could get round the gate by opening it, or with a client of its own.
 func TestOnlyTheLifecycleOpensTheGate(t *testing.T) {
 	allowed := map[string][]string{
-		"client.OpenGate(": {"lifecycle/gate.go", "service/profile/apply.go"},
+		"client.OpenGate(": {"lifecycle/gate.go"},
 		"client.New(":      {"provider/configure.go"},
 	}
 	wayRound := regexp.MustCompile(`client\.(OpenGate|New)\(|http\.(Client\{|DefaultClient|NewRequest|Post)`)
@@ -156,15 +154,15 @@ func (withRogues) Resources(context.Context) []func() resource.Resource {
 func (withRogues) ListResources(context.Context) []func() list.ListResource { return nil }
 
 func (withRogues) Actions(context.Context) []func() action.Action {
-	type none struct{}
-	honest := lifecycle.Action[none]{
+	type none struct{ lifecycle.Base }
+	honest := lifecycle.Action[*none]{
 		Name: "honest", Subject: func(*none) string { return "made" },
-		Invoke: func(ctx context.Context, call *lifecycle.Call, _ *none) error { return makeScope(ctx, call.Client) },
+		Invoke: func(ctx context.Context, call lifecycle.Call, _ *none) error { return makeScope(ctx, call.Client) },
 	}
 	// This one writes before it has been judged.
 	rogue := honest
 	rogue.Name = "rogue"
-	rogue.Impact = func(ctx context.Context, call *lifecycle.Call, _ *none) (impact.Impact, error) {
+	rogue.Impact = func(ctx context.Context, call lifecycle.Call, _ *none) (impact.Impact, error) {
 		return nil, makeScope(ctx, call.Client)
 	}
 	return []func() action.Action{lifecycle.NewAction(honest), lifecycle.NewAction(rogue)}

@@ -69,21 +69,22 @@ func (o offering) Resources(context.Context) []func() resource.Resource {
 }
 
 func TestPanicAfterPOSTLeavesObjectInState(t *testing.T) {
-	type model = lifecycle.Base
-	for name, definition := range map[string]*lifecycle.Definition[model]{
-		"in the read-back": {Derive: func(context.Context, *lifecycle.Reading[model]) error { panic("on purpose") }},
-		"in a hook": {Apply: func(ctx context.Context, _ *lifecycle.Change[model], write lifecycle.Step) error {
-			panic(fmt.Sprint("on purpose, after ", write(ctx)))
+	type model = *lifecycle.Base
+	type input = lifecycle.Input[model]
+	for name, definition := range map[string]lifecycle.Resource[model]{
+		"in the read-back": {Read: func(context.Context, lifecycle.Reading[model], model) (model, error) { panic("on purpose") }},
+		"in an order": {Orders: func(context.Context, input, lifecycle.Request) ([]lifecycle.Order, error) {
+			return []lifecycle.Order{{Send: func(context.Context, string) (lifecycle.Notes, error) { panic("on purpose") }}}, nil
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			definition.Name, definition.Kind = "fragile", client.Kind{Noun: "scope", Collection: simulator.ScopesPath}
 			definition.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"name": schema.StringAttribute{Required: true}}}
-			sim, server, stateType := serve(t, lifecycle.NewResource(definition))
+			sim, server, stateType := serve(t, lifecycle.New(definition).Managed().NewResource)
 
 			config := jsonValue(`{"name": "made"}`)
 			resp, err := server.ApplyResourceChange(t.Context(), &tfprotov6.ApplyResourceChangeRequest{
-				TypeName: definition.TypeName(), PriorState: jsonValue("null"), PlannedState: config, Config: config,
+				TypeName: "oneview_fragile", PriorState: jsonValue("null"), PlannedState: config, Config: config,
 			})
 			expectPanicReported(t, resp.Diagnostics, err, "on purpose")
 			state, err := resp.NewState.Unmarshal(stateType)

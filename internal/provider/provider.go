@@ -20,6 +20,7 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/service/addresspool"
 	"terraform-provider-oneview/internal/service/appliance"
 	"terraform-provider-oneview/internal/service/enclosure"
@@ -34,9 +35,9 @@ import (
 	"terraform-provider-oneview/internal/service/scope"
 )
 
-// Resources lists every resource. Definitions are built once per process.
-var Resources = sync.OnceValue(func() []func() resource.Resource {
-	return slices.Concat(
+// Resources lists every resource. They are bound once per process.
+var Resources = sync.OnceValue(func() []*lifecycle.Type {
+	all := slices.Concat(
 		addresspool.Resources(),
 		appliance.Resources(),
 		enclosure.Resources(),
@@ -50,6 +51,10 @@ var Resources = sync.OnceValue(func() []func() resource.Resource {
 		san.Resources(),
 		scope.Resources(),
 	)
+	for i, t := range all {
+		all[i] = t.Managed()
+	}
+	return all
 })
 
 // DataSources lists every data source.
@@ -86,6 +91,8 @@ type Provider struct {
 	Patience time.Duration
 	// StallLimit stands in for [power.DefaultStallLimit], in tests.
 	StallLimit time.Duration
+	// Strict is [lifecycle.Run.Strict].
+	Strict bool
 
 	// run is that of the latest configuration.
 	run atomic.Pointer[lifecycle.Run]
@@ -106,7 +113,13 @@ func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp 
 	resp.TypeName, resp.Version = "oneview", p.Version
 }
 
-func (p *Provider) Resources(context.Context) []func() resource.Resource { return Resources() }
+func (p *Provider) Resources(context.Context) []func() resource.Resource {
+	var factories []func() resource.Resource
+	for _, t := range Resources() {
+		factories = append(factories, t.NewResource)
+	}
+	return factories
+}
 
 func (p *Provider) DataSources(context.Context) []func() datasource.DataSource { return DataSources() }
 
@@ -117,7 +130,7 @@ func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.Epheme
 }
 
 func (p *Provider) ListResources(context.Context) []func() list.ListResource {
-	return lifecycle.ListResources(Resources())
+	return lookup.Lists(Resources())
 }
 
 func (p *Provider) Functions(context.Context) []func() function.Function {

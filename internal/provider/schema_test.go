@@ -19,6 +19,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/provider"
 )
@@ -36,7 +37,8 @@ func (o offer) String() string { return o.kind + " " + o.typeName }
 
 var offers = sync.OnceValue(func() (all []offer) {
 	ctx := context.Background()
-	for _, factory := range provider.Resources() {
+	for _, resourceType := range provider.Resources() {
+		factory := resourceType.NewResource
 		var metadata resource.MetadataResponse
 		var own resource.SchemaResponse
 		factory().Metadata(ctx, resource.MetadataRequest{}, &metadata)
@@ -52,8 +54,10 @@ var offers = sync.OnceValue(func() (all []offer) {
 })
 
 func mappingsOf[T any](implementation T) []mapper.Mapping {
-	if mapped, ok := any(implementation).(interface{ Mappings() []mapper.Mapping }); ok {
-		return mapped.Mappings()
+	if mapped, ok := any(implementation).(interface {
+		Mapper() *mapper.Mapper[lifecycle.Model]
+	}); ok {
+		return mapped.Mapper().Mappings()
 	}
 	return nil
 }

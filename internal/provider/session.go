@@ -26,7 +26,7 @@ var newSession = lifecycle.NewEphemeral(lifecycle.Ephemeral[sessionModel]{
 			"api_version": schema.Int64Attribute{Computed: true, MarkdownDescription: "API version in use, for the `X-API-Version` header."},
 		},
 	},
-	Open: func(ctx context.Context, call *lifecycle.Call, session *sessionModel) (string, error) {
+	Open: func(ctx context.Context, call lifecycle.Call, session *sessionModel) (string, error) {
 		version, err := call.Client.APIVersion(ctx)
 		if err != nil {
 			return "", err
@@ -35,7 +35,7 @@ var newSession = lifecycle.NewEphemeral(lifecycle.Ephemeral[sessionModel]{
 		*session = sessionModel{types.StringValue(token), types.StringValue(call.Client.Endpoint()), types.Int64Value(int64(version))}
 		return token, err
 	},
-	Close: func(ctx context.Context, call *lifecycle.Call, token string) error {
+	Close: func(ctx context.Context, call lifecycle.Call, token string) error {
 		return call.Client.EndSession(ctx, token)
 	},
 })

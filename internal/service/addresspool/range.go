@@ -2,7 +2,11 @@ package addresspool
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -11,10 +15,12 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
-const rangeType = "Range"
+type rangeInput = lifecycle.Input[*rangeModel]
 
 type rangeModel struct {
 	pool
@@ -42,18 +48,17 @@ type fragment struct {
 	Type  types.String `tfsdk:"fragment_type" ov:"fragmentType,readonly"`
 }
 
-func poolOfRange(m *rangeModel) *pool { return &m.pool }
-
-func addressRange() *lifecycle.Definition[rangeModel] {
-	return &lifecycle.Definition[rangeModel]{
-		Name: "ipv4_range", Kind: ranges, ID: client.LastPart, Twins: rangesAtSameStart, Lookup: findRange,
-		WireType: func(int) string { return rangeType },
-		Complete: withholdEnabled, Send: sendRange, Apply: applyRange, OneOffs: oneOffs(poolOfRange),
+func addressRange() lifecycle.Resource[*rangeModel] {
+	return lifecycle.Resource[*rangeModel]{
+		Name: "ipv4_range", Kind: oneview.IPv4Ranges, Orders: poolOrders[*rangeModel],
+		Identity: lifecycle.Identity[*rangeModel]{ID: client.LastPart, Existing: rangesAtSameStart},
+		Build:    lifecycle.Build[*rangeModel]{Complete: withholdEnabled},
+		Store:    lifecycle.Store[*rangeModel]{Update: updateRange},
 		Schema: schema.Schema{
 			MarkdownDescription: "A range of addresses in an IPv4 subnet, from which OneView numbers iLOs, interconnects and connections.",
 			Attributes: attrs.Join(poolAttributes(attrs.ReadOnlyString), attrs.Map{
 				"name":                   attrs.Trimmed("Name of the range."),
-				"subnet_uri":             attrs.URI("URI of the subnet. A new range needs it. Changing it replaces the range.", subnets.Collection),
+				"subnet_uri":             attrs.URI("URI of the subnet. A new range needs it. Changing it replaces the range.", oneview.IPv4Subnets.Collection),
 				"enabled":                attrs.Bool("Whether addresses are given out from it. Default: `true`."),
 				"start_address":          attrs.ReadOnlyString("First address."),
 				"end_address":            attrs.ReadOnlyString("Last address."),
@@ -79,49 +84,67 @@ func addressRange() *lifecycle.Definition[rangeModel] {
 }
 
 // withholdEnabled keeps enabled out of a create. A second write sets it.
-func withholdEnabled(_ context.Context, change *lifecycle.Change[rangeModel]) error {
-	if change.Creating() {
-		delete(change.Doc, "enabled")
+func withholdEnabled(_ context.Context, in rangeInput, req lifecycle.Request) (lifecycle.Request, error) {
+	if in.Creating() {
+		delete(req.Doc, "enabled")
+		req.Partial = mapper.Known(in.Declared.Enabled)
 	}
-	return nil
+	return req, nil
 }
 
-// sendRange edits the range and then enables or disables it: one request can do only one of the two.
-func sendRange(ctx context.Context, change *lifecycle.Change[rangeModel]) (err error) {
-	current, edited, enabled := change.Before, change.Doc.Clone(), change.Doc["enabled"]
-	if delete(edited, "enabled"); current["enabled"] != nil {
-		edited["enabled"] = current["enabled"]
-	}
+// updateRange edits the range and then enables or disables it: one request can do only one of the two.
+func updateRange(ctx context.Context, in rangeInput, req lifecycle.Request) (err error) {
+	current, enabled := in.Before, req.Doc["enabled"]
 	if enabled == nil || enabled == current["enabled"] {
-		return change.Put(ctx, change.Doc)
+		return in.Put(ctx, req)
 	}
-	if !edited.Equal(current) {
-		if err := change.Put(ctx, edited); err != nil {
+	req.Doc = req.Doc.Clone()
+	delete(req.Doc, "enabled")
+	if current["enabled"] != nil {
+		req.Doc["enabled"] = current["enabled"]
+	}
+	if !req.Doc.Equal(current) {
+		if err := in.Put(ctx, req); err != nil {
 			return err
 		}
-		if current, err = change.Client.Get(ctx, change.URI); err != nil {
+		if current, err = in.Client.Get(ctx, in.URI); err != nil {
 			return err
 		}
 	}
-	return change.Write(ctx, client.Request{
-		Method: http.MethodPut, URI: change.URI, ETag: current.String("eTag"), Body: jsondoc.Object{"type": rangeType, "enabled": enabled},
-	})
+	body := jsondoc.Object{"type": oneview.IPv4RangeType, "enabled": enabled}
+	return in.Write(ctx, client.Request{Method: http.MethodPut, URI: in.URI, ETag: current.String("eTag"), Body: body})
 }
 
-func applyRange(ctx context.Context, change *lifecycle.Change[rangeModel], write lifecycle.Step) error {
-	return giveOrders(ctx, change, poolOfRange, func(ctx context.Context) error {
-		if err := write(ctx); err != nil || change.Prior != nil || !mapper.Known(change.Declared.Enabled) {
-			return err
-		}
-		return write(ctx)
-	})
-}
-
-func rangeDataSource() lifecycle.Differences {
-	return lifecycle.Differences{
+func rangeDataSource() lookup.Differences {
+	return lookup.Differences{
 		Description: "Looks up an IPv4 range by `id` or `name`.",
 		Drop:        orderArguments,
 		Arguments:   []string{"id", "name"},
 		Attributes:  attrs.Map{"id": attrs.String("Last part of the range's URI, or all of it. It wins over `name`.")},
 	}
+}
+
+// rangesAtSameStart goes by address, since a range's name is optional.
+func rangesAtSameStart(ctx context.Context, in rangeInput) ([]jsondoc.Object, error) {
+	uri, ok := oneview.IPv4Subnets.URI(in.Plan.SubnetURI.ValueString())
+	if !ok {
+		return nil, &lifecycle.ArgumentError{Argument: "subnet_uri", Err: errors.New("a new range needs subnet_uri")}
+	}
+	parent, err := in.Client.Get(ctx, uri)
+	if err != nil {
+		return nil, fmt.Errorf("reading its subnet: %w", err)
+	}
+	planned := func(run jsondoc.Object) bool {
+		return slices.ContainsFunc(in.Plan.Fragments.Items, func(f fragment) bool {
+			return strings.TrimSpace(f.Start.ValueString()) == run.String("startAddress")
+		})
+	}
+	siblings, err := oneview.RangesOf(ctx, in.Client, parent)
+	return slices.DeleteFunc(siblings, func(doc jsondoc.Object) bool {
+		return !slices.ContainsFunc(doc.Objects("startStopFragments"), planned)
+	}), err
+}
+
+func findRange(ctx context.Context, c *client.Client, config *rangeModel) (jsondoc.Object, error) {
+	return find(ctx, c, oneview.IPv4Ranges, config.ID, config.Name, "id or name")
 }

@@ -2,7 +2,6 @@ package addresspool
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -12,13 +11,9 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// A subnet's name is optional, so its network address stands for it.
-var subnets = client.Kind{
-	Noun: "IPv4 subnet", Collection: "/rest/id-pools/ipv4/subnets", NameKey: "networkId",
-	Aliases: func(doc jsondoc.Object) []string { return []string{client.LastPart(doc), doc.String("name")} },
-}
 
 type subnetModel struct {
 	pool
@@ -31,20 +26,15 @@ type subnetModel struct {
 	RangeURIs  types.Set    `tfsdk:"range_uris"  ov:"rangeUris,readonly"`
 }
 
-func poolOfSubnet(m *subnetModel) *pool { return &m.pool }
-
-func subnet() *lifecycle.Definition[subnetModel] {
+func subnet() lifecycle.Resource[*subnetModel] {
 	rangeURIs := attrs.SetOf(attrs.String("URIs of the subnet's ranges." + attrs.IgnoredNote))
 	rangeURIs.Validators = []validator.Set{attrs.Ignored{}}
-	return &lifecycle.Definition[subnetModel]{
-		Name: "id_pools_ipv4_subnets", Kind: subnets, ID: client.LastPart, Lookup: findSubnet, OneOffs: oneOffs(poolOfSubnet),
-		WireType: func(int) string { return "Subnet" },
-		Derive: func(_ context.Context, reading *lifecycle.Reading[subnetModel]) error {
-			reading.Live.SubnetID = reading.Live.ID
-			return nil
-		},
-		Apply: func(ctx context.Context, change *lifecycle.Change[subnetModel], write lifecycle.Step) error {
-			return giveOrders(ctx, change, poolOfSubnet, write)
+	return lifecycle.Resource[*subnetModel]{
+		Name: "id_pools_ipv4_subnets", Kind: oneview.IPv4Subnets, Orders: poolOrders[*subnetModel],
+		Identity: lifecycle.Identity[*subnetModel]{ID: client.LastPart},
+		Read: func(_ context.Context, _ lifecycle.Reading[*subnetModel], live *subnetModel) (*subnetModel, error) {
+			live.SubnetID = live.ID
+			return live, nil
 		},
 		Schema: schema.Schema{
 			MarkdownDescription: "An IPv4 subnet, whose ranges supply addresses to frames and networks. Destroying it also deletes its ranges.",
@@ -62,8 +52,8 @@ func subnet() *lifecycle.Definition[subnetModel] {
 	}
 }
 
-func subnetDataSource() lifecycle.Differences {
-	return lifecycle.Differences{
+func subnetDataSource() lookup.Differences {
+	return lookup.Differences{
 		Description: "Looks up an IPv4 subnet by `network_id` or `subnet_id`.",
 		Drop:        orderArguments,
 		Arguments:   []string{"network_id", "subnet_id"},
@@ -75,11 +65,5 @@ func subnetDataSource() lifecycle.Differences {
 }
 
 func findSubnet(ctx context.Context, c *client.Client, config *subnetModel) (jsondoc.Object, error) {
-	switch id, network := config.SubnetID.ValueString(), config.NetworkID.ValueString(); {
-	case id != "":
-		return c.FindShared(ctx, subnets, subnets.MemberURI(id))
-	case network != "":
-		return c.FindShared(ctx, subnets, network)
-	}
-	return nil, errors.New("set network_id or subnet_id")
+	return find(ctx, c, oneview.IPv4Subnets, config.SubnetID, config.NetworkID, "network_id or subnet_id")
 }

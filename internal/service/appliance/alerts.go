@@ -20,6 +20,7 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
 )
 
@@ -67,7 +68,7 @@ func alertsDataSource() func() datasource.DataSource {
 	// No objects is a fair answer of a for expression. No severities is a check that cannot fail.
 	resources := anyOf(attrs.URI("Keeps those about these objects. `[]` keeps none."))
 	resources.Validators = resources.Validators[:len(resources.Validators)-1]
-	return lifecycle.NewQuery(lifecycle.Query[alertsModel]{
+	return lookup.NewQuery(lookup.Query[alertsModel]{
 		Name: "alerts", Read: readAlerts,
 		Schema: schema.Schema{
 			MarkdownDescription: "Lists the appliance's alerts, for a `check` block or a condition. An alert must pass every filter that is set. " +
@@ -99,7 +100,7 @@ func anyOf(element resourceschema.StringAttribute) schema.SetAttribute {
 	}
 }
 
-func readAlerts(ctx context.Context, call *lifecycle.Call, m *alertsModel) error {
+func readAlerts(ctx context.Context, call lifecycle.Call, m *alertsModel) error {
 	states := openStates
 	if !m.States.IsNull() {
 		states = mapper.Strings(m.States)
@@ -162,7 +163,8 @@ type alertTest func(alert jsondoc.Object) bool
 func (m *alertsModel) tests(states []string) ([]alertTest, error) {
 	description, err := regexp.Compile(m.DescriptionRegex.ValueString())
 	if err != nil {
-		return nil, &lifecycle.ArgumentError{Argument: "description_regex", Err: fmt.Errorf("description_regex is not valid: %w", err)}
+		return nil, &lifecycle.ArgumentError{Argument: "description_regex", Err: fmt.Errorf(
+			"description_regex is not valid: %w", err)}
 	}
 	tests := []alertTest{
 		isAnyOf("alertState", append(slices.Clone(states), "")),
@@ -172,7 +174,8 @@ func (m *alertsModel) tests(states []string) ([]alertTest, error) {
 		tests = append(tests, isAnyOf("severity", append(mapper.Strings(m.Severities), "")))
 	}
 	for path, wanted := range map[string]types.Set{
-		"associatedResource.resourceUri": m.ResourceURIs, "associatedResource.resourceCategory": m.ResourceCategories, "healthCategory": m.HealthCategories,
+		"associatedResource.resourceUri": m.ResourceURIs, "associatedResource.resourceCategory": m.ResourceCategories,
+		"healthCategory": m.HealthCategories,
 	} {
 		if !wanted.IsNull() {
 			tests = append(tests, isAnyOf(path, mapper.Strings(wanted)))
@@ -183,7 +186,8 @@ func (m *alertsModel) tests(states []string) ([]alertTest, error) {
 	}
 	after, err := time.Parse(time.RFC3339, strings.ToUpper(strings.TrimSpace(m.CreatedAfter.ValueString())))
 	if err != nil {
-		return nil, &lifecycle.ArgumentError{Argument: "created_after", Err: fmt.Errorf("created_after = %s is not a time such as \"2025-05-01T12:00:00Z\"", m.CreatedAfter)}
+		return nil, &lifecycle.ArgumentError{Argument: "created_after", Err: fmt.Errorf(
+			"created_after = %s is not a time such as \"2025-05-01T12:00:00Z\"", m.CreatedAfter)}
 	}
 	return append(tests, func(alert jsondoc.Object) bool {
 		created, err := time.Parse(time.RFC3339, alert.String("created"))
@@ -193,7 +197,7 @@ func (m *alertsModel) tests(states []string) ([]alertTest, error) {
 
 // isAnyOf ignores letter case, outer spaces and a URI's trailing slash.
 func isAnyOf(path string, wanted []string) alertTest {
-	textAt := lifecycle.TextAt(path)
+	textAt := lookup.TextAt(path)
 	return func(alert jsondoc.Object) bool {
 		text, _ := textAt(alert)
 		return slices.ContainsFunc(wanted, func(typed string) bool {

@@ -4,35 +4,39 @@ package appliance
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{
-		lifecycle.NewResource(sshAccess()), lifecycle.NewResource(timeAndLocale()),
-		lifecycle.NewResource(v1Destination()), lifecycle.NewResource(v3Destination()), lifecycle.NewResource(snmpUser()),
-		lifecycle.NewResource(user()), lifecycle.NewResource(labels()), lifecycle.NewResource(task()),
+func Resources() []*lifecycle.Type {
+	return []*lifecycle.Type{
+		lifecycle.New(sshAccess()), lifecycle.New(timeAndLocale()),
+		lifecycle.New(v1Destination()), lifecycle.New(v3Destination()), lifecycle.New(snmpUser()),
+		lifecycle.New(user()), lifecycle.New(labels()), lifecycle.New(task()),
 	}
 }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
-		lifecycle.NewDataSource(sshAccess(), lifecycle.Differences{Description: "Reads whether the appliance accepts SSH connections."}),
-		lifecycle.NewDataSource(timeAndLocale(), lifecycle.Differences{Description: "Reads the appliance's time and locale settings."}),
+		lookup.One(sshAccess(), lookup.Differences{Description: "Reads whether the appliance accepts SSH connections."}),
+		lookup.One(timeAndLocale(), lookup.Differences{Description: "Reads the appliance's time and locale settings."}),
 		v1DestinationDataSource(), v3DestinationDataSource(), snmpUserDataSource(),
-		lifecycle.NewDataSource(user(), lifecycle.Differences{Description: "Looks up a local user.", Drop: []string{"password"}}),
-		labelsDataSource(), taskDataSource(), alertsDataSource(), restDataSource(), versionDataSource(),
+		lookup.One(user(), lookup.Differences{Description: "Looks up a local user.", Drop: []string{"password"}}),
+		lookup.One(labels(), lookup.Differences{Description: "Reads the labels on one object."}),
+		taskDataSource(), alertsDataSource(), restDataSource(), versionDataSource(),
 	}
 }
 
@@ -43,9 +47,17 @@ func stamps() attrs.Map {
 	})
 }
 
-func wireType(name string) func(int) string { return func(int) string { return name } }
-
-func lastPartAsAlias(member jsondoc.Object) []string { return []string{client.LastPart(member)} }
+// adoptAt takes over the object whose URI is in an argument.
+func adoptAt(kind client.Kind, argument types.String) (string, error) {
+	if argument.IsUnknown() {
+		return "", lifecycle.ErrNotKnownYet
+	}
+	uri, ok := kind.URI(argument.ValueString())
+	if !ok {
+		return "", fmt.Errorf("%s is not the URI of an object that it can be for", argument)
+	}
+	return uri, nil
+}
 
 // argument is a data source's argument, with its configured value.
 type argument struct {
@@ -62,10 +74,12 @@ func idArgument(kind client.Kind, name string, id types.String) argument {
 }
 
 // findBy finds the object that the arguments name. One at least must be set.
-func findBy(ctx context.Context, c *client.Client, kind client.Kind, arguments ...argument) (found jsondoc.Object, _ error) {
+func findBy(ctx context.Context, c *client.Client, kind client.Kind, arguments ...argument) (jsondoc.Object, error) {
+	var found jsondoc.Object
 	var names []string
 	for _, a := range arguments {
-		if names = append(names, a.name); a.value.IsNull() {
+		names = append(names, a.name)
+		if a.value.IsNull() {
 			continue
 		}
 		doc, err := c.FindShared(ctx, kind, a.value.ValueString())
@@ -84,9 +98,81 @@ func findBy(ctx context.Context, c *client.Client, kind client.Kind, arguments .
 }
 
 // needs refuses a create that lacks an argument which an imported object may leave out.
-func needs[M lifecycle.Model](change *lifecycle.Change[M], name, key string) error {
-	if change.Creating() && change.Doc.String(key) == "" && !change.Undecided(name) {
+func needs(in lifecycle.Change, req lifecycle.Request, name, key string) error {
+	if in.Creating() && req.Doc.String(key) == "" && !in.Undecided(name) {
 		return &lifecycle.ArgumentError{Argument: name, Err: fmt.Errorf("a create needs %s, which is not set", name)}
 	}
 	return nil
+}
+
+const soleNote = " The appliance has one such setting, so declare it once. A create adopts it, and a destroy lets it go and leaves it as it is."
+
+// adoptSole takes over the only object of a kind.
+func adoptSole[M lifecycle.Model](kind client.Kind) func(context.Context, lifecycle.Input[M]) (string, error) {
+	return func(context.Context, lifecycle.Input[M]) (string, error) { return kind.Collection, nil }
+}
+
+type sshAccessModel struct {
+	lifecycle.Base
+	Allow types.Bool `tfsdk:"allow_ssh_access" ov:"allowSshAccess"`
+}
+
+func sshAccess() lifecycle.Resource[*sshAccessModel] {
+	return lifecycle.Resource[*sshAccessModel]{
+		Name: "appliance_ssh_access", Kind: oneview.SSHAccess,
+		Identity: lifecycle.Identity[*sshAccessModel]{ID: func(doc jsondoc.Object) string { return doc.String("type") }},
+		Store:    lifecycle.Store[*sshAccessModel]{Adopt: adoptSole[*sshAccessModel](oneview.SSHAccess)},
+		Schema: schema.Schema{
+			MarkdownDescription: "Whether the appliance accepts SSH connections." + soleNote,
+			Attributes: attrs.Join(stamps(), attrs.Map{
+				"allow_ssh_access": attrs.Bool("Whether SSH connections to the appliance are accepted. Unset, the setting stays as it is."),
+			}),
+		},
+	}
+}
+
+type timeModel struct {
+	lifecycle.Base
+	Locale            types.String `tfsdk:"locale"             ov:"locale"`
+	LocaleDisplayName types.String `tfsdk:"locale_displayname" ov:"localeDisplayName,readonly,follows=locale"`
+	Timezone          types.String `tfsdk:"timezone"           ov:"timezone"`
+	NTPServers        types.Set    `tfsdk:"ntp_servers"        ov:"ntpServers"`
+	DateTime          types.String `tfsdk:"date_time"          ov:"dateTime,readonly,volatile"`
+	PollingInterval   types.String `tfsdk:"polling_interval"   ov:"pollingInterval,readonly,volatile"`
+}
+
+func timeAndLocale() lifecycle.Resource[*timeModel] {
+	servers := attrs.SetOf(attrs.Caseless("Host names or addresses of the NTP servers. `[]` means none."))
+	servers.Required, servers.Optional, servers.Computed = true, false, false
+	return lifecycle.Resource[*timeModel]{
+		Name: "appliance_time_and_locale", Kind: oneview.TimeAndLocale, Read: identifyByLocale,
+		Identity: lifecycle.Identity[*timeModel]{Name: func(m *timeModel) types.String { return m.Locale }},
+		Store:    lifecycle.Store[*timeModel]{Adopt: adoptSole[*timeModel](oneview.TimeAndLocale), Update: postTimeAndLocale},
+		Schema: schema.Schema{
+			MarkdownDescription: "The appliance's locale, time zone and NTP servers." + soleNote + " It never sets the clock itself.",
+			Attributes: attrs.Join(stamps(), attrs.Map{
+				"id":                 attrs.ReadOnlyString("The locale."),
+				"locale":             attrs.Required(attrs.Enum("Default language of the appliance.", "en_US.UTF-8", "ja_JP.UTF-8", "zh_CN.UTF-8")),
+				"timezone":           attrs.Required(attrs.Caseless("Time zone of the appliance, such as `UTC`.")),
+				"ntp_servers":        servers,
+				"locale_displayname": attrs.ReadOnlyString("Name of the locale, as OneView shows it."),
+				"date_time":          attrs.ReadOnlyString("Time on the appliance when it was last read."),
+				"polling_interval":   attrs.ReadOnlyString("How often the NTP servers are asked."),
+			}),
+		},
+	}
+}
+
+func identifyByLocale(_ context.Context, in lifecycle.Reading[*timeModel], live *timeModel) (*timeModel, error) {
+	live.ID = live.Locale
+	if live.ID.IsNull() && !in.Known.ID.IsUnknown() {
+		live.ID = in.Known.ID
+	}
+	return live, nil
+}
+
+func postTimeAndLocale(ctx context.Context, in lifecycle.Input[*timeModel], req lifecycle.Request) error {
+	doc := req.Doc.Clone()
+	delete(doc, "dateTime") // Sent back, it would set the clock to when it was read.
+	return in.Write(ctx, client.Request{Method: http.MethodPost, URI: in.URI, Body: doc, ETag: in.Before.String("eTag")})
 }

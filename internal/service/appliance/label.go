@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -17,9 +16,8 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-var labelSets = client.Kind{Noun: "set of labels", Collection: "/rest/labels/resources", NameKey: "resourceUri", Addressed: true, Annex: true}
 
 type labelsModel struct {
 	lifecycle.Base
@@ -32,16 +30,19 @@ type labelModel struct {
 	URI  types.String `tfsdk:"uri"  ov:"uri,key,assigned"`
 }
 
-type labelsChange = lifecycle.Change[labelsModel]
+type labelsInput = lifecycle.Input[*labelsModel]
 
-func labels() *lifecycle.Definition[labelsModel] {
-	return &lifecycle.Definition[labelsModel]{
-		Name: "label", Kind: labelSets, Unlisted: true, Complete: dropLeavingLabels, Send: sendLabels, Apply: checkLabelled,
-		Adopts: func(plan *labelsModel) string {
-			uri, _ := labelSets.URI(plan.ResourceURI.ValueString())
-			return uri
+func labels() lifecycle.Resource[*labelsModel] {
+	return lifecycle.Resource[*labelsModel]{
+		Name: "label", Kind: oneview.LabelSets, Identity: lifecycle.Identity[*labelsModel]{Unlisted: true},
+		Build: lifecycle.Build[*labelsModel]{Complete: dropLeavingLabels},
+		Store: lifecycle.Store[*labelsModel]{
+			Adopt: func(_ context.Context, in labelsInput) (string, error) {
+				return adoptAt(oneview.LabelSets, in.Plan.ResourceURI)
+			},
+			Update: sendLabels, Leave: func(*labelsModel) *labelsModel { return &labelsModel{} },
 		},
-		Leaves: func(*labelsModel) *labelsModel { return &labelsModel{} },
+		Remedies: []lifecycle.Remedy[*labelsModel]{{For: lifecycle.ErrGone, Try: explainMissingObject}},
 		Schema: schema.Schema{
 			MarkdownDescription: "Labels on one object, by which OneView can filter and search. " +
 				"Labels that others give the object are kept. A destroy takes off those that this resource has.",
@@ -58,45 +59,38 @@ func labels() *lifecycle.Definition[labelsModel] {
 	}
 }
 
-func labelsDataSource() func() datasource.DataSource {
-	return lifecycle.NewDataSource(labels(), lifecycle.Differences{Description: "Reads the labels on one object."})
-}
-
-// checkLabelled tells a create of a missing object, which no new plan would make.
-func checkLabelled(ctx context.Context, change *labelsChange, write lifecycle.Step) error {
-	if change.Prior == nil {
-		if _, err := change.Client.Get(ctx, change.URI); errors.Is(err, client.ErrNotFound) {
-			return &lifecycle.ArgumentError{Argument: "resource_uri", Err: fmt.Errorf("the appliance has no object at %s", change.Plan.ResourceURI.ValueString())}
-		} else if err != nil {
-			return err
-		}
+// explainMissingObject is for a create, which no new plan would mend.
+func explainMissingObject(_ context.Context, in labelsInput, failure lifecycle.Failure) error {
+	if in.Prior != nil {
+		return failure.Err
 	}
-	return write(ctx)
+	err := fmt.Errorf("the appliance has no object at %s", in.Plan.ResourceURI.ValueString())
+	return &lifecycle.ArgumentError{Argument: "resource_uri", Err: err}
 }
 
 // dropLeavingLabels serves the destroy of legacy state, which does not record that it owns its labels.
-func dropLeavingLabels(_ context.Context, change *labelsChange) error {
-	if leaving := change.Plan.ResourceURI.IsNull(); !leaving || len(change.Doc.Objects("labels")) == 0 {
-		return nil
+func dropLeavingLabels(_ context.Context, in labelsInput, req lifecycle.Request) (lifecycle.Request, error) {
+	held, leaving := req.Doc.Objects("labels"), in.Prior != nil && in.Plan.ResourceURI.IsNull()
+	if leaving && len(held) > 0 {
+		req.Doc.SetObjects("labels", slices.DeleteFunc(held, func(label jsondoc.Object) bool {
+			return slices.ContainsFunc(in.Prior.Labels.Items, func(ours labelModel) bool {
+				return strings.EqualFold(strings.TrimSpace(ours.Name.ValueString()), label.String("name"))
+			})
+		}))
 	}
-	change.Doc.SetObjects("labels", slices.DeleteFunc(change.Doc.Objects("labels"), func(held jsondoc.Object) bool {
-		return slices.ContainsFunc(change.Prior.Labels.Items, func(ours labelModel) bool {
-			return strings.EqualFold(strings.TrimSpace(ours.Name.ValueString()), held.String("name"))
-		})
-	}))
-	return nil
+	return req, nil
 }
 
 // sendLabels writes as HPE's SDKs do: the first labels with a POST, and none with a DELETE.
-func sendLabels(ctx context.Context, change *labelsChange) error {
-	request := client.Request{Method: http.MethodPut, URI: change.URI, Body: change.Doc, ETag: change.Before.String("eTag")}
+func sendLabels(ctx context.Context, in labelsInput, req lifecycle.Request) error {
+	request := client.Request{Method: http.MethodPut, URI: in.URI, Body: req.Doc, ETag: in.Before.String("eTag")}
 	switch {
-	case change.Before["labels"] == nil && change.Before["resourceUri"] == nil:
+	case in.Before["labels"] == nil && in.Before["resourceUri"] == nil:
 		return errors.New("the appliance's reply has neither the object's URI nor its labels, so a write could take off those of others. Nothing was changed")
-	case len(change.Doc.Objects("labels")) == 0:
+	case len(req.Doc.Objects("labels")) == 0:
 		request.Method, request.Body = http.MethodDelete, nil
-	case len(change.Before.Objects("labels")) == 0:
-		request.Method, request.URI = http.MethodPost, labelSets.Collection
+	case len(in.Before.Objects("labels")) == 0:
+		request.Method, request.URI = http.MethodPost, oneview.LabelSets.Collection
 	}
-	return change.Write(ctx, request)
+	return in.Write(ctx, request)
 }

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 )
 
 const restRoot = "/rest/"
@@ -27,7 +28,7 @@ type restModel struct {
 }
 
 func restDataSource() func() datasource.DataSource {
-	return lifecycle.NewQuery(lifecycle.Query[restModel]{
+	return lookup.NewQuery(lookup.Query[restModel]{
 		Name: "rest", Read: readREST,
 		Schema: schema.Schema{
 			MarkdownDescription: "Reads any path of the appliance's REST API, for a value that no other type has. " +
@@ -45,7 +46,7 @@ func restDataSource() func() datasource.DataSource {
 	})
 }
 
-func readREST(ctx context.Context, call *lifecycle.Call, m *restModel) error {
+func readREST(ctx context.Context, call lifecycle.Call, m *restModel) error {
 	uri, err := m.uri()
 	var value jsondoc.Value
 	switch {
@@ -58,9 +59,12 @@ func readREST(ctx context.Context, call *lifecycle.Call, m *restModel) error {
 	if err != nil {
 		return &lifecycle.ArgumentError{Argument: "path", Err: err}
 	}
-	if page, _ := value.(jsondoc.Object); m.AllPages.IsNull() && page["members"] != nil && int64(len(page.Objects("members"))) < page.Int("total") {
+	page, _ := value.(jsondoc.Object)
+	count, total := int64(len(page.Objects("members"))), page.Int("total")
+	if m.AllPages.IsNull() && page["members"] != nil && count < total {
 		call.Warn("only a part of "+call.Client.Redact(m.Path.ValueString())+" was read",
-			fmt.Sprintf("The reply has %d of %d members. Set all_pages to true to read all, or to false to accept this.", len(page.Objects("members")), page.Int("total")))
+			fmt.Sprintf("The reply has %d of %d members. Set all_pages to true to read all, or to false to accept this.",
+				count, total))
 	}
 	encoded, err := json.Marshal(withoutCredentials(call.Client, jsondoc.RemoveSecrets(value)))
 	m.JSON = types.StringValue(string(encoded))
@@ -70,9 +74,11 @@ func readREST(ctx context.Context, call *lifecycle.Call, m *restModel) error {
 // uri joins the path and the query. The client refuses what could lead out of /rest/.
 func (m *restModel) uri() (string, error) {
 	path, written, _ := strings.Cut(strings.TrimSpace(m.Path.ValueString()), "?")
-	if path = strings.TrimRight(path, "/"); len(path) < len(restRoot) || !strings.EqualFold(path[:len(restRoot)], restRoot) {
+	path = strings.TrimRight(path, "/")
+	if len(path) < len(restRoot) || !strings.EqualFold(path[:len(restRoot)], restRoot) {
 		// It is not quoted: a whole URL may hold a password.
-		return "", errors.New("path must start with " + restRoot + " and name something below it, as in /rest/enclosures. It takes no host: every request goes to ov_endpoint")
+		return "", errors.New("path must start with " + restRoot + " and name something below it, as in /rest/enclosures. " +
+			"It takes no host: every request goes to ov_endpoint")
 	}
 	added := url.Values{}
 	for name, value := range m.Query {
@@ -111,4 +117,32 @@ func withoutCredentials(c *client.Client, value jsondoc.Value) jsondoc.Value {
 		}
 	}
 	return value
+}
+
+type versionModel struct {
+	ID      types.String `tfsdk:"id"`
+	Current types.Int64  `tfsdk:"current_version"`
+	Minimum types.Int64  `tfsdk:"minimum_version"`
+}
+
+func versionDataSource() func() datasource.DataSource {
+	return lookup.NewQuery(lookup.Query[versionModel]{
+		Name: "version", Read: readVersion,
+		Schema: schema.Schema{
+			MarkdownDescription: "Reads the versions of the REST API that the appliance accepts.",
+			Attributes: map[string]schema.Attribute{
+				"id":              schema.StringAttribute{Computed: true, MarkdownDescription: "Address of the appliance."},
+				"current_version": schema.Int64Attribute{Computed: true, MarkdownDescription: "Newest API version, whatever `ov_apiversion` is."},
+				"minimum_version": schema.Int64Attribute{Computed: true, MarkdownDescription: "Oldest API version."},
+			},
+		},
+	})
+}
+
+func readVersion(ctx context.Context, call lifecycle.Call, m *versionModel) error {
+	accepted, err := call.Client.AcceptedVersions(ctx)
+	m.ID = types.StringValue(call.Client.Endpoint())
+	m.Current = types.Int64Value(int64(accepted.CurrentVersion))
+	m.Minimum = types.Int64Value(int64(accepted.MinimumVersion))
+	return err
 }

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-func TestSettingsAreAdoptedAndLetGo(t *testing.T) {
+func TestSettingsAreAdoptedAndLeftAsTheyAre(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
 	ssh, clock, writes := env.Resource("oneview_appliance_ssh_access"), env.Resource("oneview_appliance_time_and_locale"), env.Writes()

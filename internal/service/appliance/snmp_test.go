@@ -60,7 +60,7 @@ func TestCommunityStringIsFollowedUnlessWriteOnly(t *testing.T) {
 	env.Expect(env.Get(it.URI()), want{"communityString": "third-community"})
 }
 
-func TestPassphrasesThroughTheirTwins(t *testing.T) {
+func TestWriteOnlyPassphrases(t *testing.T) {
 	t.Parallel()
 	for _, wantsThemAll := range []bool{false, true} {
 		env := acctest.New(t, simulator.Options{Switches: simulator.Switches{RefuseNullPasswords: wantsThemAll}})

@@ -3,27 +3,25 @@ package enclosure
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 )
 
-// Groups are the enclosure groups.
-var Groups = client.Kind{Noun: "enclosure group", Collection: "/rest/enclosure-groups"}
-
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{lifecycle.NewResource(group()), lifecycle.NewResource(logicalEnclosure())}
+func Resources() []*lifecycle.Type {
+	return []*lifecycle.Type{lifecycle.New(group()), lifecycle.New(logicalEnclosure())}
 }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
-		lifecycle.NewDataSource(group(), lifecycle.Differences{Description: "Looks up an enclosure group, the model for a set of frames and their interconnects."}),
-		lifecycle.NewDataSource(logicalEnclosure(), logicalDifferences()),
+		lookup.One(group(), lookup.Differences{
+			Description: "Looks up an enclosure group, the model for a set of frames and their interconnects.",
+		}),
+		lookup.One(logicalEnclosure(), logicalDifferences()),
 	}
 }
 

@@ -9,11 +9,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/interconnect"
-	"terraform-provider-oneview/internal/service/scope"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const mappingBlock, mappingsKey = "interconnect_bay_mappings", "interconnectBayMappings"
@@ -40,8 +43,8 @@ type groupModel struct {
 type bayMapping struct {
 	EnclosureIndex types.Int64  `tfsdk:"enclosure_index"                 ov:"enclosureIndex,qualifier,nonzero"`
 	Bay            types.Int64  `tfsdk:"interconnect_bay"                ov:"interconnectBay,key,nonzero"`
-	GroupName      types.String `tfsdk:"logical_interconnect_group_name" ov:"-"`
-	GroupURI       types.String `tfsdk:"logical_interconnect_group_uri"  ov:"logicalInterconnectGroupUri,follows=logical_interconnect_group_name"`
+	GroupName      types.String `tfsdk:"logical_interconnect_group_name" ov:"logicalInterconnectGroupUri"`
+	GroupURI       types.String `tfsdk:"logical_interconnect_group_uri"  ov:"logicalInterconnectGroupUri,readonly,follows=logical_interconnect_group_name"`
 }
 
 type portMapping struct {
@@ -49,22 +52,32 @@ type portMapping struct {
 	Bay          types.Int64 `tfsdk:"interconnect_bay" ov:"interconnectBay,assigned"`
 }
 
-type groupChange = lifecycle.Change[groupModel]
+type groupInput = lifecycle.Input[*groupModel]
 
-func group() *lifecycle.Definition[groupModel] {
-	return &lifecycle.Definition[groupModel]{
-		Name: "enclosure_group", Kind: Groups, Schema: groupSchema(), Derive: deriveGroup, Start: findScopes, Complete: completeGroup,
-		Harm: lifecycle.Harm[groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit},
+func group() lifecycle.Resource[*groupModel] {
+	return lifecycle.Resource[*groupModel]{
+		Name: "enclosure_group", Kind: oneview.EnclosureGroups, Schema: groupSchema(), Read: dropEmptyBays,
+		References: []lifecycle.Reference{
+			{
+				Argument: mappingBlock + ".logical_interconnect_group_name",
+				Kinds:    []client.Kind{oneview.InterconnectGroups, oneview.SASInterconnectGroups},
+			},
+			// The legacy resource took the names of scopes where all others take URIs.
+			{Argument: "initial_scope_uris", Kinds: []client.Kind{oneview.Scopes}, ShowURI: true},
+		},
+		Build: lifecycle.Build[*groupModel]{Complete: completeGroup},
+		Harm:  lifecycle.Harm[*groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit},
 	}
 }
 
 func groupSchema() schema.Schema {
 	const replaces = " Changing it replaces the group."
+	metadata := lifecycle.Metadata("category", "etag", "status", "scopes_uri")
 	number := int64validator.AtLeast(1)
 	return schema.Schema{
 		MarkdownDescription: "An enclosure group: the model for a set of frames, which says what interconnects they have and where their addresses come from. " +
 			"A change does not reach the logical enclosures that were made from it until they are updated from the group: see `follow_group` on `oneview_logical_enclosure`.",
-		Attributes: attrs.Join(lifecycle.Metadata("category", "etag", "status", "scopes_uri"), environmentAttributes(), attrs.Map{
+		Attributes: attrs.Join(metadata, environmentAttributes(), attrs.Map{
 			"name":                 attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
 			"type":                 attrs.ReadOnlyString("Version of the object's JSON form."),
 			"description":          attrs.String("Description of the group."),
@@ -97,107 +110,44 @@ func groupSchema() schema.Schema {
 	}
 }
 
-// groupTypedAt returns a bay's interconnect group as it was typed. It is null if no mapping covers the bay.
-func (m *groupModel) groupTypedAt(frame, bay int64) (typed types.String) {
-	for _, mapping := range m.BayMappings.Items {
-		own := mapping.EnclosureIndex.ValueInt64()
-		if mapping.Bay.ValueInt64() == bay && (own == frame || typed.IsNull() && (own == 0 || frame == 0)) {
-			typed = mapping.GroupName
-		}
-	}
-	return typed
+// isCoveredBy reports whether a declared mapping says what belongs in this one's bay.
+func (m bayMapping) isCoveredBy(declared bayMapping) bool {
+	own, frame := m.EnclosureIndex.ValueInt64(), declared.EnclosureIndex.ValueInt64()
+	inFrame := own == frame || own == 0 || frame == 0
+	return inFrame && m.Bay.Equal(declared.Bay) && !declared.GroupName.IsNull()
 }
 
-func deriveGroup(ctx context.Context, r *lifecycle.Reading[groupModel]) (err error) {
-	typed := func(mapping bayMapping) types.String {
-		return r.Known.groupTypedAt(mapping.EnclosureIndex.ValueInt64(), mapping.Bay.ValueInt64())
-	}
-	mappings := &r.Live.BayMappings
-	if isResource := !r.Known.URI.IsNull(); isResource {
-		// The appliance may list the bays that are empty, which nobody has to declare.
-		mappings.Items = slices.DeleteFunc(mappings.Items, func(mapping bayMapping) bool { return mapping.GroupURI.ValueString() == "" && typed(mapping).IsNull() })
-	}
-	for i, mapping := range mappings.Items {
-		if mappings.Items[i].GroupName, err = lifecycle.NameAsTyped(ctx, r.Client, mapping.GroupURI.ValueString(), typed(mapping).ValueString()); err != nil {
-			return err
-		}
-	}
-	return spellScopes(ctx, r)
+// dropEmptyBays leaves out of a resource the empty bays that the appliance may list, which nobody has to declare.
+func dropEmptyBays(_ context.Context, in lifecycle.Reading[*groupModel], live *groupModel) (*groupModel, error) {
+	isResource := !in.Known.URI.IsNull()
+	live.BayMappings.Items = slices.DeleteFunc(live.BayMappings.Items, func(mapping bayMapping) bool {
+		return isResource && mapping.GroupURI.ValueString() == "" &&
+			!slices.ContainsFunc(in.Known.BayMappings.Items, mapping.isCoveredBy)
+	})
+	return live, nil
 }
 
-// The legacy resource took the names of scopes where all others take URIs.
-func isScopeName(typed string) bool {
-	_, isURI := scope.Scopes.URI(typed)
-	return !isURI
-}
-
-// findScopes turns the declared scopes into URIs. A plan leaves names alone, since the apply may create their scopes.
-func findScopes(ctx context.Context, change *groupChange) error {
-	uris := mapper.Strings(change.Declared.ScopeURIs)
-	if change.Planning() || len(uris) == 0 {
-		return nil
-	}
-	for i, typed := range uris {
-		if uris[i], _ = scope.Scopes.URI(typed); isScopeName(typed) {
-			found, err := lifecycle.FindAmong(ctx, change.Client, "initial_scope_uris", typed, scope.Scopes)
-			if err != nil {
-				return err
-			}
-			uris[i] = found.String("uri")
-		}
-	}
-	change.Declared.ScopeURIs = mapper.StringSet(uris)
-	return nil
-}
-
-// spellScopes gives each scope as it was typed.
-func spellScopes(ctx context.Context, r *lifecycle.Reading[groupModel]) error {
-	live := mapper.Strings(r.Live.ScopeURIs)
-	for i, uri := range live {
-		for _, typed := range mapper.Strings(r.Known.ScopeURIs) {
-			if typedURI, isURI := scope.Scopes.URI(typed); isURI && typedURI != uri {
-				continue
-			}
-			name, err := lifecycle.NameAsTyped(ctx, r.Client, uri, typed)
-			if err != nil {
-				return err
-			}
-			if name.ValueString() == typed {
-				live[i] = typed
-			}
-		}
-	}
-	if len(live) > 0 {
-		r.Live.ScopeURIs = mapper.StringSet(live)
-	}
-	return nil
-}
-
-func completeGroup(ctx context.Context, change *groupChange) error {
-	doc := change.Doc
-	if change.Creating() && doc["enclosureCount"] == nil {
+func completeGroup(_ context.Context, in groupInput, req lifecycle.Request) (lifecycle.Request, error) {
+	doc := req.Doc
+	if in.Creating() && doc["enclosureCount"] == nil {
 		doc["enclosureCount"] = jsondoc.Int(1)
 	}
-	if change.Creating() && doc[mappingsKey] == nil {
+	if in.Creating() && doc[mappingsKey] == nil {
 		doc[mappingsKey] = jsondoc.Array{}
 	}
-	if count := len(doc.Objects(mappingsKey)); !change.Creating() && count != len(change.Base.Objects(mappingsKey)) {
+	if count := len(doc.Objects(mappingsKey)); !in.Creating() && count != len(req.Base.Objects(mappingsKey)) {
 		doc["interconnectBayMappingCount"] = jsondoc.Int(int64(count))
 	}
-	for _, mapping := range doc.Objects(mappingsKey) {
-		switch typed := change.Declared.groupTypedAt(mapping.Int("enclosureIndex"), mapping.Int("interconnectBay")); {
-		case !mapper.Known(typed) || change.Planning():
-		case typed.ValueString() == "":
-			if mapping.String("logicalInterconnectGroupUri") != "" {
-				mapping["logicalInterconnectGroupUri"] = nil
-			}
-		default:
-			found, err := lifecycle.FindAmong(ctx, change.Client, mappingBlock, typed.ValueString(), interconnect.Groups, interconnect.SASGroups)
-			if err != nil {
-				return err
-			}
-			mapping["logicalInterconnectGroupUri"] = found["uri"]
-		}
-	}
-	return nil
+	return req, nil
+}
+
+func groupRemoval(ctx context.Context, in groupInput) (impact.Impact, error) {
+	users, err := inuse.For(in.Change).Users(ctx)
+	return impact.Dependents(users, func(user oneview.User) bool { return user.EnclosureGroupURI == in.URI }, ""), err
+}
+
+// groupEdit harms nothing until it is rolled out.
+func groupEdit(_ context.Context, in groupInput, req lifecycle.Request) (impact.Impact, error) {
+	interconnect.NoteGroupEdit(in.Change, req, nil)
+	return nil, nil
 }

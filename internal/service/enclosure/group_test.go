@@ -44,3 +44,15 @@ func TestGroupTakesNamesAsTyped(t *testing.T) {
 	env.ExpectError(it.Apply(config(ethernet, "absent")), `scope is named "absent"`)
 	acctest.ExpectWrites(t, writes())
 }
+
+func TestEachBayKeepsItsOwnSpellingOfOneGroup(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	it, name := env.Resource("oneview_enclosure_group"), simulator.InterconnectGroupName
+	uri := env.URI(simulator.InterconnectGroupsPath, name)
+	it.Converge("name = \"eg\"\n" + acctest.BayMapping(3, name) + acctest.BayMapping(6, uri))
+	env.Expect(it.State(), acctest.Want{
+		"interconnect_bay_mappings.interconnect_bay=3.logical_interconnect_group_name": name,
+		"interconnect_bay_mappings.interconnect_bay=6.logical_interconnect_group_name": uri,
+	})
+}

@@ -2,6 +2,7 @@ package enclosure
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,12 +12,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/interconnect"
+	"terraform-provider-oneview/internal/service/inuse"
 )
-
-const framesCollection = "/rest/enclosures"
 
 type logicalModel struct {
 	lifecycle.Base
@@ -34,24 +38,24 @@ type logicalModel struct {
 	Deployment mapper.Block[deploymentSettings] `tfsdk:"deployment_manager_settings" ov:"deploymentManagerSettings,readonly"`
 }
 
-type logicalChange = lifecycle.Change[logicalModel]
+type logicalInput = lifecycle.Input[*logicalModel]
 
-func logicalEnclosure() *lifecycle.Definition[logicalModel] {
-	return &lifecycle.Definition[logicalModel]{
-		Name: "logical_enclosure", Kind: interconnect.LogicalEnclosures, Schema: logicalSchema(), Timeout: interconnect.UpdateTimeout,
-		OneOffs:  interconnect.UpdateOrder(func(m *logicalModel) *interconnect.Following { return &m.Following }),
-		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical,
-		Harm:     lifecycle.Harm[logicalModel]{OfDestroy: logicalRemoval, OfWrite: logicalImpact},
-		Complete: completeLogical, Review: reviewLogical, Apply: applyLogical,
-		Destroy: func(ctx context.Context, _ *logicalChange, remove lifecycle.Step) error {
-			return interconnect.WhenIdle(ctx, remove)
+func logicalEnclosure() lifecycle.Resource[*logicalModel] {
+	return lifecycle.Resource[*logicalModel]{
+		Name: "logical_enclosure", Kind: oneview.LogicalEnclosures, Schema: logicalSchema(),
+		Timeout: interconnect.UpdateTimeout, Validate: validateLogical, Compare: compareLogical, Read: readLogical,
+		Build: lifecycle.Build[*logicalModel]{Complete: completeLogical, Review: reviewLogical},
+		Harm: lifecycle.Harm[*logicalModel]{
+			OfDestroy: logicalRemoval, OfWrite: logicalImpact,
+			Parts: func(doc jsondoc.Object) []string { return doc.Strings("logicalInterconnectUris") },
 		},
+		Orders: logicalOrders, Remedies: interconnect.WhileBusy[*logicalModel](),
 	}
 }
 
 func logicalSchema() schema.Schema {
 	frames := attrs.ListOf(attrs.URI("URIs of its frames, as many as the group has and in its order. "+
-		"Adding frames at the end, together with a group for that many, grows it in place. Any other change replaces it.", framesCollection))
+		"Adding frames at the end, together with a group for that many, grows it in place. Any other change replaces it.", oneview.Enclosures.Collection))
 	frames.Required, frames.Optional, frames.Computed = true, false, false
 	frames.Validators = append(frames.Validators, listvalidator.SizeAtLeast(1), listvalidator.UniqueValues())
 	updateType := attrs.Choice("A one-off order to update it from its group, carried out when this value is set.", interconnect.UpdateByGroup)
@@ -62,43 +66,38 @@ func logicalSchema() schema.Schema {
 			environmentAttributes(), interconnect.FollowingAttributes(updateType), attrs.Map{
 				"name":                      attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
 				"type":                      attrs.ReadOnlyString("Version of the object's JSON form."),
-				"enclosure_group_uri":       attrs.Required(attrs.URI("URI of its enclosure group. Changing it replaces the logical enclosure, unless that grows.", Groups.Collection)),
+				"enclosure_group_uri":       attrs.Required(attrs.URI("URI of its enclosure group. Changing it replaces the logical enclosure, unless that grows.", oneview.EnclosureGroups.Collection)),
 				"enclosure_uris":            frames,
 				"ip_addressing_mode":        attrs.IgnoredString("Where the management IPv4 addresses come from, which its group decides."),
 				"logical_interconnect_uris": attrs.SetOf(attrs.ReadOnlyString("URIs of its logical interconnects, the SAS ones included.")),
 				"scaling_state":             attrs.ReadOnlyString("Whether it is growing, or else `NotScaling`."),
 				"delete_failed":             attrs.ReadOnlyBool("Whether an attempt to delete it has failed."),
 			}),
-		Blocks: attrs.Blocks{"firmware": firmwareBlock(), "ipv4_range": addressRangeBlock(), "deployment_manager_settings": deploymentBlock()},
+		Blocks: attrs.Blocks{
+			"firmware": firmwareBlock(), "ipv4_range": addressRangeBlock(),
+			"deployment_manager_settings": deploymentBlock(),
+		},
 	}
 }
 
-func logicalDifferences() lifecycle.Differences {
-	return lifecycle.Differences{
+func logicalDifferences() lookup.Differences {
+	return lookup.Differences{
 		Description: "Looks up a logical enclosure: one or more frames, configured as an enclosure group says.",
 		Drop:        append([]string{"firmware.firmware_update_on"}, interconnect.FollowingArguments...),
 		Ignored:     []string{"enclosure_group_uri", "enclosure_uris", "initial_scope_uris"},
 	}
 }
 
-func (m *logicalModel) ownSettings() (names []string) {
-	if !m.PowerMode.IsNull() {
-		names = append(names, "power_mode")
-	}
-	if !m.Temperature.IsNull() {
-		names = append(names, "ambient_temperature_mode")
-	}
-	return names
-}
-
 func validateLogical(config *logicalModel, diags *diag.Diagnostics) {
-	config.Following.Validate(config.ownSettings(), diags)
+	config.Validate(map[string]bool{
+		"power_mode": !config.PowerMode.IsNull(), "ambient_temperature_mode": !config.Temperature.IsNull(),
+	}, diags)
 }
 
 func (m *logicalModel) frameURIs() []string {
 	uris := mapper.Strings(m.Frames)
 	for i := range uris {
-		uris[i], _ = attrs.CleanURI(uris[i], framesCollection)
+		uris[i], _ = attrs.CleanURI(uris[i], oneview.Enclosures.Collection)
 	}
 	return uris
 }
@@ -108,89 +107,104 @@ func sameMembers(a, b []string) bool {
 }
 
 // compareLogical ignores a value that the last reply lacked: a gap must never replace it.
-func compareLogical(config, prior *logicalModel) (replace []string) {
-	config.Following.Compare(&prior.Following)
+func compareLogical(config, prior *logicalModel) (_ *logicalModel, replace []string) {
+	config.Following = config.Planned(prior.Following)
 	had, wanted := prior.frameURIs(), config.frameURIs()
+	longer := len(config.Frames.Elements()) > len(had)
 	switch {
 	case len(had) == 0:
-	case config.Frames.IsUnknown(), !mapper.Known(config.Frames) && len(config.Frames.Elements()) > len(had):
+	case config.Frames.IsUnknown(), longer && !mapper.Known(config.Frames):
 		// It may turn out to grow, and then it takes another group in place.
-		return nil
-	case len(config.Frames.Elements()) > len(had) && sameMembers(had, wanted[:min(len(had), len(wanted))]):
-		return nil
+		return config, nil
+	case longer && sameMembers(had, wanted[:min(len(had), len(wanted))]):
+		return config, nil
 	case mapper.Known(config.Frames) && sameMembers(had, wanted):
 		// The cabling decides the order, so another one is no change.
 		config.Frames = prior.Frames
 	default:
 		replace = append(replace, "enclosure_uris")
 	}
-	before, _ := Groups.URI(prior.GroupURI.ValueString())
-	if after, _ := Groups.URI(config.GroupURI.ValueString()); before != "" && after != before {
+	before, _ := oneview.EnclosureGroups.URI(prior.GroupURI.ValueString())
+	if after, _ := oneview.EnclosureGroups.URI(config.GroupURI.ValueString()); before != "" && after != before {
 		replace = append(replace, "enclosure_group_uri")
 	}
-	return replace
+	return config, replace
 }
 
-func deriveLogical(_ context.Context, r *lifecycle.Reading[logicalModel]) error {
-	r.Live.Consistent = interconnect.Consistency(r.Doc)
-	if mapper.Known(r.Known.Frames) && sameMembers(r.Known.frameURIs(), r.Live.frameURIs()) {
-		r.Live.Frames = r.Known.Frames
+func readLogical(_ context.Context, in lifecycle.Reading[*logicalModel], live *logicalModel) (*logicalModel, error) {
+	live.Consistent = interconnect.Consistency(in.Doc)
+	if mapper.Known(in.Known.Frames) && sameMembers(in.Known.frameURIs(), live.frameURIs()) {
+		live.Frames = in.Known.Frames
 	}
-	for i, doc := range r.Doc.Objects("ipv4Ranges") {
-		r.Live.Ranges.Items[i].DNSServers = mapper.StringOrNull(strings.Join(doc.Strings("dnsServers"), ","))
+	for i, doc := range in.Doc.Objects("ipv4Ranges") {
+		live.Ranges.Items[i].DNSServers = mapper.StringOrNull(strings.Join(doc.Strings("dnsServers"), ","))
 	}
-	if isResource := !r.Known.URI.IsNull(); !isResource && len(r.Live.Firmware.Items) > 0 {
-		r.Live.Firmware.Items[0].readOptions(r.Doc.Object("firmware"))
+	if isDataSource := in.Known.URI.IsNull(); isDataSource && len(live.Firmware.Items) > 0 {
+		live.Firmware.Items[0].readOptions(in.Doc.Object("firmware"))
 	}
-	return nil
+	return live, nil
 }
 
-func completeLogical(ctx context.Context, change *logicalChange) error {
-	doc := change.Doc
+func completeLogical(ctx context.Context, in logicalInput, req lifecycle.Request) (lifecycle.Request, error) {
+	doc := req.Doc
 	// Firmware is never part of a PUT.
-	if delete(doc, "firmware"); change.Base["firmware"] != nil {
-		doc["firmware"] = change.Base["firmware"]
+	delete(doc, "firmware")
+	if req.Base["firmware"] != nil {
+		doc["firmware"] = req.Base["firmware"]
 	}
-	if sameMembers(doc.Strings("enclosureUris"), change.Base.Strings("enclosureUris")) && !change.Creating() {
-		doc["enclosureUris"] = change.Base["enclosureUris"]
-	}
-	if change.Creating() {
-		// A create takes neither. An update follows it.
+	switch had, wanted := req.Base.Strings("enclosureUris"), doc.Strings("enclosureUris"); {
+	case in.Creating():
+		// A create takes neither.
+		req.Partial = doc["powerMode"] != nil || doc["ambientTemperatureMode"] != nil
 		delete(doc, "powerMode")
 		delete(doc, "ambientTemperatureMode")
-		change.Declared.Firmware.Get().addToCreate(doc)
-	} else if grows := len(doc.Strings("enclosureUris")) > len(change.Base.Strings("enclosureUris")); grows && !change.Planning() {
-		return interconnect.CheckJBODsStay(ctx, change.Client, doc)
+		in.Declared.Firmware.Get().addToCreate(doc)
+	case sameMembers(had, wanted):
+		doc["enclosureUris"] = req.Base["enclosureUris"]
+	case len(wanted) > len(had) && !in.Planning:
+		return req, interconnect.CheckJBODsStay(ctx, in.Client, doc)
 	}
-	return nil
+	return req, nil
 }
 
-func reviewLogical(ctx context.Context, change *logicalChange, _ *diag.Diagnostics) error {
-	if change.Prior == nil {
-		return nil
+func reviewLogical(ctx context.Context, in logicalInput, req lifecycle.Request, _ *diag.Diagnostics) error {
+	if planned := in.Plan.Firmware.Get(); req.Gives(firmwareOrder) {
+		in.Warn("firmware will be installed", fmt.Sprintf("The apply installs %s on %s, in the mode %s.",
+			planned.baseline(), planned.target(), planned.mode()))
 	}
-	warnOfFirmware(change)
-	return change.Plan.WarnOfUpdate(ctx, change.Reporter, change.Client, change.Prior.Following, change.Before)
+	return in.Plan.WarnOfUpdate(ctx, in.Change, req)
 }
 
-// applyLogical gives the orders first, so that state still asks for one that fails.
-func applyLogical(ctx context.Context, change *logicalChange, write lifecycle.Step) error {
-	if change.Prior == nil {
-		if err := write(ctx); err != nil || len(change.Declared.ownSettings()) == 0 {
-			return err
-		}
-		return write(ctx)
+// logicalOrders come first, so that state still asks for one that fails.
+func logicalOrders(_ context.Context, in logicalInput, _ lifecycle.Request) ([]lifecycle.Order, error) {
+	if in.Prior == nil {
+		return nil, nil
 	}
-	if err := change.PassGate(ctx); err != nil {
-		return err
+	return append(in.Plan.Orders(in.Change, in.Prior.Following), firmwareOrders(in)...), nil
+}
+
+func logicalRemoval(ctx context.Context, in logicalInput) (impact.Impact, error) {
+	enclosure, err := jsondoc.View[oneview.LogicalEnclosure](in.Before)
+	if err != nil {
+		return nil, err
 	}
-	if change.Plan.Due(change.Prior.Following) {
-		if _, err := interconnect.UpdateFromGroup(ctx, change.Reporter, change.Client, change.URI); err != nil {
-			return err
-		}
+	users, err := inuse.For(in.Change).Users(ctx)
+	return impact.Dependents(users, func(user oneview.User) bool { return user.In(enclosure.Frames...) }, ""), err
+}
+
+// logicalImpact judges the write with its orders: another group takes the place of the update from the old one.
+func logicalImpact(ctx context.Context, in logicalInput, req lifecycle.Request) (harm impact.Impact, err error) {
+	switch {
+	case in.Prior == nil:
+		return nil, nil
+	case req.Doc.String("enclosureGroupUri") != in.Before.String("enclosureGroupUri"):
+		harm, err = interconnect.RegroupImpact(ctx, inuse.For(in.Change), in.Before, req.Doc)
+	case req.Gives(interconnect.UpdateOrder):
+		harm, err = interconnect.UpdateImpact(ctx, inuse.For(in.Change), in.Before)
 	}
-	if err := installFirmware(ctx, change); err != nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	return interconnect.WhenIdle(ctx, write)
+	installation, err := firmwareImpact(ctx, in, req)
+	return append(harm, installation...), err
 }

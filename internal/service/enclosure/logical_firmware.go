@@ -3,6 +3,7 @@ package enclosure
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,8 +14,10 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
-	"terraform-provider-oneview/internal/service/interconnect"
+	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const (
@@ -22,6 +25,8 @@ const (
 	modeKey, unmanagedKey = "logicalInterconnectUpdateMode", "updateFirmwareOnUnmanagedInterconnect"
 	validateKey           = "validateIfLIFirmwareUpdateIsNonDisruptive"
 	firmwareCollection    = "/rest/firmware-drivers"
+
+	firmwareOrder = "the firmware installation"
 
 	enclosureOnly, sharedOnly = "EnclosureOnly", "SharedInfrastructureOnly"
 	orchestrated              = "Orchestrated"
@@ -65,7 +70,8 @@ func (f *firmware) readOptions(doc jsondoc.Object) {
 		}
 		return types.BoolNull()
 	}
-	f.Force, f.Unmanaged, f.Validate, f.Mode = flag(forceKey), flag(unmanagedKey), flag(validateKey), mapper.StringOrNull(doc.String(modeKey))
+	f.Force, f.Unmanaged, f.Validate = flag(forceKey), flag(unmanagedKey), flag(validateKey)
+	f.Mode = mapper.StringOrNull(doc.String(modeKey))
 }
 
 func (f firmware) baseline() string {
@@ -80,13 +86,12 @@ func (f firmware) addToCreate(doc jsondoc.Object) {
 }
 
 func (f firmware) order() jsondoc.Object {
-	order := jsondoc.Object{baselineKey: f.baseline()}
+	order := jsondoc.Object{baselineKey: f.baseline(), "firmwareUpdateOn": f.target(), modeKey: f.mode()}
 	for key, flag := range map[string]types.Bool{forceKey: f.Force, unmanagedKey: f.Unmanaged, validateKey: f.Validate} {
 		if !flag.IsNull() {
 			order[key] = flag.ValueBool()
 		}
 	}
-	order["firmwareUpdateOn"], order[modeKey] = f.target(), f.mode()
 	return order
 }
 
@@ -113,40 +118,48 @@ func (f firmware) effectOn(frames []string) impact.EnclosureFirmware {
 	}
 }
 
-// firmwareDue goes by what the plan shows, so that a gap in a reply starts no installation.
-func firmwareDue(change *logicalChange, live jsondoc.Object) bool {
-	planned, prior := change.Plan.Firmware.Get(), change.Prior.Firmware.Get()
-	if planned.baseline() == "" {
-		return false
-	}
-	target := strings.TrimSpace(planned.Target.ValueString())
-	widened := target != "" && !strings.EqualFold(target, strings.TrimSpace(prior.Target.ValueString())) || planned.Force.ValueBool() && !prior.Force.ValueBool()
+// widens reports whether the options ask for more than the prior ones did.
+func (f firmware) widens(prior firmware) bool {
+	target := strings.TrimSpace(f.Target.ValueString())
+	retargeted := target != "" && !strings.EqualFold(target, strings.TrimSpace(prior.Target.ValueString()))
+	return retargeted || (f.Force.ValueBool() && !prior.Force.ValueBool())
+}
+
+// firmwareOrders goes by what the plan shows, so that a gap in a reply starts no installation.
+func firmwareOrders(in logicalInput) []lifecycle.Order {
+	planned, prior := in.Plan.Firmware.Get(), in.Prior.Firmware.Get()
+	installed := in.Before.Object("firmware").String(baselineKey)
+	moved := planned.baseline() != prior.baseline() && planned.baseline() != installed
 	// Options that are declared for the first time, as after an import, may have been used already.
-	return widened && len(change.Prior.Firmware.Items) > 0 ||
-		planned.baseline() != prior.baseline() && planned.baseline() != live.Object("firmware").String(baselineKey)
-}
-
-func warnOfFirmware(change *logicalChange) {
-	planned := change.Plan.Firmware.Get()
-	if firmwareDue(change, change.Before) {
-		change.Warn("firmware will be installed", fmt.Sprintf("The apply installs %s on %s, in the mode %s.",
-			planned.baseline(), planned.target(), planned.mode()))
-	}
-}
-
-func installFirmware(ctx context.Context, change *logicalChange) error {
-	if !firmwareDue(change, nil) {
+	widened := len(in.Prior.Firmware.Items) > 0 && planned.widens(prior)
+	if planned.baseline() == "" || (!moved && !widened) {
 		return nil
 	}
-	live, err := change.Client.Get(ctx, change.URI)
-	if err != nil || !firmwareDue(change, live) {
-		return err
+	install := func(ctx context.Context, _ string) (lifecycle.Notes, error) {
+		err := in.Patch(ctx, client.Replace("/firmware", planned.order()))
+		if errors.Is(err, client.ErrUncertain) {
+			err = lifecycle.Final(err) // A second installation could restart servers again.
+		}
+		if err != nil {
+			return nil, fmt.Errorf("installing its firmware: %w", err)
+		}
+		return nil, nil
 	}
-	err = interconnect.WhenIdle(ctx, func(ctx context.Context) error {
-		return change.PatchAfresh(ctx, client.Replace("/firmware", change.Plan.Firmware.Get().order()))
-	})
-	if err != nil {
-		return fmt.Errorf("installing its firmware: %w", err)
+	return []lifecycle.Order{{Name: firmwareOrder, First: true, Send: install}}
+}
+
+func firmwareImpact(ctx context.Context, in logicalInput, req lifecycle.Request) (impact.Impact, error) {
+	effect := in.Plan.Firmware.Get().effectOn(in.Before.Strings("enclosureUris"))
+	// An unknown value may turn out to call for an installation.
+	undecided := in.Undecided("firmware")
+	due := undecided || req.Gives(firmwareOrder)
+	disruptive := effect.RestartsServers || effect.Parallel
+	if !due || !disruptive {
+		return nil, nil
 	}
-	return nil
+	all, err := inuse.List[oneview.Server](ctx, inuse.For(in.Change), oneview.Servers)
+	if undecided {
+		return effect.Impact(all).Because("depending on a value that is not known yet"), err
+	}
+	return effect.Impact(all), err
 }

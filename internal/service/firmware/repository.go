@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -20,15 +19,14 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/inuse"
 )
 
 const externalRepository = "FirmwareExternalRepo"
 
-var repositories = client.Kind{Noun: "repository", Collection: "/rest/repositories", Unfiltered: true}
-
-// repositoryModel has the keys of a reply. A request spells the name and the URL otherwise.
-type repositoryModel struct {
+// repoModel has the keys of a reply. A request spells the name and the URL otherwise.
+type repoModel struct {
 	lifecycle.Base
 	URL            types.String `tfsdk:"url"                 ov:"repositoryUrl,fixed"`
 	UserName       types.String `tfsdk:"user_name"           ov:"-"`
@@ -38,16 +36,21 @@ type repositoryModel struct {
 	AvailableSpace types.Int64  `tfsdk:"available_space_kib" ov:"-,volatile"`
 }
 
-type repositoryChange = lifecycle.Change[repositoryModel]
+type repositoryInput = lifecycle.Input[*repoModel]
 
-func repository() *lifecycle.Definition[repositoryModel] {
-	return &lifecycle.Definition[repositoryModel]{
-		Name: "repository", Kind: repositories, Validate: checkURL, Derive: readSpace,
-		Harm:     inuse.Harm[repositoryModel](installsFrom),
-		Listable: func(doc jsondoc.Object) bool { return doc.String("repositoryType") == externalRepository },
-		Complete: completeLogin, Post: postRepository, Send: sendRepository,
-		// With a Review, the plan of a create runs Complete too.
-		Review: func(context.Context, *repositoryChange, *diag.Diagnostics) error { return nil },
+func repository() lifecycle.Resource[*repoModel] {
+	return lifecycle.Resource[*repoModel]{
+		Name: "repository", Kind: oneview.Repositories, Validate: checkURL, Read: readSpace,
+		Harm: inuse.Harm[*repoModel](installsFrom),
+		Identity: lifecycle.Identity[*repoModel]{
+			Listed: func(doc jsondoc.Object) bool { return doc.String("repositoryType") == externalRepository },
+		},
+		Build: lifecycle.Build[*repoModel]{
+			Complete: completeLogin,
+			// With a Review, the plan of a create runs Complete too.
+			Review: func(context.Context, repositoryInput, lifecycle.Request, *diag.Diagnostics) error { return nil },
+		},
+		Store: lifecycle.Store[*repoModel]{Create: postRepository, Update: sendRepository},
 		Schema: schema.Schema{
 			MarkdownDescription: "An external firmware repository: a web server from which the appliance takes bundles. " +
 				"For HTTPS the appliance must trust the server first, which `oneview_server_certificate` sees to. A destroy leaves the files on the server.",
@@ -65,12 +68,6 @@ func repository() *lifecycle.Definition[repositoryModel] {
 	}
 }
 
-func repositoryDataSource() func() datasource.DataSource {
-	return lifecycle.NewDataSource(repository(), lifecycle.Differences{
-		Description: "Looks up a firmware repository, which may be the appliance's own, `Internal`.", Drop: []string{"user_name", "password"},
-	})
-}
-
 func spellURL(typed string) string {
 	typed = strings.TrimRight(strings.TrimSpace(typed), "/")
 	scheme, rest, ok := strings.Cut(typed, "://")
@@ -82,63 +79,83 @@ func spellURL(typed string) string {
 }
 
 // checkURL does not quote the URL, which may hold a password.
-func checkURL(config *repositoryModel, diags *diag.Diagnostics) {
+func checkURL(config *repoModel, diags *diag.Diagnostics) {
 	switch address, err := url.Parse(spellURL(config.URL.ValueString())); {
 	case !mapper.Known(config.URL):
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		diags.AddAttributeError(path.Root("url"), "Invalid url", "It must start with http:// or https:// and a host, as in https://files.example.com/spp.")
+	case err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https"):
+		diags.AddAttributeError(path.Root("url"), "Invalid url",
+			"It must start with http:// or https:// and a host, as in https://files.example.com/spp.")
 	case address.User != nil:
-		diags.AddAttributeError(path.Root("url"), "Invalid url", "It must not hold a login, which would show in plans. Use user_name and password.")
+		diags.AddAttributeError(path.Root("url"), "Invalid url",
+			"It must not hold a login, which would show in plans. Use user_name and password.")
 	}
 }
 
 // readSpace takes a number or its text, since no recorded reply shows which it is.
-func readSpace(_ context.Context, reading *lifecycle.Reading[repositoryModel]) error {
-	for key, space := range map[string]*types.Int64{"totalSpace": &reading.Live.TotalSpace, "availableSpace": &reading.Live.AvailableSpace} {
-		if kib, err := strconv.ParseInt(fmt.Sprint(reading.Doc[key]), 10, 64); err == nil {
+func readSpace(_ context.Context, in lifecycle.Reading[*repoModel], live *repoModel) (*repoModel, error) {
+	spaces := map[string]*types.Int64{"totalSpace": &live.TotalSpace, "availableSpace": &live.AvailableSpace}
+	for key, space := range spaces {
+		if kib, err := strconv.ParseInt(fmt.Sprint(in.Doc[key]), 10, 64); err == nil {
 			*space = types.Int64Value(kib)
 		}
 	}
-	return nil
+	return live, nil
 }
 
 // completeLogin has the user and the password sent together, when either changes.
-func completeLogin(_ context.Context, change *repositoryChange) error {
-	user, password := change.Plan.UserName, change.Plan.Password.ValueString()
-	newUser := !user.IsNull() && (change.Prior == nil || !user.Equal(change.Prior.UserName))
-	delete(change.Doc, "password")
+func completeLogin(_ context.Context, in repositoryInput, req lifecycle.Request) (lifecycle.Request, error) {
+	user, password := in.Plan.UserName, in.Plan.Password.ValueString()
+	newUser := !user.IsNull() && (in.Prior == nil || !user.Equal(in.Prior.UserName))
+	delete(req.Doc, "password")
 	switch name := strings.TrimSpace(user.ValueString()); {
-	case change.Undecided("user_name", "password"), !newUser && !change.Outcome.SecretChanged:
+	case in.Undecided("user_name", "password"), !newUser && !req.Outcome.SecretChanged:
 	case name != "" && password == "":
-		return &lifecycle.ArgumentError{Argument: "password", Err: client.NeedsSecret(errors.New("user_name needs a password"))}
+		err := client.NeedsSecret(errors.New("user_name needs a password"))
+		return req, &lifecycle.ArgumentError{Argument: "password", Err: err}
 	case name == "" && password != "":
-		return &lifecycle.ArgumentError{Argument: "user_name", Err: errors.New("a password needs user_name")}
-	case name != "" || !change.Creating():
-		change.Doc["userName"], change.Doc["password"] = name, password
+		return req, &lifecycle.ArgumentError{Argument: "user_name", Err: errors.New("a password needs user_name")}
+	case name != "" || !in.Creating():
+		req.Doc["userName"], req.Doc["password"] = name, password
+	}
+	return req, nil
+}
+
+func bodyFor(doc jsondoc.Object) jsondoc.Object {
+	body := jsondoc.Object{"repositoryName": doc["name"]}
+	if _, hasLogin := doc["password"]; hasLogin {
+		body["userName"], body["password"] = doc["userName"], doc["password"]
+	}
+	return body
+}
+
+func postRepository(ctx context.Context, in repositoryInput, req lifecycle.Request) (client.Result, error) {
+	body := bodyFor(req.Doc)
+	body["repositoryURI"], body["repositoryType"] = req.Doc["repositoryUrl"], externalRepository
+	return in.Submit(ctx, client.Request{Method: http.MethodPost, URI: oneview.Repositories.Collection, Body: body})
+}
+
+func sendRepository(ctx context.Context, in repositoryInput, req lifecycle.Request) error {
+	switch body := bodyFor(req.Doc); {
+	case body["userName"] != nil:
+		return in.Put(ctx, lifecycle.Request{Doc: body})
+	case req.Doc.String("name") != in.Before.String("name"):
+		return in.Patch(ctx, client.Replace("/repositoryName", req.Doc["name"]))
 	}
 	return nil
 }
 
-func requestFor(change *repositoryChange) jsondoc.Object {
-	request := jsondoc.Object{"repositoryName": change.Doc["name"]}
-	if _, hasLogin := change.Doc["password"]; hasLogin {
-		request["userName"], request["password"] = change.Doc["userName"], change.Doc["password"]
+// installsFrom is the rule for a repository: the profiles with a bundle that no other repository has.
+func installsFrom(ctx context.Context, s inuse.Survey, repository string) (inuse.Test, error) {
+	type stocked struct {
+		URI       string         `ov:"uri"`
+		Locations jsondoc.Object `ov:"locations"`
 	}
-	return request
-}
-
-func postRepository(ctx context.Context, change *repositoryChange) (client.Result, error) {
-	request := requestFor(change)
-	request["repositoryURI"], request["repositoryType"] = change.Doc["repositoryUrl"], externalRepository
-	return change.Submit(ctx, client.Request{Method: http.MethodPost, URI: repositories.Collection, Body: request})
-}
-
-func sendRepository(ctx context.Context, change *repositoryChange) error {
-	switch request := requestFor(change); {
-	case request["userName"] != nil:
-		return change.Put(ctx, request)
-	case change.Doc.String("name") != change.Before.String("name"):
-		return change.Patch(ctx, client.Replace("/repositoryName", change.Doc["name"]))
+	bundles, err := inuse.List[stocked](ctx, s, oneview.FirmwareBundles)
+	var uris []string
+	for _, bundle := range bundles {
+		if _, here := bundle.Locations[repository]; here && len(bundle.Locations) == 1 {
+			uris = append(uris, bundle.URI)
+		}
 	}
-	return nil
+	return inuse.AnyOf(oneview.User.Installs, uris...), err
 }

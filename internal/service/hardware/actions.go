@@ -3,7 +3,6 @@ package hardware
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -21,9 +20,9 @@ const serverDescription = "Name, serial number, iLO address or URI of the server
 
 // serverOrder has the arguments of every action on a server.
 type serverOrder struct {
-	Server   types.String `tfsdk:"server"    ov:"-"`
-	Device   types.String `tfsdk:"device"    ov:"-"`
-	PowerOff types.String `tfsdk:"power_off" ov:"-"`
+	lifecycle.Base
+	Server types.String `tfsdk:"server" ov:"-"`
+	Device types.String `tfsdk:"device" ov:"-"`
 	powerOrder
 }
 
@@ -36,14 +35,14 @@ type serverAction struct {
 	end   func(server jsondoc.Object) string
 	// impact is nil for an action that disturbs no server.
 	impact func(ctx context.Context, c *client.Client, server jsondoc.Object, order *serverOrder) (impact.Impact, error)
-	do     func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error
+	do     func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, order *serverOrder) error
 }
 
 // Actions lists the package's actions.
 func Actions() (all []func() action.Action) {
 	for _, a := range []serverAction{powerAction(), refreshAction, iloResetAction, oneTimeBootAction, eFuseAction} {
-		spec := lifecycle.Action[serverOrder]{
-			Name: a.name, Description: a.description, Verb: a.verb, Noun: Servers.Noun, Invoke: a.invoke,
+		spec := lifecycle.Action[*serverOrder]{
+			Name: a.name, Description: a.description, Verb: a.verb, Noun: oneview.Servers.Noun, Invoke: a.invoke,
 			Arguments: attrs.Join(attrs.Map{"server": attrs.Name(serverDescription)}, a.arguments),
 			Subject:   func(order *serverOrder) string { return order.Server.ValueString() },
 		}
@@ -55,32 +54,32 @@ func Actions() (all []func() action.Action) {
 	return all
 }
 
-func (a serverAction) assess(ctx context.Context, call *lifecycle.Call, order *serverOrder) (impact.Impact, error) {
-	server, err := call.Find(ctx, "server", Servers, order.Server.ValueString())
+func (a serverAction) assess(ctx context.Context, call lifecycle.Call, order *serverOrder) (impact.Impact, error) {
+	server, err := call.Find(ctx, "server", oneview.Servers, order.Server.ValueString())
 	if err != nil {
 		return nil, err
 	}
 	return a.impact(ctx, call.Client, server, order)
 }
 
-func (a serverAction) invoke(ctx context.Context, call *lifecycle.Call, order *serverOrder) error {
-	server, err := call.Find(ctx, "server", Servers, order.Server.ValueString())
+func (a serverAction) invoke(ctx context.Context, call lifecycle.Call, order *serverOrder) error {
+	server, err := call.Find(ctx, "server", oneview.Servers, order.Server.ValueString())
 	if err != nil {
 		return err
 	}
-	call.Progress(fmt.Sprintf("%s %q", a.start, Name(server)))
-	if err := a.do(ctx, operator{call.Reporter, call.Client, call.Run}, server, order); err != nil {
+	call.Progress(fmt.Sprintf("%s %q", a.start, nameOf(server)))
+	if err := a.do(ctx, call, server, order); err != nil {
 		return err
 	}
 	// The order was carried out, so a read that fails only costs the last message.
 	if after, err := call.Client.Get(ctx, server.String("uri")); err == nil {
-		call.Progress(fmt.Sprintf("%q %s", Name(server), a.end(after)))
+		call.Progress(fmt.Sprintf("%q %s", nameOf(server), a.end(after)))
 	}
 	return nil
 }
 
 func describeILO(server jsondoc.Object) string {
-	if addresses, _ := iloAddresses(server); len(addresses) > 0 {
+	if addresses, _ := oneview.ILOAddresses(server); len(addresses) > 0 {
 		return "has the iLO address " + addresses[0]
 	}
 	return "has no iLO address yet"
@@ -98,8 +97,8 @@ func powerAction() serverAction {
 			server, err := jsondoc.View[oneview.Server](doc)
 			return order.impactOn(server), cmp.Or(order.check(), err)
 		},
-		do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
-			return order.carryOut(ctx, o.power(), server.String("uri"))
+		do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, order *serverOrder) error {
+			return order.carryOut(ctx, call.Power(), server.String("uri"))
 		},
 	}
 }
@@ -107,16 +106,16 @@ func powerAction() serverAction {
 var refreshAction = serverAction{
 	name: "server_refresh", verb: "refresh", start: "Refreshing", end: describeILO,
 	description: "Has OneView read a server again, and put its iLO settings right. The server keeps running.",
-	do: func(ctx context.Context, o operator, server jsondoc.Object, _ *serverOrder) error {
-		return o.refresh(ctx, server.String("uri"), nil)
+	do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, _ *serverOrder) error {
+		return refresh(ctx, call, server.String("uri"), nil)
 	},
 }
 
 var iloResetAction = serverAction{
 	name: "ilo_reset", verb: "reset the iLO of", start: "Resetting the iLO of", end: describeILO,
 	description: "Restarts a server's iLO, which ends its console sessions. The server keeps running.",
-	do: func(ctx context.Context, o operator, server jsondoc.Object, _ *serverOrder) error {
-		return o.patch(ctx, server.String("uri"), client.Replace("/mpState", reset))
+	do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, _ *serverOrder) error {
+		return patch(ctx, call, server.String("uri"), client.Replace("/mpState", reset))
 	},
 }
 
@@ -125,8 +124,8 @@ var oneTimeBootAction = serverAction{
 	description: "Chooses the device for a server's next boot only. It does not restart the server: follow it with `oneview_server_power`.",
 	arguments:   attrs.Map{"device": attrs.Required(attrs.Enum("Device to boot from. `Normal` takes an earlier choice back.", bootDevices...))},
 	end:         func(server jsondoc.Object) string { return "has the one-time boot " + server.String("oneTimeBoot") },
-	do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
-		return o.bootOnceFrom(ctx, server.String("uri"), order.Device.ValueString())
+	do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, order *serverOrder) error {
+		return bootOnceFrom(ctx, call, server.String("uri"), order.Device.ValueString())
 	},
 }
 
@@ -143,20 +142,21 @@ var eFuseAction = serverAction{
 		_, harm, err := b.assess(ctx, c.Get)
 		return harm, err
 	},
-	do: func(ctx context.Context, o operator, server jsondoc.Object, order *serverOrder) error {
+	do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, order *serverOrder) error {
 		b, err := eFuseOf(server, order)
-		if err == nil {
-			_, err = o.resetBay(ctx, b)
+		if err != nil {
+			return err
 		}
-		return err
+		turn := call.Power().NewTurn()
+		return turn.End(ctx, b.carryOut(ctx, call, turn))
 	},
 }
 
 func eFuseOf(server jsondoc.Object, order *serverOrder) (bayReset, error) {
-	enclosureURI, inEnclosure := Enclosures.URI(server.String("locationUri"))
+	enclosureURI, inEnclosure := oneview.Enclosures.URI(server.String("locationUri"))
 	if !inEnclosure {
-		err := errors.New("it is not a blade, so it has no bay. To restart its iLO, use the action oneview_ilo_reset")
-		return bayReset{}, &lifecycle.ArgumentError{Argument: "server", Err: err}
+		const text = "it is not a blade, so it has no bay. To restart its iLO, use the action oneview_ilo_reset"
+		return bayReset{}, blame("server", text)
 	}
-	return bayReset{enclosureURI, server.Int("position"), eFuse, lifecycle.PowerOffIn(order.PowerOff)}, nil
+	return bayReset{enclosureURI, server.Int("position"), eFuse, lifecycle.ConsentOf(order).Power()}, nil
 }

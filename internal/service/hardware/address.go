@@ -30,9 +30,10 @@ func cleanHost(typed string) string {
 	return host
 }
 
-// isAt reports whether the appliance knows a device by that host.
-func isAt(kind client.Kind, doc jsondoc.Object, host string) bool {
-	return slices.ContainsFunc(append(kind.Aliases(doc), doc.String("name")), func(name string) bool { return cleanHost(name) == host })
+// isAt reports whether the appliance knows a device by any of the hosts.
+func isAt(kind client.Kind, doc jsondoc.Object, hosts ...string) bool {
+	names := append(kind.Aliases(doc), doc.String("name"))
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(hosts, cleanHost(name)) })
 }
 
 // expandRange gives the hosts that an element of mp_hosts_and_ranges stands for.
@@ -47,7 +48,8 @@ func expandRange(typed string) (hosts []string, _ error) {
 		return nil, fmt.Errorf("%q is not a range. Write both addresses in full, the lower one first, as in 192.0.2.21-192.0.2.28", typed)
 	}
 	for address := first; address.IsValid() && !last.Less(address); address = address.Next() {
-		if hosts = append(hosts, address.String()); len(hosts) > longestRange {
+		hosts = append(hosts, address.String())
+		if len(hosts) > longestRange {
 			return nil, fmt.Errorf("%q has more than %d addresses. Split it", typed, longestRange)
 		}
 	}

@@ -41,7 +41,8 @@ func (bayNameFunction) Definition(_ context.Context, _ function.DefinitionReques
 func (bayNameFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var enclosure string
 	var bay int64
-	switch resp.Error = req.Arguments.Get(ctx, &enclosure, &bay); {
+	resp.Error = req.Arguments.Get(ctx, &enclosure, &bay)
+	switch {
 	case resp.Error != nil:
 	case strings.TrimSpace(enclosure) == "":
 		resp.Error = function.NewArgumentFuncError(0, "the enclosure's name is empty")
@@ -65,24 +66,30 @@ func (parseBayNameFunction) Metadata(_ context.Context, _ function.MetadataReque
 	resp.Name = "parse_bay_name"
 }
 
-func (parseBayNameFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+func (parseBayNameFunction) Definition(
+	_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse,
+) {
 	resp.Definition = function.Definition{
 		Summary: "Splits the name of a blade.",
 		MarkdownDescription: "Returns the `enclosure` and the `bay` of a name such as `Frame1, bay 3`. " +
 			"Any other name, such as a rack server's, is an error, which `can` and `try` catch.",
 		Parameters: []function.Parameter{function.StringParameter{Name: "name", MarkdownDescription: "Name of the server."}},
-		Return:     function.ObjectReturn{AttributeTypes: map[string]attr.Type{"enclosure": types.StringType, "bay": types.Int64Type}},
+		Return: function.ObjectReturn{
+			AttributeTypes: map[string]attr.Type{"enclosure": types.StringType, "bay": types.Int64Type},
+		},
 	}
 }
 
 func (parseBayNameFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var name string
-	if resp.Error = req.Arguments.Get(ctx, &name); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &name)
+	if resp.Error != nil {
 		return
 	}
 	parts := bayNamePattern.FindStringSubmatch(name)
 	if parts == nil {
-		resp.Error = function.NewArgumentFuncError(0, fmt.Sprintf(`%q is not the name of a blade, which has the form "Frame1, bay 3"`, name))
+		text := fmt.Sprintf(`%q is not the name of a blade, which has the form "Frame1, bay 3"`, name)
+		resp.Error = function.NewArgumentFuncError(0, text)
 		return
 	}
 	bay, _ := strconv.ParseInt(parts[2], 10, 64) // The pattern allows only what fits.

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -13,96 +16,146 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 )
 
-// loginKey marks a document whose update has new credentials to pass on. It is never sent.
-const loginKey = "newLogin"
-
-// complete refuses what cannot change, and notes new credentials.
-func (d device[M]) complete(ctx context.Context, change *lifecycle.Change[M]) error {
-	planned, prior := accessOf(change.Plan), accessOf(change.Prior)
+// complete refuses what cannot change. An add takes no settings, so they follow it.
+func (d device[M]) complete(
+	ctx context.Context, in lifecycle.Input[M], req lifecycle.Request,
+) (lifecycle.Request, error) {
+	req.Partial = true
+	adds := !hasPrior(in) && len(in.Plan.access().hosts) > 0
 	switch {
-	case change.Creating() && len(planned.hosts) > 0:
-		return d.checkLogin(change, "adding it")
-	case change.Creating(), change.Prior == nil && len(planned.hosts) > 0:
-		return nil
+	case adds && in.Creating():
+		return req, d.checkLogin(in, "adding it")
+	case adds, in.Creating():
+		return req, nil
 	}
 	for _, argument := range slices.Sorted(maps.Keys(d.fixed)) {
-		if was, is := change.Before.String(d.fixed[argument]), change.Doc.String(d.fixed[argument]); was != "" && is != "" && was != is {
-			return d.errFixed(argument, was)
+		was, is := in.Before.String(d.fixed[argument]), req.Doc.String(d.fixed[argument])
+		if was != "" && is != "" && was != is {
+			return req, d.errFixed(argument, was)
 		}
 	}
-	moved := planned.host != "" && planned.host != prior.host
-	if moved {
-		others, err := d.at(ctx, change.Client, planned.host)
-		if err != nil {
-			return err
+	return req, d.checkHost(ctx, in)
+}
+
+// checkHost refuses a new address that would lead to other hardware, or that cannot be passed on.
+func (d device[M]) checkHost(ctx context.Context, in lifecycle.Input[M]) error {
+	host, priorHost := in.Plan.access().host, in.Prior.access().host
+	if host == "" || host == priorHost {
+		return nil
+	}
+	found, err := d.at(ctx, in.Client, host)
+	for _, other := range found {
+		if other.String("uri") != in.URI {
+			return d.errAnother(d.hostArgument, host, other)
 		}
-		if i := slices.IndexFunc(others, func(doc jsondoc.Object) bool { return doc.String("uri") != change.URI }); i >= 0 {
-			return d.errAnother(d.hostArgument, planned.host, others[i])
-		}
 	}
-	if moved && prior.host != "" {
-		change.Doc[loginKey] = true
-		return d.checkLogin(change, "a new "+d.hostArgument)
+	if err != nil || priorHost == "" {
+		return err
 	}
-	// Credentials that state never had, as after an import, are only recorded.
-	if prior.user != "" && len(planned.hosts) > 0 && loginOf(change).isComplete() && (planned.user != prior.user || change.Outcome.SecretChanged) {
-		change.Doc[loginKey] = true
+	return d.checkLogin(in, "a new "+d.hostArgument)
+}
+
+// loginOrders has the order that passes a new address or new credentials on, if there is to be one.
+// Those that state never had, as after an import, are only recorded.
+func loginOrders[M deviceModel](
+	in lifecycle.Input[M], req lifecycle.Request, send func(context.Context, lifecycle.Input[M]) error,
+) []lifecycle.Order {
+	planned, prior := in.Secrets.access(), in.Prior.access()
+	moved := planned.host != "" && prior.host != "" && planned.host != prior.host
+	usable := prior.user != "" && len(planned.hosts) > 0 && planned.isComplete()
+	renewed := usable && (planned.user != prior.user || req.Outcome.SecretChanged)
+	if !moved && !renewed {
+		return nil
 	}
-	return nil
+	return []lifecycle.Order{{
+		Name: "credentials", First: true,
+		Send: func(ctx context.Context, _ string) (lifecycle.Notes, error) { return nil, send(ctx, in) },
+	}}
 }
 
 func (d device[M]) errFixed(argument, value string) error {
-	return &lifecycle.ArgumentError{Argument: argument, Err: fmt.Errorf("%s is %q on the appliance, and this resource cannot change it once the %s is there. "+
+	return blame(argument, "%s is %q on the appliance, and this resource cannot change it once the %s is there. "+
 		"Set it to that, or leave it out.\n\nTo remove the hardware and add it again, which needs it to have no server profile, run \"terraform taint\" on this resource",
-		argument, value, d.kind.Noun)}
+		argument, value, d.kind.Noun)
 }
 
 func (d device[M]) errAnother(argument, value string, other jsondoc.Object) error {
-	return &lifecycle.ArgumentError{Argument: argument, Err: fmt.Errorf("%s = %q belongs to another %s, %q. A resource stays with its hardware: give the other a resource of its own",
-		argument, value, d.kind.Noun, other.String("name"))}
+	const text = "%s = %q belongs to another %s, %q. A resource stays with its hardware: give the other a resource of its own"
+	return blame(argument, text, argument, value, d.kind.Noun, other.String("name"))
 }
 
 // checkName refuses a new name that would lead to other hardware.
-func (d device[M]) checkName(ctx context.Context, change *lifecycle.Change[M]) error {
-	name := accessOf(change.Declared).name
-	if change.Prior == nil || name == "" || name == accessOf(change.Prior).name {
+func (d device[M]) checkName(ctx context.Context, in lifecycle.Input[M]) error {
+	name := in.Declared.access().name
+	if !hasPrior(in) || name == "" || name == in.Prior.access().name {
 		return nil
 	}
-	other, err := change.Client.Find(ctx, d.kind, name)
-	if _, unmatched := errors.AsType[*client.LookupError](err); unmatched {
+	other, err := in.Client.Find(ctx, d.kind, name)
+	if isUnmatched(err) {
 		return nil
 	}
-	if err == nil && other.String("uri") != change.URI {
+	if err == nil && other.String("uri") != in.URI {
 		return d.errAnother("name", name, other)
 	}
 	return err
 }
 
 // review says what the arguments about access will, and will not, do.
-func (d device[M]) review(change *lifecycle.Change[M]) error {
-	declared, prior := accessOf(change.Declared), accessOf(change.Prior)
-	if change.Prior == nil && (len(declared.hosts) > 0 || declared.undecided) {
+func (d device[M]) review(_ context.Context, in lifecycle.Input[M], _ lifecycle.Request, _ *diag.Diagnostics) error {
+	declared, prior := in.Declared.access(), in.Prior.access()
+	mayAdd := len(declared.hosts) > 0 || declared.undecided
+	if mayAdd && !hasPrior(in) {
 		return nil
 	}
-	if change.Prior == nil && !change.Undecided("name") && declared.name == "" {
-		return d.errNothingNamed()
-	}
 	if declared.host != "" && prior.host != "" && declared.host != prior.host {
-		change.Warn("its address changes", fmt.Sprintf("%s is taken for the new address of the same %s, which stays on the appliance. "+
+		in.Warn("its address changes", fmt.Sprintf("%s is taken for the new address of the same %s, which stays on the appliance. "+
 			"To remove it and add another, use -replace.", declared.host, d.kind.Noun))
 	}
 	var unused []string
 	for name, value := range declared.addOnly {
-		if mapper.Known(value) && (change.Prior == nil || mapper.Known(prior.addOnly[name]) && !value.Equal(prior.addOnly[name])) {
+		isNew := !hasPrior(in) || (mapper.Known(prior.addOnly[name]) && !value.Equal(prior.addOnly[name]))
+		if isNew && mapper.Known(value) {
 			unused = append(unused, name)
 		}
 	}
-	if declared.user != "" && declared.user != prior.user && len(accessOf(change.Plan).hosts) == 0 && !declared.undecided {
+	if declared.user != "" && declared.user != prior.user && len(in.Plan.access().hosts) == 0 && !declared.undecided {
 		unused = append(unused, d.userArgument, "password")
 	}
 	if len(unused) > 0 {
-		change.Warn("some arguments have no effect", lifecycle.Bullets(slices.Sorted(slices.Values(unused)))+
+		in.Warn("some arguments have no effect", lifecycle.Bullets(slices.Sorted(slices.Values(unused)))+
 			"\n\nThese say how to add hardware, and this plan adds none. They are recorded, and not sent.")
 	}
 	return nil
+}
+
+// mostWaits bounds how often an order waits for another task to end.
+const mostWaits = 5
+
+// send waits its turn at the hardware at uri, which an action or a range has to do for
+// itself. It never repeats a request that may have arrived.
+func send(ctx context.Context, call lifecycle.Call, uri string, request client.Request) (err error) {
+	for range mostWaits {
+		err = call.Write(ctx, request)
+		if !errors.Is(err, client.ErrBusy) {
+			break
+		}
+		if _, waitErr := call.Client.AwaitIdle(ctx, uri); waitErr != nil {
+			// The task in the way is not the order's, so its fate is left out.
+			return errors.Join(err, ctx.Err())
+		}
+	}
+	return err
+}
+
+// patch skips the eTag check: hardware moves its eTag by itself, and the operation depends on nothing else in it.
+func patch(ctx context.Context, call lifecycle.Call, uri string, operation jsondoc.Object) error {
+	body := jsondoc.Array{operation}
+	return send(ctx, call, uri, client.Request{Method: http.MethodPatch, URI: uri, Body: body, ETag: "*"})
+}
+
+// refresh has the appliance read a server or an enclosure again.
+func refresh(ctx context.Context, call lifecycle.Call, uri string, options jsondoc.Object) error {
+	body := jsondoc.Object{"refreshState": "RefreshPending"}
+	maps.Copy(body, options)
+	return send(ctx, call, uri, client.Request{Method: http.MethodPut, URI: uri + "/refreshState", Body: body})
 }

@@ -3,6 +3,7 @@ package hardware
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -35,24 +36,23 @@ type bayReset struct {
 
 // assess returns the server in the bay, if it has one, and what the reset would harm.
 func (b bayReset) assess(ctx context.Context, read oneview.Reader) (server oneview.Server, _ impact.Impact, _ error) {
-	enclosure, err := read(ctx, b.enclosureURI)
+	enclosure, err := readEnclosure(ctx, read, b.enclosureURI)
 	if err != nil {
 		return server, nil, err
 	}
-	bays := enclosure.Objects("deviceBays")
-	i := slices.IndexFunc(bays, func(bay jsondoc.Object) bool { return bay.Int("bayNumber") == b.bay })
+	bays := enclosure.DeviceBays
+	i := slices.IndexFunc(bays, func(bay oneview.DeviceBay) bool { return bay.Number == b.bay })
 	if i < 0 {
-		return server, nil, fmt.Errorf("%q reports no device bay %d", enclosure.String("name"), b.bay)
+		return server, nil, fmt.Errorf("%q reports no device bay %d", enclosure.Name, b.bay)
 	}
-	uri, isServer := Servers.URI(cmp.Or(bays[i].String("deviceUri"), bays[i].String("coveredByDevice")))
-	if isServer {
-		if server, err = oneview.Read[oneview.Server](ctx, read, uri); err != nil {
-			return server, nil, err
-		}
+	uri, _ := oneview.Servers.URI(cmp.Or(bays[i].DeviceURI, bays[i].CoveredByDevice))
+	server, err = oneview.Read[oneview.Server](ctx, read, uri)
+	if err != nil {
+		return server, nil, err
 	}
 	item := impact.Item{Kind: impact.Stop, Why: "the " + b.value + " of its bay cuts its power", NeedsForce: true}
 	switch {
-	case server.Off(), server.URI == "" && bays[i].String("devicePresence") == "Absent":
+	case server.Off(), server.URI == "" && bays[i].Presence == "Absent":
 		return server, nil, nil
 	case server.On():
 		return server, impact.Stopping(server, item.Why), nil
@@ -64,38 +64,50 @@ func (b bayReset) assess(ctx context.Context, read oneview.Reader) (server onevi
 	return server, impact.Impact{item}, nil
 }
 
-// resetBay reports whether the order may have reached the bay. It starts a running server again, whatever became of the order.
-func (o operator) resetBay(ctx context.Context, b bayReset) (sent bool, err error) {
-	server, harm, err := b.assess(ctx, o.client.Get)
+func readEnclosure(ctx context.Context, read oneview.Reader, uri string) (oneview.EnclosureBays, error) {
+	doc, err := read(ctx, uri)
 	if err != nil {
-		return false, err
+		return oneview.EnclosureBays{}, err
+	}
+	return jsondoc.View[oneview.EnclosureBays](doc)
+}
+
+// carryOut stops a running server in the turn, whose end starts it again.
+func (b bayReset) carryOut(ctx context.Context, call lifecycle.Call, turn *power.Turn) error {
+	server, harm, err := b.assess(ctx, call.Client.Get)
+	if err != nil {
+		return err
 	}
 	if refused := impact.JudgeWrite(harm, impact.Consent{PowerOff: b.powerOff}).Refused; len(refused) > 0 {
-		return false, fmt.Errorf("the bay has changed since it was checked, and was left alone: %s", refused[0])
+		return fmt.Errorf("the bay has changed since it was checked, and was left alone: %s", refused[0])
 	}
 	if server.On() {
-		turn, turnErr := o.power().Take(ctx, 1)
-		if turnErr != nil {
-			return false, turnErr
+		if err := turn.Take(ctx, 1); err != nil {
+			return err
 		}
-		defer func() {
-			o.awaitReset(ctx, b.enclosureURI)
-			err = turn.End(ctx, err)
-		}()
+		defer awaitReset(ctx, call.Client, b.enclosureURI)
 		force := b.powerOff == impact.Force
+		err := turn.Stop(ctx, server.URI, force, false)
 		// With force, the e-fuse does what an iLO that hangs cannot.
-		goOn := func() bool { return force && ctx.Err() == nil }
-		if err := turn.Stop(ctx, server.URI, force, false); err != nil && !goOn() {
-			return false, fmt.Errorf("%w\n\nThe bay was left alone. Shut the server down yourself, or set power_off = %q to cut its power", err, impact.Force)
+		goOn := force && ctx.Err() == nil
+		if err != nil && !goOn {
+			const advice = "The bay was left alone. Shut the server down yourself, or set power_off = %q to cut its power"
+			return notSentError{fmt.Errorf("%w\n\n"+advice, err, impact.Force)}
 		}
 	}
-	err = o.patch(ctx, b.enclosureURI, client.Replace(fmt.Sprintf("/deviceBays/%d/bayPowerState", b.bay), b.value))
-	return err == nil || lifecycle.InDoubt(err), err
+	return patch(ctx, call, b.enclosureURI, client.Replace(fmt.Sprintf("/deviceBays/%d/bayPowerState", b.bay), b.value))
+}
+
+// notSentError keeps a doubt about the shutdown from being taken for one about the reset.
+type notSentError struct{ error }
+
+func (e notSentError) Is(target error) bool {
+	return target == context.DeadlineExceeded && errors.Is(e.error, target)
 }
 
 // awaitReset waits for a reset that was interrupted, and goes on at the appliance.
-func (o operator) awaitReset(ctx context.Context, enclosureURI string) {
+func awaitReset(ctx context.Context, c *client.Client, enclosureURI string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), power.RestartLimit)
 	defer cancel()
-	_, _ = o.client.AwaitIdle(ctx, enclosureURI) // If this fails, the start says why.
+	_, _ = c.AwaitIdle(ctx, enclosureURI) // If this fails, the start says why.
 }

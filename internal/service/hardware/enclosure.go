@@ -1,7 +1,9 @@
 package hardware
 
 import (
-	"slices"
+	"context"
+	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -9,19 +11,13 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/service/enclosure"
+	"terraform-provider-oneview/internal/lookup"
+	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// Enclosures are the Synergy frames and c7000 enclosures.
-var Enclosures = client.Kind{Noun: "enclosure", Collection: "/rest/enclosures", Aliases: func(doc jsondoc.Object) []string {
-	names := []string{doc.String("serialNumber"), doc.String("activeOaPreferredIP"), doc.String("standbyOaPreferredIP")}
-	for _, bay := range doc.Objects("managerBays") {
-		names = append(names, bay.String("ipAddress"), bay.String("fqdnHostName"))
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
-}}
 
 type enclosureModel struct {
 	lifecycle.Base
@@ -64,26 +60,35 @@ type enclosureModel struct {
 	InterconnectBays     types.Set    `tfsdk:"interconnect_bays"       ov:"-,volatile"`
 }
 
-type enclosureChange = lifecycle.Change[enclosureModel]
+type (
+	enclosureInput   = lifecycle.Input[*enclosureModel]
+	enclosureReading = lifecycle.Reading[*enclosureModel]
+)
 
-func (m enclosureModel) access() access {
+func (m *enclosureModel) access() access {
+	if m == nil {
+		return access{}
+	}
 	return accessBy(m.Host, m.Name, m.User, m.Password, map[string]attr.Value{
-		"force": m.Force, "firmware_baseline_uri": m.FirmwareURI, "force_install_firmware": m.ForceFirmware, "update_firmware_on": m.UpdateFirmwareOn,
+		"force": m.Force, "firmware_baseline_uri": m.FirmwareURI,
+		"force_install_firmware": m.ForceFirmware, "update_firmware_on": m.UpdateFirmwareOn,
 	})
 }
 
 var firmwareTargets = []string{"EnclosureOnly", "SharedInfrastructureOnly"}
 
-var enclosureDevice = device[enclosureModel]{
-	typeName: "oneview_enclosure", kind: Enclosures, hostArgument: "host_name", userArgument: "user_name",
-	fixed: map[string]string{"licensing_intent": "licensingIntent", "enclosure_group_uri": "enclosureGroupUri"},
-	options: func(change *enclosureChange) jsondoc.Object {
-		plan, group := change.Plan, change.Doc.String("enclosureGroupUri")
+var enclosureDevice = device[*enclosureModel]{
+	typeName: "oneview_enclosure", kind: oneview.Enclosures, hostArgument: "host_name", userArgument: "user_name",
+	fixed:      map[string]string{"licensing_intent": "licensingIntent", "enclosure_group_uri": "enclosureGroupUri"},
+	discovered: func(m *enclosureModel) bool { return m.EnclosureType.ValueString() == "SY12000" },
+	options: func(in enclosureInput, req lifecycle.Request) jsondoc.Object {
+		plan, group := in.Plan, req.Doc.String("enclosureGroupUri")
 		firmware, _ := attrs.CleanURI(plan.FirmwareURI.ValueString())
 		options := jsondoc.Object{
-			"enclosureGroupUri": group, "licensingIntent": licenceFor(change.Declared.Licence, group == ""), "force": plan.Force.ValueBool(),
-			"firmwareBaselineUri": firmware, "forceInstallFirmware": plan.ForceFirmware.ValueBool(),
-			"updateFirmwareOn": attrs.Canonical(plan.UpdateFirmwareOn.ValueString(), firmwareTargets...),
+			"enclosureGroupUri": group, "licensingIntent": licenceFor(in.Declared.Licence, group == ""),
+			"force": plan.Force.ValueBool(), "firmwareBaselineUri": firmware,
+			"forceInstallFirmware": plan.ForceFirmware.ValueBool(),
+			"updateFirmwareOn":     attrs.Canonical(plan.UpdateFirmwareOn.ValueString(), firmwareTargets...),
 		}
 		if group == "" {
 			options["state"] = monitoredState
@@ -92,18 +97,22 @@ var enclosureDevice = device[enclosureModel]{
 	},
 }
 
-func managedEnclosure() *lifecycle.Definition[enclosureModel] {
-	return enclosureDevice.define(&lifecycle.Definition[enclosureModel]{
+func managedEnclosure() lifecycle.Resource[*enclosureModel] {
+	return enclosureDevice.define(lifecycle.Resource[*enclosureModel]{
 		Name: "enclosure", Timeout: 2 * addTimeout,
-		Validate: validateEnclosure, Compare: compareEnclosure, Derive: deriveEnclosure, Start: resolveScopes,
-		Complete: completeEnclosure, Review: reviewEnclosure, Send: sendEnclosure, Apply: applyEnclosure, Destroy: destroyEnclosure,
-		Harm:    lifecycle.Harm[enclosureModel]{OfWrite: enclosureWriteImpact, OfDestroy: enclosureDestroyImpact},
-		OneOffs: []lifecycle.OneOff[enclosureModel]{{Argument: "op", IsSet: hasOneOffRequest, Copy: copyRequest}},
+		References: []lifecycle.Reference{
+			{Argument: "initial_scope_uris", Kinds: []client.Kind{oneview.Scopes}, ShowURI: true},
+		},
+		Validate: validateEnclosure, Compare: compareEnclosure, Orders: enclosureOrders, Read: readEnclosureModel,
+		Build: lifecycle.Build[*enclosureModel]{Complete: completeEnclosure, Review: enclosureDevice.review},
+		Harm:  lifecycle.Harm[*enclosureModel]{OfWrite: firmwareImpact, OfDestroy: enclosureDestroyImpact},
+		Store: lifecycle.Store[*enclosureModel]{Update: updateEnclosure, Delete: enclosureDevice.remove},
 		Schema: schema.Schema{
 			MarkdownDescription: "An enclosure. With `host_name`, it adds a c7000 and its blades, and a destroy removes them. " +
 				"With only `name`, it manages a Synergy frame or c7000 that is there, and a destroy leaves it. " +
 				"No change of an argument removes an enclosure and adds it again.",
-			Attributes: attrs.Join(lifecycle.Metadata("category", "created", "etag", "modified", "state", "status"), enclosureArguments(), enclosureResults()),
+			Attributes: attrs.Join(lifecycle.Metadata("category", "created", "etag", "modified", "state", "status"),
+				enclosureArguments(), enclosureResults()),
 		},
 	})
 }
@@ -118,7 +127,7 @@ func enclosureArguments() attrs.Map {
 		"password":  attrs.Secret("Password of that administrator. New credentials are passed on with a refresh of the enclosure."),
 		"force":     forceAttribute(),
 		"enclosure_group_uri": attrs.URI("URI of its enclosure group. Without one, a c7000 is added only to be monitored. It cannot change afterwards: "+
-			"a frame gets its group from its logical enclosure.", enclosure.Groups.Collection),
+			"a frame gets its group from its logical enclosure.", oneview.EnclosureGroups.Collection),
 		"licensing_intent":       licenceAttribute(),
 		"firmware_baseline_uri":  attrs.Uncomputed(attrs.URI("URI of the firmware to install when the enclosure is added.", "/rest/firmware-drivers")),
 		"force_install_firmware": attrs.Switch("Installs that firmware even over the same or a newer version."),
@@ -161,13 +170,97 @@ func enclosureResults() attrs.Map {
 	}
 }
 
-func enclosureLookup() lifecycle.Differences {
+func enclosureLookup() lookup.Differences {
 	added := attrs.Map{"scope_uris": attrs.ReadOnlyString("URI at which the appliance lists the enclosure's scopes.")}
 	const unreported = "Always null, because only the resource has a use for it."
-	for _, name := range []string{"host_name", "user_name", "firmware_baseline_uri", "update_firmware_on", "op", "path", "value"} {
+	for _, name := range strings.Fields("host_name user_name firmware_baseline_uri update_firmware_on op path value") {
 		added[name] = attrs.ReadOnlyString(unreported)
 	}
-	added["password"], added["force"], added["force_install_firmware"] = attrs.ReadOnlySecret(unreported), attrs.ReadOnlyBool(unreported), attrs.ReadOnlyBool(unreported)
+	added["password"] = attrs.ReadOnlySecret(unreported)
+	added["force"], added["force_install_firmware"] = attrs.ReadOnlyBool(unreported), attrs.ReadOnlyBool(unreported)
 	added["initial_scope_uris"] = attrs.SetOf(attrs.ReadOnlyString("URIs of the scopes that the enclosure is in."))
-	return lifecycle.Differences{Description: "Looks up a Synergy frame or a c7000 enclosure.", Drop: []string{"power_off"}, Attributes: added}
+	return lookup.Differences{
+		Description: "Looks up a Synergy frame or a c7000 enclosure.", Drop: []string{"power_off"}, Attributes: added,
+	}
+}
+
+func completeEnclosure(ctx context.Context, in enclosureInput, req lifecycle.Request) (lifecycle.Request, error) {
+	planned, name := in.Plan.access(), in.Before.String("name")
+	foundByName := in.Prior == nil && planned.host == ""
+	switch {
+	case in.Creating():
+	case foundByName && !in.Stored() && !strings.EqualFold(name, strings.TrimSpace(planned.name)):
+		// It is a serial number or a URI, to which the next apply would rename the enclosure.
+		return req, blame("name", "name must be the enclosure's name, which is %q", name)
+	case foundByName, requestOf(in.Plan).renames():
+		// A name that only found the enclosure, or that the request replaces, renames nothing.
+		req.Doc["name"] = in.Before["name"]
+	default:
+		if err := enclosureDevice.checkName(ctx, in); err != nil {
+			return req, err
+		}
+	}
+	return enclosureDevice.complete(ctx, in, req)
+}
+
+// firmwareImpact is that of adding a c7000 with firmware for its interconnects.
+func firmwareImpact(_ context.Context, in enclosureInput, _ lifecycle.Request) (impact.Impact, error) {
+	adds := in.Creating() && !in.Plan.Host.IsNull()
+	target := attrs.Canonical(in.Plan.UpdateFirmwareOn.ValueString(), firmwareTargets...)
+	if !adds || in.Plan.FirmwareURI.IsNull() || target != "SharedInfrastructureOnly" {
+		return nil, nil
+	}
+	return cutsOffAnyBlade("the interconnects get new firmware"), nil
+}
+
+func cutsOffAnyBlade(why string) impact.Impact {
+	return impact.Impact{{Kind: impact.CutOff, What: "any blade that is on", Why: why, Asked: true}}
+}
+
+func enclosureDestroyImpact(ctx context.Context, in enclosureInput) (impact.Impact, error) {
+	if enclosureDevice.staysBecause(in.Prior) != "" {
+		return nil, nil
+	}
+	return removalImpact(ctx, in.Client, func(server oneview.Server) bool { return server.EnclosureURI == in.URI })
+}
+
+// updateEnclosure stands in for the PUT that an enclosure lacks.
+func updateEnclosure(ctx context.Context, in enclosureInput, req lifecycle.Request) error {
+	// Only now is this certain: the same apply may make the frame's logical enclosure.
+	if in.Before.String("enclosureGroupUri") == "" && req.Doc.String("enclosureGroupUri") != "" {
+		return blame("enclosure_group_uri", "it is in no enclosure group, and this resource cannot put it in one. "+
+			"A frame gets its group from its logical enclosure, and a c7000 when it is added")
+	}
+	if name := req.Doc.String("name"); name != "" && name != in.Before.String("name") {
+		return patch(ctx, in.Call, in.URI, client.Replace("/name", name))
+	}
+	return nil
+}
+
+func sendEnclosureLogin(ctx context.Context, in enclosureInput) error {
+	admin := in.Secrets.access()
+	options := jsondoc.Object{"address": admin.host, "username": admin.user, "password": admin.password}
+	if err := refresh(ctx, in.Call, in.URI, jsondoc.Object{"refreshForceOptions": options}); err != nil {
+		return fmt.Errorf("passing on the credentials: %w", err)
+	}
+	return nil
+}
+
+func readEnclosureModel(ctx context.Context, in enclosureReading, live *enclosureModel) (_ *enclosureModel, err error) {
+	live.Host = orNull(in.Known.Host)
+	if r := requestOf(in.Known); r.renames() && live.Name.ValueString() == r.value && mapper.Known(in.Known.Name) {
+		live.Name = in.Known.Name
+	}
+	groups, err := interconnectGroups(ctx, in.Found)
+	if err != nil {
+		return nil, err
+	}
+	live.DeviceBays, err = deviceBays.read(ctx, in.Doc, func(bay *bayModel) { bay.EnclosureURI = live.URI })
+	if err != nil {
+		return nil, err
+	}
+	live.InterconnectBays, err = interconnectBays.read(ctx, in.Doc, func(bay *bayModel) {
+		bay.InterconnectGroup = mapper.StringOrNull(groups[bay.InterconnectBay.ValueInt64()])
+	})
+	return live, err
 }

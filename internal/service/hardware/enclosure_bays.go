@@ -49,11 +49,14 @@ type bayList struct {
 
 var (
 	deviceBays = bayList{"deviceBays", attrs.Join(
-		alike(attrs.ReadOnlyString(""), "category covered_by_device covered_by_profile created device_presence device_uri enclosure_uri etag model modified profile_uri type uri"),
+		alike(attrs.ReadOnlyString(""), "category covered_by_device covered_by_profile created device_presence "+
+			"device_uri enclosure_uri etag model modified profile_uri type uri"),
 		alike(attrs.ReadOnlyBool(""), "available_for_full_height_profile available_for_half_height_profile"),
 		alike(attrs.ReadOnlyInt(""), "bay_number"),
 	)}
-	interconnectBays = bayList{"interconnectBays", attrs.Map{"interconnect_bay": attrs.ReadOnlyInt(""), "logical_interconnect_group_uri": attrs.ReadOnlyString("")}}
+	interconnectBays = bayList{"interconnectBays", attrs.Map{
+		"interconnect_bay": attrs.ReadOnlyInt(""), "logical_interconnect_group_uri": attrs.ReadOnlyString(""),
+	}}
 )
 
 func alike(attribute schema.Attribute, names string) attrs.Map {
@@ -68,12 +71,13 @@ func (l bayList) schema() schema.Schema { return schema.Schema{Attributes: l.mem
 
 func (l bayList) attribute(description string) schema.SetAttribute {
 	names := strings.Join(slices.Sorted(maps.Keys(l.members)), "`, `")
-	return schema.SetAttribute{Computed: true, ElementType: l.schema().Type(), MarkdownDescription: description + ", each with `" + names + "`."}
+	description += ", each with `" + names + "`."
+	return schema.SetAttribute{Computed: true, ElementType: l.schema().Type(), MarkdownDescription: description}
 }
 
 // read lets complete add to each bay what the reply leaves out.
 func (l bayList) read(ctx context.Context, doc jsondoc.Object, complete func(bay *bayModel)) (set types.Set, _ error) {
-	bound, err := mapper.Bind[bayModel](l.schema())
+	bound, err := mapper.Bind[*bayModel](l.schema())
 	if err != nil {
 		return set, err
 	}
@@ -85,7 +89,8 @@ func (l bayList) read(ctx context.Context, doc jsondoc.Object, complete func(bay
 	for i, node := range bays {
 		bay, err := bound.Decode(node)
 		if mistyped, ok := errors.AsType[*jsondoc.TypeError](err); ok {
-			err = &jsondoc.TypeError{Path: fmt.Sprintf("%s[%d].%s", l.key, i, mistyped.Path), Want: mistyped.Want, Got: mistyped.Got}
+			where := fmt.Sprintf("%s[%d].%s", l.key, i, mistyped.Path)
+			err = &jsondoc.TypeError{Path: where, Want: mistyped.Want, Got: mistyped.Got}
 		}
 		if err != nil {
 			return set, err
@@ -106,24 +111,18 @@ func (l bayList) read(ctx context.Context, doc jsondoc.Object, complete func(bay
 	return types.SetValueMust(l.schema().Type(), elements), nil
 }
 
-// deriveBays finds the group of each interconnect in the enclosure's logical interconnects.
-func deriveBays(ctx context.Context, reading *lifecycle.Reading[enclosureModel]) (err error) {
+// interconnectGroups finds the group of each interconnect bay in the enclosure's logical interconnects.
+func interconnectGroups(ctx context.Context, in lifecycle.Found) (map[int64]string, error) {
 	groups := map[int64]string{}
-	for _, bay := range reading.Doc.Objects(interconnectBays.key) {
+	for _, bay := range in.Doc.Objects(interconnectBays.key) {
 		if uri, ok := attrs.CleanURI(bay.String("logicalInterconnectUri")); ok {
-			interconnect, err := reading.Client.GetShared(ctx, uri)
+			doc, err := in.Client.GetShared(ctx, uri)
 			if err != nil && !errors.Is(err, client.ErrNotFound) {
-				return fmt.Errorf("reading its logical interconnects: %w", err)
+				return nil, fmt.Errorf("reading its logical interconnects: %w", err)
 			}
-			groups[bay.Int("bayNumber")] = cmp.Or(interconnect.String("logicalInterconnectGroupUri"), interconnect.String("sasLogicalInterconnectGroupUri"))
+			group := cmp.Or(doc.String("logicalInterconnectGroupUri"), doc.String("sasLogicalInterconnectGroupUri"))
+			groups[bay.Int("bayNumber")] = group
 		}
 	}
-	live := reading.Live
-	if live.DeviceBays, err = deviceBays.read(ctx, reading.Doc, func(bay *bayModel) { bay.EnclosureURI = live.URI }); err != nil {
-		return err
-	}
-	live.InterconnectBays, err = interconnectBays.read(ctx, reading.Doc, func(bay *bayModel) {
-		bay.InterconnectGroup = mapper.StringOrNull(groups[bay.InterconnectBay.ValueInt64()])
-	})
-	return err
+	return groups, nil
 }

@@ -4,29 +4,32 @@ package hardware
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 )
 
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{
-		lifecycle.NewResource(managedServer()),
-		lifecycle.NewResource(managedEnclosure()),
-		lifecycle.NewResource(rackManager()),
+func Resources() []*lifecycle.Type {
+	return []*lifecycle.Type{
+		lifecycle.New(managedServer()),
+		lifecycle.New(managedEnclosure()),
+		lifecycle.New(rackManager()),
 	}
 }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
-		lifecycle.NewDataSource(server(), lifecycle.Differences{Description: "Looks up a blade or rack server.", Ignored: []string{"initial_scope_uris"}}),
-		lifecycle.NewPlural(server(), serverList()),
-		lifecycle.NewDataSource(serverType(), lifecycle.Differences{
-			Description: "Looks up a server hardware type: a server model with a given set of adapters.", Ignored: []string{"platform"},
+		lookup.One(server(), lookup.Differences{
+			Description: "Looks up a blade or rack server.", Ignored: []string{"initial_scope_uris"},
 		}),
-		lifecycle.NewDataSource(managedEnclosure(), enclosureLookup()),
-		lifecycle.NewDataSource(rackManager(), rackManagerLookup()),
+		lookup.Many(server(), serverList()),
+		lookup.One(serverType(), lookup.Differences{
+			Description: "Looks up a server hardware type: a server model with a given set of adapters.",
+			Ignored:     []string{"platform"},
+		}),
+		lookup.One(managedEnclosure(), enclosureLookup()),
+		lookup.OneBy(rackManager(), findRackManager, rackManagerLookup()),
 	}
 }

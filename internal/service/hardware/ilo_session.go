@@ -12,6 +12,7 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 type iloSessionModel struct {
@@ -47,8 +48,8 @@ func EphemeralResources() []func() ephemeral.EphemeralResource {
 	})}
 }
 
-func openILOSession(ctx context.Context, call *lifecycle.Call, session *iloSessionModel) (string, error) {
-	server, err := call.Find(ctx, "server", Servers, session.Server.ValueString())
+func openILOSession(ctx context.Context, call lifecycle.Call, session *iloSessionModel) (string, error) {
+	server, err := call.Find(ctx, "server", oneview.Servers, session.Server.ValueString())
 	if err != nil {
 		return "", err
 	}
@@ -58,11 +59,11 @@ func openILOSession(ctx context.Context, call *lifecycle.Call, session *iloSessi
 	route := signOnRoutes[attrs.Canonical(session.Type.ValueString(), "web", "console")]
 	reply, err := call.Client.Get(ctx, server.String("uri")+"/"+route)
 	if err != nil {
-		return "", fmt.Errorf("signing on to the iLO of %q: %w", Name(server), err)
+		return "", fmt.Errorf("signing on to the iLO of %q: %w", nameOf(server), err)
 	}
 	link := reply.String(route)
 	if link == "" {
-		return "", fmt.Errorf("OneView's reply for %q has no %s", Name(server), route)
+		return "", fmt.Errorf("OneView's reply for %q has no %s", nameOf(server), route)
 	}
 	_, rest, _ := strings.Cut(link, "&sessionkey=")
 	key, _, _ := strings.Cut(rest, "&")

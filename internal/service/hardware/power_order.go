@@ -30,7 +30,7 @@ var controlsFor = map[string][]string{"On": {momentaryPress, reset, coldBoot}, "
 
 // powerOrder is a power request that a user spelt out, which is consent to it.
 type powerOrder struct {
-	State   types.String `tfsdk:"power_state"   ov:"-"`
+	Target  types.String `tfsdk:"power_state"   ov:"-"`
 	Control types.String `tfsdk:"power_control" ov:"-"`
 }
 
@@ -47,7 +47,7 @@ func powerOrderAttributes() attrs.Map {
 	}
 }
 
-func (p powerOrder) state() string { return attrs.Canonical(p.State.ValueString(), "On", "Off") }
+func (p powerOrder) state() string { return attrs.Canonical(p.Target.ValueString(), "On", "Off") }
 
 func (p powerOrder) control() string {
 	return cmp.Or(attrs.Canonical(p.Control.ValueString(), momentaryPress, pressAndHold, reset, coldBoot), momentaryPress)
@@ -60,7 +60,7 @@ func (p powerOrder) sameAs(other powerOrder) bool {
 func (p powerOrder) restarts() bool   { return p.control() == reset || p.control() == coldBoot }
 func (p powerOrder) interrupts() bool { return p.state() == "Off" || p.restarts() || p.undecided() }
 
-func (p powerOrder) undecided() bool { return p.State.IsUnknown() || p.Control.IsUnknown() }
+func (p powerOrder) undecided() bool { return p.Target.IsUnknown() || p.Control.IsUnknown() }
 
 // impactOn takes a server that is not known to be off for a running one.
 func (p powerOrder) impactOn(server oneview.Server) impact.Impact {
@@ -94,7 +94,8 @@ func (p powerOrder) check() error {
 	case p.state() == "" && p.Control.ValueString() != "":
 		return errors.New("power_control needs power_state")
 	case controls != nil && !slices.Contains(controls, p.control()):
-		return fmt.Errorf("power_control = %q does not go with power_state = %q. Use one of %s", p.control(), p.state(), strings.Join(controls, ", "))
+		const text = "power_control = %q does not go with power_state = %q. Use one of %s"
+		return fmt.Errorf(text, p.control(), p.state(), strings.Join(controls, ", "))
 	}
 	return nil
 }
@@ -116,7 +117,8 @@ func (p powerOrder) carryOut(ctx context.Context, o power.Operator, uri string) 
 	case server.Unreachable():
 		return fmt.Errorf("OneView cannot tell whether %q is on, so it cannot shut it down. Refresh the server", server.Label())
 	default:
-		if _, err = o.Stop(ctx, uri, false); errors.Is(err, power.ErrShutdownIgnored) {
+		_, err = o.Stop(ctx, uri, false)
+		if errors.Is(err, power.ErrShutdownIgnored) {
 			return fmt.Errorf("%w\n\nShut it down yourself, or set power_control = %q to cut its power", err, pressAndHold)
 		}
 		return err

@@ -3,10 +3,8 @@ package hardware
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -14,12 +12,9 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// RackManagers are the systems, such as Superdome Flex, that a rack management controller runs.
-var RackManagers = client.Kind{Noun: "rack manager", Collection: "/rest/rack-managers", Aliases: func(doc jsondoc.Object) []string {
-	return slices.DeleteFunc([]string{doc.String("serialNumber"), doc.String("hostname")}, func(name string) bool { return name == "" })
-}}
 
 type rackManagerModel struct {
 	lifecycle.Base
@@ -41,42 +36,50 @@ type rackManagerModel struct {
 	CollectionsURI   types.String `tfsdk:"support_data_collections_uri"  ov:"supportDataCollectionsUri"`
 }
 
-type rackManagerChange = lifecycle.Change[rackManagerModel]
+type (
+	rackManagerInput   = lifecycle.Input[*rackManagerModel]
+	rackManagerReading = lifecycle.Reading[*rackManagerModel]
+)
 
 // access has no name, since a rack manager has no settings to manage by it.
-func (m rackManagerModel) access() access {
+func (m *rackManagerModel) access() access {
+	if m == nil {
+		return access{}
+	}
 	return accessBy(m.Host, types.StringNull(), m.User, m.Password, map[string]attr.Value{"force": m.Force})
 }
 
-var rackManagerDevice = device[rackManagerModel]{
-	typeName: "oneview_rack_manager", kind: RackManagers, hostArgument: "hostname", userArgument: "username", addedOnly: true,
-	options: func(change *rackManagerChange) jsondoc.Object {
-		return jsondoc.Object{"force": change.Plan.Force.ValueBool()}
+var rackManagerDevice = device[*rackManagerModel]{
+	typeName: "oneview_rack_manager", kind: oneview.RackManagers, hostArgument: "hostname",
+	userArgument: "username", addedOnly: true,
+	options: func(in rackManagerInput, _ lifecycle.Request) jsondoc.Object {
+		return jsondoc.Object{"force": in.Plan.Force.ValueBool()}
 	},
 }
 
-func rackManager() *lifecycle.Definition[rackManagerModel] {
-	return rackManagerDevice.define(&lifecycle.Definition[rackManagerModel]{
+func rackManager() lifecycle.Resource[*rackManagerModel] {
+	return rackManagerDevice.define(lifecycle.Resource[*rackManagerModel]{
 		Name: "rack_manager", Timeout: addTimeout,
-		ID:     func(doc jsondoc.Object) string { return doc.String("id") },
-		Lookup: findRackManager, Complete: rackManagerDevice.complete, Send: sendRackManager, Apply: rackManagerDevice.apply,
-		Derive: func(_ context.Context, reading *lifecycle.Reading[rackManagerModel]) error {
-			reading.Live.Host = orNull(reading.Known.Host)
-			return nil
+		Identity: lifecycle.Identity[*rackManagerModel]{ID: func(doc jsondoc.Object) string { return doc.String("id") }},
+		Build:    lifecycle.Build[*rackManagerModel]{Complete: rackManagerDevice.complete, Review: rackManagerDevice.review},
+		Store: lifecycle.Store[*rackManagerModel]{
+			// Nothing can change but its credentials and its scopes.
+			Update: func(context.Context, rackManagerInput, lifecycle.Request) error { return nil },
+			Delete: rackManagerDevice.remove,
 		},
-		Review: func(_ context.Context, change *rackManagerChange, _ *diag.Diagnostics) error {
-			return rackManagerDevice.review(change)
+		Orders: func(_ context.Context, in rackManagerInput, req lifecycle.Request) ([]lifecycle.Order, error) {
+			return loginOrders(in, req, sendRackManagerLogin), nil
 		},
-		Destroy: func(ctx context.Context, change *rackManagerChange, remove lifecycle.Step) error {
-			if rackManagerDevice.letsGo(change, false) {
-				return nil
-			}
-			return remove(ctx)
+		Read: func(_ context.Context, in rackManagerReading, live *rackManagerModel) (*rackManagerModel, error) {
+			live.Host = orNull(in.Known.Host)
+			return live, nil
 		},
 		Schema: schema.Schema{
 			MarkdownDescription: "A rack manager, such as a Superdome Flex, which is added by the address of its rack management controller. " +
 				"A destroy removes it, unless it was imported and has no `hostname`. No change of an argument removes it and adds it again.",
-			Attributes: attrs.Join(lifecycle.Metadata("category", "created", "etag", "modified", "state", "status", "scopes_uri", "initial_scope_uris"), attrs.Map{
+			Attributes: attrs.Join(lifecycle.Metadata(
+				"category", "created", "etag", "modified", "state", "status", "scopes_uri", "initial_scope_uris",
+			), attrs.Map{
 				"hostname": hostAttribute("IP address or host name of the rack management controller. " +
 					"A change tells the appliance the new address of the same one."),
 				"username":                      attrs.Uncomputed(attrs.Trimmed("Name of an administrator of the controller.")),
@@ -100,18 +103,15 @@ func rackManager() *lifecycle.Definition[rackManagerModel] {
 	})
 }
 
-// sendRackManager passes new credentials on. Nothing else can change.
-func sendRackManager(ctx context.Context, change *rackManagerChange) error {
-	if change.Doc[loginKey] == nil {
-		return nil
-	}
-	operation := loginOf(change).at(change.Plan.access().host)
+func sendRackManagerLogin(ctx context.Context, in rackManagerInput) error {
+	admin := in.Secrets.access()
+	operation := admin.at(admin.host)
 	operation["op"] = "RefreshRackManagerOp"
-	return operatorOf(change).patch(ctx, change.URI, operation)
+	return patch(ctx, in.Call, in.URI, operation)
 }
 
-func rackManagerLookup() lifecycle.Differences {
-	return lifecycle.Differences{
+func rackManagerLookup() lookup.Differences {
+	return lookup.Differences{
 		Description: "Looks up a rack manager.", Drop: []string{"force"}, Arguments: []string{"name"},
 		Attributes: attrs.Map{
 			"name":     attrs.String("Name, serial number or URI of the rack manager. It must be set."),
@@ -119,7 +119,10 @@ func rackManagerLookup() lifecycle.Differences {
 			"username": attrs.ReadOnlyString("Not reported."),
 			"password": attrs.ReadOnlySecret("Not reported."),
 		},
-		Ignored: []string{"category", "hostname", "username", "password", "initial_scope_uris", "licensing_intent", "location", "model", "remote_support_uri"},
+		Ignored: []string{
+			"category", "hostname", "username", "password", "initial_scope_uris",
+			"licensing_intent", "location", "model", "remote_support_uri",
+		},
 	}
 }
 
@@ -128,7 +131,7 @@ func findRackManager(ctx context.Context, c *client.Client, config *rackManagerM
 	if config.Name.IsNull() {
 		return nil, errors.New("set name to the name, serial number or URI of a rack manager")
 	}
-	doc, err := c.FindShared(ctx, RackManagers, config.Name.ValueString())
+	doc, err := c.FindShared(ctx, oneview.RackManagers, config.Name.ValueString())
 	if err != nil {
 		return nil, &lifecycle.ArgumentError{Argument: "name", Err: err}
 	}

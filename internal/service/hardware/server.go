@@ -3,27 +3,18 @@ package hardware
 import (
 	"cmp"
 	"context"
-	"slices"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// Servers are the blades and rack servers.
-var Servers = client.Kind{Noun: "server", Collection: "/rest/server-hardware", Aliases: aliases}
-
-// aliases leaves out the virtual serial number, which moves with a profile.
-func aliases(server jsondoc.Object) []string {
-	addresses, _ := iloAddresses(server)
-	names := slices.Concat(addresses, []string{server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName")})
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
-}
 
 type serverModel struct {
 	lifecycle.Base
@@ -43,9 +34,10 @@ type serverModel struct {
 	serverArguments
 }
 
-func server() *lifecycle.Definition[serverModel] {
-	return &lifecycle.Definition[serverModel]{Name: "server_hardware", Kind: Servers, Derive: deriveServer, Schema: schema.Schema{
-		Attributes: attrs.Join(lifecycle.Metadata("type", "state", "status", "initial_scope_uris"), attrs.Map{
+func server() lifecycle.Resource[*serverModel] {
+	return lifecycle.Resource[*serverModel]{
+		Name: "server_hardware", Kind: oneview.Servers, Read: readServer,
+		Schema: schema.Schema{Attributes: attrs.Join(lifecycle.Metadata("type", "state", "status", "initial_scope_uris"), attrs.Map{
 			"name":                     attrs.Name("Name of the server."),
 			"model":                    attrs.ReadOnlyString("Product name."),
 			"serial_number":            attrs.ReadOnlyString("Physical serial number."),
@@ -60,19 +52,100 @@ func server() *lifecycle.Definition[serverModel] {
 			"mp_firmware_version":      attrs.ReadOnlyString("Firmware version of its iLO."),
 			"mp_dns_name":              attrs.ReadOnlyString("Host name of its iLO."),
 			"mp_ip_address":            attrs.ReadOnlyString("Address of its iLO, or null if that has none but a link-local one."),
-		}),
-	}}
-}
-
-func deriveServer(_ context.Context, reading *lifecycle.Reading[serverModel]) (err error) {
-	if reading.Live.ILOHostName.IsNull() {
-		reading.Live.ILOHostName = mapper.StringOrNull(reading.Doc.String("mpDnsName"))
+		})},
 	}
-	reading.Live.ILOAddress, err = ILOAddress(reading.Reporter, "mp_ip_address", reading.Doc)
-	return err
 }
 
-// Name returns what to call a server in a message.
-func Name(server jsondoc.Object) string {
+func readServer(_ context.Context, in serverReading, live *serverModel) (_ *serverModel, err error) {
+	if live.ILOHostName.IsNull() {
+		live.ILOHostName = mapper.StringOrNull(in.Doc.String("mpDnsName"))
+	}
+	live.ILOAddress, err = ILOAddress(in.Reporter, "mp_ip_address", in.Doc)
+	return live, err
+}
+
+// nameOf returns what to call a server in a message.
+func nameOf(server jsondoc.Object) string {
 	return cmp.Or(server.String("name"), server.String("uri"), "its server")
+}
+
+// ILOAddress returns the address at which a server's iLO can be reached. If it
+// has none, the result is null, with a warning that gives the cure.
+func ILOAddress(report lifecycle.Reporter, attribute string, server jsondoc.Object) (types.String, error) {
+	addresses, err := oneview.ILOAddresses(server)
+	if err != nil {
+		return types.StringNull(), fmt.Errorf("reading server %q: %w", nameOf(server), err)
+	}
+	if len(addresses) > 0 {
+		return mapper.StringOrNull(addresses[0]), nil
+	}
+	cure := "Refresh the server, in OneView or with the action oneview_server_refresh."
+	if server.String("locationUri") != "" {
+		cure += fmt.Sprintf(" If that does not help, e-fuse its bay with the action oneview_bay_efuse, which cuts the blade's power. "+
+			"Before Terraform 1.14, give a oneview_enclosure op = \"replace\", path = \"/deviceBays/%d/bayPowerState\" and value = \"E-Fuse\".", server.Int("position"))
+	}
+	report.Warn(fmt.Sprintf("%q has no iLO address", nameOf(server)),
+		fmt.Sprintf("OneView reports no usable address for the iLO of %q, so %s is null. %s", nameOf(server), attribute, cure))
+	return types.StringNull(), nil
+}
+
+func serverList() lookup.Plural {
+	return lookup.Plural{
+		Name: "server_hardware_list", Description: "Lists blades and rack servers.",
+		Filters: []lookup.Filter{
+			lookup.ByReference("server_hardware_type", "serverHardwareTypeUri", oneview.HardwareTypes),
+			lookup.ByReference("enclosure_group", "serverGroupUri", oneview.EnclosureGroups),
+			lookup.ByEnum("power_state", "powerState", "Keeps those in this power state.",
+				"On", "Off", "PoweringOn", "PoweringOff", "Resetting", "Unknown"),
+			lookup.ByPresence("has_profile", "serverProfileUri", "Keeps those that have a server profile or, if `false`, those that are free."),
+			lookup.ByStatus(),
+		},
+		Summary: []string{
+			"model", "serial_number", "uuid", "location_uri", "server_group_uri", "server_hardware_type_uri", "server_profile_uri",
+			"power_state", "state", "status", "mp_dns_name", "mp_firmware_version",
+		},
+		Extras: []lookup.Extra{{
+			Name: "mp_ip_address", Description: "Address of its iLO, or null if that has none but a link-local one.",
+			From: func(server jsondoc.Object) (string, error) {
+				addresses, err := oneview.ILOAddresses(server)
+				return cmp.Or(addresses...), err
+			},
+		}},
+	}
+}
+
+type serverTypeModel struct {
+	lifecycle.Base
+	Description types.String `tfsdk:"description" ov:"description"`
+	Family      types.String `tfsdk:"family"      ov:"family"`
+	Model       types.String `tfsdk:"model"       ov:"model"`
+	Platform    types.String `tfsdk:"platform"    ov:"platform"`
+
+	Storage mapper.Block[storageCapability] `tfsdk:"storage_capability" ov:"storageCapabilities"`
+}
+
+type storageCapability struct {
+	ControllerModes   types.Set   `tfsdk:"controller_modes"   ov:"controllerModes"`
+	DriveTechnologies types.Set   `tfsdk:"drive_technologies" ov:"driveTechnologies"`
+	RAIDLevels        types.Set   `tfsdk:"raid_levels"        ov:"raidLevels"`
+	MaximumDrives     types.Int64 `tfsdk:"maximum_drives"     ov:"maximumDrives"`
+}
+
+func serverType() lifecycle.Resource[*serverTypeModel] {
+	s := schema.Schema{
+		Attributes: attrs.Join(lifecycle.Metadata("category", "etag"), attrs.Map{
+			"name":        attrs.Name("Name of the type."),
+			"description": attrs.ReadOnlyString("Description of the type."),
+			"family":      attrs.ReadOnlyString("System ROM family, such as `I42`."),
+			"model":       attrs.ReadOnlyString("Product name."),
+			"platform":    attrs.ReadOnlyString("Kind of server, such as `BladeServer` or `RackServer`."),
+		}),
+		Blocks: attrs.Blocks{"storage_capability": attrs.Single("What the embedded storage controller supports.", attrs.Map{
+			"controller_modes":   attrs.SetOf(attrs.ReadOnlyString("Controller modes.")),
+			"drive_technologies": attrs.SetOf(attrs.ReadOnlyString("Kinds of drive.")),
+			"raid_levels":        attrs.SetOf(attrs.ReadOnlyString("RAID levels.")),
+			"maximum_drives":     attrs.ReadOnlyInt("Most drives that the server holds."),
+		}, nil)},
+	}
+	return lifecycle.Resource[*serverTypeModel]{Name: "server_hardware_type", Kind: oneview.HardwareTypes, Schema: s}
 }

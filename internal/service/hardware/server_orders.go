@@ -1,8 +1,9 @@
 package hardware
 
 import (
+	"cmp"
 	"context"
-	"maps"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -10,23 +11,15 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const normalBoot = "Normal"
 
 // bootDevices are spelt as a server reports them.
 var bootDevices = []string{normalBoot, "Cdrom", "Usb", "Hdd", "Network"}
-
-var serverOneOffs = []lifecycle.OneOff[serverModel]{{
-	Argument: "one_time_boot",
-	IsSet:    func(m *serverModel) bool { return isArmed(m.OneTimeBoot) || m.OneTimeBoot.IsUnknown() },
-	Copy:     func(from, to *serverModel) { to.OneTimeBoot = from.OneTimeBoot },
-}, {
-	Argument: "server_power_state",
-	IsSet:    func(m *serverModel) bool { return m.Power.Get().state() != "" || m.Power.Get().State.IsUnknown() },
-	Copy:     func(from, to *serverModel) { to.Power = from.Power },
-}}
 
 func bootDeviceOf(typed types.String) string {
 	return attrs.Canonical(typed.ValueString(), bootDevices...)
@@ -36,70 +29,109 @@ func isArmed(device types.String) bool {
 	return bootDeviceOf(device) != "" && bootDeviceOf(device) != normalBoot
 }
 
-func (o operator) bootOnceFrom(ctx context.Context, uri, device string) error {
-	return o.patch(ctx, uri, client.Replace("/oneTimeBoot", device))
+func bootOnceFrom(ctx context.Context, call lifecycle.Call, uri, device string) error {
+	return patch(ctx, call, uri, client.Replace("/oneTimeBoot", device))
 }
 
-func priorOf(change *serverChange) *serverModel {
-	if change.Prior == nil {
-		return &serverModel{}
-	}
-	return change.Prior
-}
-
-func bootChanges(change *serverChange) bool {
-	device := bootDeviceOf(change.Declared.OneTimeBoot)
-	return device != "" && device != bootDeviceOf(priorOf(change).OneTimeBoot)
-}
-
-func powerChanges(change *serverChange) bool {
-	order := change.Plan.Power.Get()
-	return order.undecided() || !order.sameAs(priorOf(change).Power.Get())
-}
-
-// carryOutOrders gives new orders to every server, and all orders to those just
-// added. After a failure, those that were not carried out stay out of state, to
-// be planned again.
-func carryOutOrders(ctx context.Context, change *serverChange, added []string, err error) error {
-	o, plan, prior := operatorOf(change), change.Plan, priorOf(change)
-	chosen := func(all bool) []string {
-		if all {
-			return slices.Compact(slices.Sorted(slices.Values(append(slices.Collect(maps.Values(serversIn(plan))), change.URI))))
-		}
-		return added
-	}
+// serverOrders puts the boot device before the power, which may use it.
+func serverOrders(ctx context.Context, in serverInput, req lifecycle.Request) ([]lifecycle.Order, error) {
+	members, err := planRange(ctx, in)
 	if err != nil {
-		plan.OneTimeBoot, plan.Power = prior.OneTimeBoot, prior.Power
-		return err
+		return nil, err
 	}
-	if device := bootDeviceOf(change.Declared.OneTimeBoot); device != "" {
-		err = forEach(chosen(bootChanges(change)), func(uri string) error { return o.bootOnceFrom(ctx, uri, device) })
+	rangeOrders, err := members.orders(ctx, in, req)
+	if err != nil {
+		return nil, err
 	}
-	order := plan.Power.Get()
-	switch {
-	case err == nil:
-	case !lifecycle.InDoubt(err):
-		plan.OneTimeBoot, plan.Power = prior.OneTimeBoot, prior.Power
-		return err
-	case order.state() != "" && change.Prior == nil:
-		return err // A create cannot leave its power order for later, and the boot must come first.
-	default:
-		plan.Power = prior.Power
-		return change.NotRepeated("one_time_boot", err)
-	}
+	power, err := powerOrders(ctx, in, members)
+	return slices.Concat(loginOrders(in, req, sendServerLogin), rangeOrders, bootOrders(in, members), power), err
+}
 
-	var given atomic.Bool
-	err = forEach(chosen(powerChanges(change)), func(uri string) error {
-		err := order.carryOut(ctx, change.Power(), uri)
-		given.CompareAndSwap(false, err == nil)
+func sendServerLogin(ctx context.Context, in serverInput) error {
+	admin, servers := in.Secrets.access(), serversIn(in.Prior, in.Notes)
+	if admin.host != "" && admin.host == firstHost(in) {
+		servers = serversBefore(in, in.URI)
+	}
+	for _, host := range admin.hosts {
+		if servers[host] == "" {
+			continue
+		}
+		if err := refresh(ctx, in.Call, servers[host], admin.at(host)); err != nil {
+			return fmt.Errorf("passing on the credentials for %s: %w", host, err)
+		}
+	}
+	return nil
+}
+
+func bootOrders(in serverInput, members *rangeChange) []lifecycle.Order {
+	planned, prior := in.Declared.OneTimeBoot, cmp.Or(in.Prior, &serverModel{}).OneTimeBoot
+	device := bootDeviceOf(planned)
+	if device == "" && !planned.IsUnknown() {
+		return nil
+	}
+	// A create cannot leave its power order for later, so it does not go on past a doubt.
+	mustSucceed := in.Prior == nil && in.Plan.Power.Get().state() != ""
+	order := lifecycle.Order{
+		Name: "one_time_boot", Arguments: []string{"one_time_boot"},
+		OneOff: device != normalBoot && !mustSucceed, KnownNew: isArmed(prior),
+	}
+	return members.spread(in, order, device != bootDeviceOf(prior), func(ctx context.Context, uris []string) error {
+		return forEach(uris, func(uri string) error { return bootOnceFrom(ctx, in.Call, uri, device) })
+	})
+}
+
+func powerOrders(ctx context.Context, in serverInput, members *rangeChange) ([]lifecycle.Order, error) {
+	planned, prior := in.Plan.Power.Get(), cmp.Or(in.Prior, &serverModel{}).Power.Get()
+	if planned.state() == "" && !planned.undecided() {
+		return nil, nil
+	}
+	order := lifecycle.Order{
+		Name: "server_power_state", Arguments: []string{"server_power_state"}, OneOff: true, KnownNew: prior.state() != "",
+	}
+	changed := planned.undecided() || !planned.sameAs(prior)
+	orders := members.spread(in, order, changed, func(ctx context.Context, uris []string) error {
+		var restarted atomic.Bool
+		err := forEach(uris, func(uri string) error {
+			err := planned.carryOut(ctx, in.Power(), uri)
+			restarted.CompareAndSwap(false, err == nil && planned.restarts())
+			return err
+		})
+		if err != nil && restarted.Load() {
+			return partlyDoneError{err}
+		}
 		return err
 	})
-	switch {
-	case err == nil:
-	case lifecycle.InDoubt(err), order.restarts() && given.Load():
-		return change.NotRepeated("server_power_state", err)
-	default:
-		plan.Power = prior.Power
+	var err error
+	if len(orders) > 0 {
+		orders[0].Impact, err = powerImpact(ctx, in, members, changed && !in.Withholds(order))
 	}
-	return err
+	return orders, err
 }
+
+// powerImpact is on the servers that are added and, with toAll, on those that stay.
+func powerImpact(ctx context.Context, in serverInput, members *rangeChange, toAll bool) (harm impact.Impact, _ error) {
+	order, declared := in.Plan.Power.Get(), in.Declared.access()
+	if in.Creating() && len(declared.hosts) == 0 && declared.name != "" {
+		return order.impactOnUnknown(declared.name), nil
+	}
+	if in.Creating() || len(members.toAdd) > 0 {
+		harm = order.impactOnUnknown("a server that is added")
+	}
+	if in.Creating() || !toAll || !order.interrupts() {
+		return harm, nil
+	}
+	for _, uri := range members.staying(in.URI) {
+		server, err := oneview.Read[oneview.Server](ctx, in.Read, uri)
+		if err != nil {
+			return nil, err
+		}
+		harm = append(harm, order.impactOn(server)...)
+	}
+	return harm, nil
+}
+
+// partlyDoneError is for an order that some servers have carried out. Like one in doubt, it is not repeated.
+type partlyDoneError struct{ error }
+
+func (e partlyDoneError) Unwrap() error      { return e.error }
+func (partlyDoneError) Is(target error) bool { return target == client.ErrUncertain }

@@ -3,6 +3,8 @@ package hardware
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,9 +16,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const (
@@ -25,6 +30,9 @@ const (
 
 	// addTimeout allows for an iLO whose firmware the appliance updates first.
 	addTimeout = time.Hour
+
+	// declaredNote lists the arguments that the last apply set.
+	declaredNote = "declared"
 )
 
 // serverArguments are the part of a server's model that only the resource has.
@@ -44,26 +52,34 @@ type serverArguments struct {
 	Power mapper.Block[powerOrder] `tfsdk:"server_power_state" ov:"-"`
 }
 
-type serverChange = lifecycle.Change[serverModel]
+type (
+	serverInput   = lifecycle.Input[*serverModel]
+	serverReading = lifecycle.Reading[*serverModel]
+)
 
-func (m serverModel) access() access {
+func (m *serverModel) access() access {
+	if m == nil {
+		return access{}
+	}
 	a := accessBy(m.Host, m.Name, m.User, m.Password, map[string]attr.Value{"force": m.Force})
-	a.undecided = a.undecided || !m.Ranges.IsNull() && !mapper.Known(m.Ranges)
+	a.undecided = a.undecided || (!m.Ranges.IsNull() && !mapper.Known(m.Ranges))
 	for _, element := range slices.Sorted(slices.Values(mapper.Strings(m.Ranges))) {
 		hosts, _ := expandRange(element) // validateServer has reported it
-		a.hosts = append(a.hosts, slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(a.hosts, host) })...)
+		hosts = slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(a.hosts, host) })
+		a.hosts = append(a.hosts, hosts...)
 	}
 	return a
 }
 
-var serverDevice = device[serverModel]{
-	typeName: "oneview_server_hardware", kind: Servers, hostArgument: "hostname", userArgument: "username",
-	fixed: map[string]string{"licensing_intent": "licensingIntent"},
-	options: func(change *serverChange) jsondoc.Object {
-		state := cmp.Or(configurationStateOf(change.Plan), managedState)
+var serverDevice = device[*serverModel]{
+	typeName: "oneview_server_hardware", kind: oneview.Servers, hostArgument: "hostname", userArgument: "username",
+	fixed:      map[string]string{"licensing_intent": "licensingIntent"},
+	discovered: func(m *serverModel) bool { return m.LocationURI.ValueString() != "" },
+	options: func(in serverInput, _ lifecycle.Request) jsondoc.Object {
+		state := cmp.Or(configurationStateOf(in.Plan), managedState)
 		return jsondoc.Object{
-			"configurationState": state, "force": change.Plan.Force.ValueBool(),
-			"licensingIntent": licenceFor(change.Declared.Licence, state == monitoredState),
+			"configurationState": state, "force": in.Plan.Force.ValueBool(),
+			"licensingIntent": licenceFor(in.Declared.Licence, state == monitoredState),
 		}
 	},
 }
@@ -93,15 +109,19 @@ func forceAttribute() schema.BoolAttribute {
 	return attrs.Switch("Takes the hardware away from another manager when it is added. That manager loses its control of it.")
 }
 
-func managedServer() *lifecycle.Definition[serverModel] {
+func managedServer() lifecycle.Resource[*serverModel] {
 	maintenance := attrs.Choice("Whether the server is in maintenance mode, in which its alerts send no notifications.", "true", "false")
 	maintenance.Computed = true
-	return serverDevice.define(&lifecycle.Definition[serverModel]{
+	return serverDevice.define(lifecycle.Resource[*serverModel]{
 		Name: "server_hardware", Timeout: addTimeout,
-		ID:       func(server jsondoc.Object) string { return server.String("uuid") },
-		Validate: validateServer, Compare: compareServer, Derive: deriveManagedServer, Members: membersOf,
-		Harm: lifecycle.Harm[serverModel]{OfWrite: serverWriteImpact, OfDestroy: serverDestroyImpact}, OneOffs: serverOneOffs,
-		Complete: completeServer, Review: reviewServer, Send: sendServer, Apply: applyServer, Destroy: destroyServer,
+		Identity: lifecycle.Identity[*serverModel]{
+			ID:      func(server jsondoc.Object) string { return server.String("uuid") },
+			Members: func(state *serverModel) []string { return urisOf(serversIn(state, nil)) },
+		},
+		Validate: validateServer, Compare: compareServer, Orders: serverOrders, Read: readManagedServer,
+		Build: lifecycle.Build[*serverModel]{Complete: completeServer, Review: reviewServer},
+		Harm:  lifecycle.Harm[*serverModel]{OfDestroy: serverDestroyImpact},
+		Store: lifecycle.Store[*serverModel]{Update: updateServer, Delete: deleteServer},
 		Schema: schema.Schema{
 			MarkdownDescription: "A server, with its settings and its power. With `hostname` or `mp_hosts_and_ranges`, it adds rack servers by the addresses of " +
 				"their iLOs, and a destroy removes them. With only `name`, it manages a blade or rack server that is there, and a destroy leaves it. " +
@@ -138,7 +158,7 @@ func validateServer(config *serverModel, diags *diag.Diagnostics) {
 			diags.AddAttributeError(path.Root("mp_hosts_and_ranges"), "Invalid range in mp_hosts_and_ranges", err.Error()+".")
 		}
 	}
-	if order := config.Power.Get(); !order.State.IsUnknown() && !order.Control.IsUnknown() {
+	if order := config.Power.Get(); !order.Target.IsUnknown() && !order.Control.IsUnknown() {
 		if err := order.check(); err != nil {
 			diags.AddAttributeError(path.Root("server_power_state"), "Invalid server_power_state", err.Error()+".")
 		}
@@ -149,32 +169,119 @@ func validateServer(config *serverModel, diags *diag.Diagnostics) {
 }
 
 // compareServer plans no change for a name that has no effect.
-func compareServer(config, prior *serverModel) []string {
+func compareServer(config, prior *serverModel) (*serverModel, []string) {
 	if len(config.access().hosts) > 0 && mapper.Known(config.Name) && !prior.Name.IsNull() {
 		config.Name = prior.Name
+	}
+	return config, nil
+}
+
+func completeServer(ctx context.Context, in serverInput, req lifecycle.Request) (lifecycle.Request, error) {
+	req.Notes[declaredNote] = declaredArguments(in.Declared)
+	if hasRange(in) && !in.Stored() {
+		req.Notes[serversNote] = noteOf(serversBefore(in, in.URI))
+	}
+	if in.Prior != nil {
+		if err := cmp.Or(checkConfigurationState(in), serverDevice.checkName(ctx, in), checkFirstStays(in)); err != nil {
+			return req, err
+		}
+	}
+	return serverDevice.complete(ctx, in, req)
+}
+
+func declaredArguments(declared *serverModel) []string {
+	isSet := map[string]bool{
+		"one_time_boot":      declared.OneTimeBoot.ValueString() != "",
+		"uid_state":          declared.UID.ValueString() != "",
+		"maintenance_mode":   declared.Maintenance.ValueString() != "",
+		"name":               declared.Name.ValueString() != "" && len(declared.access().hosts) == 0,
+		"initial_scope_uris": !declared.ScopeURIs.IsNull(),
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(isSet)), func(name string) bool { return !isSet[name] })
+}
+
+func checkConfigurationState(in serverInput) error {
+	state, actual := configurationStateOf(in.Declared), managedState
+	if state == "" || state == configurationStateOf(in.Prior) {
+		return nil
+	}
+	server, err := jsondoc.View[oneview.Server](in.Before)
+	if server.State == monitoredState {
+		actual = monitoredState
+	}
+	// Other states, such as Unmanaged, hide how the server was added.
+	settled := actual == monitoredState || server.Free() || server.ProfileURI != ""
+	if state != actual && settled {
+		return serverDevice.errFixed("configuration_state", actual)
+	}
+	return err
+}
+
+func reviewServer(ctx context.Context, in serverInput, req lifecycle.Request, diags *diag.Diagnostics) error {
+	return cmp.Or(serverDevice.review(ctx, in, req, diags), reviewRange(ctx, in))
+}
+
+// updateServer stands in for the PUT that a server lacks.
+func updateServer(ctx context.Context, in serverInput, _ lifecycle.Request) error {
+	return configure(ctx, in, in.URI, in.Before)
+}
+
+// configure gives a server those of the declared settings that it lacks.
+func configure(ctx context.Context, in serverInput, uri string, server jsondoc.Object) error {
+	for _, setting := range []struct{ key, value string }{
+		{"maintenanceMode", attrs.Canonical(in.Declared.Maintenance.ValueString(), "true", "false")},
+		{"uidState", attrs.Canonical(in.Declared.UID.ValueString(), "On", "Off")},
+	} {
+		// Older releases have no maintenance mode, which is the same as off.
+		now := fmt.Sprint(cmp.Or[jsondoc.Value](server[setting.key], false))
+		if setting.value == "" || strings.EqualFold(now, setting.value) {
+			continue
+		}
+		if err := patch(ctx, in.Call, uri, client.Replace("/"+setting.key, setting.value)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func completeServer(ctx context.Context, change *serverChange) error {
-	if change.Creating() {
-		return serverDevice.complete(ctx, change)
+func serverDestroyImpact(ctx context.Context, in serverInput) (impact.Impact, error) {
+	if serverDevice.staysBecause(in.Prior) != "" {
+		return nil, nil
 	}
-	state, actual := configurationStateOf(change.Declared), managedState
-	if change.Before.String("state") == monitoredState {
-		actual = monitoredState
-	}
-	// Other states, such as Unmanaged, hide how the server was added.
-	settled := actual == monitoredState || IsFree(change.Before) || change.Before.String("serverProfileUri") != ""
-	if change.Prior != nil && state != "" && !strings.EqualFold(state, configurationStateOf(change.Prior)) && state != actual && settled {
-		return serverDevice.errFixed("configuration_state", actual)
-	}
-	return cmp.Or(serverDevice.checkName(ctx, change), checkFirstStays(change), serverDevice.complete(ctx, change))
+	return removalImpact(ctx, in.Client, among(append(urisOf(serversIn(in.Prior, in.Notes)), in.URI)))
 }
 
-func reviewServer(ctx context.Context, change *serverChange, _ *diag.Diagnostics) error {
-	if err := serverDevice.review(change); err != nil {
-		return err
+func deleteServer(ctx context.Context, in serverInput) error {
+	if serverDevice.staysBecause(in.Prior) == "" {
+		if err := removeServers(ctx, in.Call, urisOf(serversIn(in.Prior, in.Notes), in.URI)); err != nil {
+			return err
+		}
 	}
-	return reviewRange(ctx, change)
+	return serverDevice.remove(ctx, in)
+}
+
+func readManagedServer(ctx context.Context, in serverReading, live *serverModel) (*serverModel, error) {
+	known, declared := in.Known, in.Notes[declaredNote]
+	live.Host, live.OneTimeBoot = orNull(known.Host), mapper.StringOrNull(in.Doc.String("oneTimeBoot"))
+	// A legacy configuration, or a generated one, still has it after the server has used it.
+	mayBeDeclared := in.TakenOver && isArmed(known.OneTimeBoot)
+	isDeclared := slices.Contains(declared, "one_time_boot") && mapper.Known(known.OneTimeBoot)
+	if mayBeDeclared || isDeclared {
+		live.OneTimeBoot = known.OneTimeBoot
+	}
+	if slices.Contains(declared, "name") {
+		live.Name = known.Name
+	}
+	if err := readRange(ctx, in, live); err != nil {
+		return nil, err
+	}
+	return readServer(ctx, in, live)
+}
+
+// orNull is for an argument that the document lacks, and that a create leaves unknown.
+func orNull(value types.String) types.String {
+	if value.IsUnknown() {
+		return types.StringNull()
+	}
+	return value
 }

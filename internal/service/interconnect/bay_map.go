@@ -2,7 +2,6 @@ package interconnect
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -43,7 +42,7 @@ type bayMap struct {
 type mapEntry struct {
 	EnclosureIndex types.Int64  `tfsdk:"enclosure_index"        ov:"enclosureIndex,qualifier,default=1"`
 	Bay            types.Int64  `tfsdk:"bay_number"             ov:"logicalLocation.locationEntries[type=Bay].relativeValue,key,nonzero"`
-	TypeName       types.String `tfsdk:"interconnect_type_name" ov:"-"`
+	TypeName       types.String `tfsdk:"interconnect_type_name" ov:"permittedInterconnectTypeUri"`
 	TypeURI        types.String `tfsdk:"interconnect_type_uri"  ov:"permittedInterconnectTypeUri,readonly,follows=interconnect_type_name"`
 	DownlinkURI    types.String `tfsdk:"logical_downlink_uri"   ov:"logicalDownlinkUri,readonly,follows=interconnect_type_name"`
 }
@@ -71,7 +70,8 @@ func placeOf(location jsondoc.Object) place {
 }
 
 func bayMapAttributes() attrs.Map {
-	return attrs.Join(lifecycle.Metadata("category", "created", "modified", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
+	metadata := lifecycle.Metadata("category", "created", "modified", "etag", "state", "status", "initial_scope_uris")
+	return attrs.Join(metadata, attrs.Map{
 		"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
 		"description": attrs.String("Description of the group."),
 		"enclosure_indexes": attrs.IntSet("Numbers of the frames within the group, such as `[1, 2, 3]`. A new group gets those that its map entries have."+replaces,
@@ -95,72 +95,73 @@ func mapEntryBlock(exampleType string, more attrs.Map) schema.Block {
 func (m *bayMap) validate(diags *diag.Diagnostics) {
 	set := m.BaySet.ValueInt64()
 	for _, entry := range m.Entries.Items {
-		if bay := entry.Bay.ValueInt64(); mapper.Known(m.BaySet) && mapper.Known(entry.Bay) && bay != set && bay != set+baySets {
-			diags.AddAttributeError(path.Root(entryBlock), fmt.Sprintf("Bay %d is not in interconnect_bay_set %d", bay, set),
+		bay := entry.Bay.ValueInt64()
+		if mapper.Known(m.BaySet) && mapper.Known(entry.Bay) && bay != set && bay != set+baySets {
+			diags.AddAttributeError(path.Root(entryBlock),
+				fmt.Sprintf("Bay %d is not in interconnect_bay_set %d", bay, set),
 				fmt.Sprintf("That set has the bays %d and %d.", set, set+baySets))
 		}
 	}
 }
 
-// typedAt returns the type of a bay's module as it was typed, or "".
-func (m *bayMap) typedAt(bay place) string {
-	i := slices.IndexFunc(m.Entries.Items, func(entry mapEntry) bool { return bayAt(entry.EnclosureIndex, entry.Bay) == bay })
-	if i < 0 {
-		return ""
-	}
-	return m.Entries.Items[i].TypeName.ValueString()
+// typeReference is the type of a bay's module.
+func typeReference(kind client.Kind) []lifecycle.Reference {
+	argument := entryBlock + ".interconnect_type_name"
+	return []lifecycle.Reference{{Argument: argument, Kinds: []client.Kind{kind}, BuiltIn: true}}
 }
 
-// nameTypes fills the names of the modules' types in.
-func (m *bayMap) nameTypes(ctx context.Context, c *client.Client, known *bayMap, isResource bool) (err error) {
-	// A bay that is to stay empty may have an entry with no type, which no block can declare.
-	m.Entries.Items = slices.DeleteFunc(m.Entries.Items, func(entry mapEntry) bool {
-		return isResource && entry.TypeURI.ValueString() == "" && known.typedAt(bayAt(entry.EnclosureIndex, entry.Bay)) == ""
-	})
-	for i, entry := range m.Entries.Items {
-		typed := known.typedAt(bayAt(entry.EnclosureIndex, entry.Bay))
-		if m.Entries.Items[i].TypeName, err = lifecycle.NameAsTyped(ctx, c, entry.TypeURI.ValueString(), typed); err != nil {
-			return err
+// entryAt returns the entry of a bay, or an empty one.
+func (m *bayMap) entryAt(bay place) mapEntry {
+	for _, entry := range m.Entries.Items {
+		if bayAt(entry.EnclosureIndex, entry.Bay) == bay {
+			return entry
 		}
 	}
-	return nil
+	return mapEntry{}
+}
+
+// dropEmptyBays leaves out of a resource the entries with no type, which no block can declare.
+func (m *bayMap) dropEmptyBays(known *bayMap) {
+	m.Entries.Items = slices.DeleteFunc(m.Entries.Items, func(entry mapEntry) bool {
+		declared := known.entryAt(bayAt(entry.EnclosureIndex, entry.Bay))
+		return entry.TypeURI.ValueString() == "" && declared.TypeName.ValueString() == ""
+	})
 }
 
 func entriesOf(group jsondoc.Object) []jsondoc.Object {
 	return group.Object("interconnectMapTemplate").Objects("interconnectMapEntryTemplates")
 }
 
-// complete gives the declared entries their frame and type. No apply can create
-// a type, so a name that fits none is an error in the plan too.
-func (m *bayMap) complete(ctx context.Context, c *client.Client, kind client.Kind, base, doc jsondoc.Object) error {
-	var frames []int64
-	for _, entry := range entriesOf(doc) {
-		location := jsondoc.NewPath("logicalLocation").Make(entry)
-		if !slices.ContainsFunc(entriesOf(base), entry.Equal) {
-			// The appliance wants the frame twice.
-			entry["enclosureIndex"] = jsondoc.Int(cmp.Or(entry.Int("enclosureIndex"), 1))
-			relativeValuePath("Enclosure").Set(location, entry["enclosureIndex"])
-		}
-		frames = append(frames, entry.Int("enclosureIndex"))
-		typed := m.typedAt(place{frame: cmp.Or(entry.Int("enclosureIndex"), 1), bay: placeOf(location).bay})
-		if typed == "" {
-			continue
-		}
-		found, err := lifecycle.FindAmong(ctx, c, entryBlock, typed, kind)
-		if err != nil {
-			return err
-		}
-		if entry[typeKey] != found["uri"] {
-			entry[typeKey] = found["uri"]
-			delete(entry, "logicalDownlinkUri") // It goes with the type.
+// typeAt returns the URI of the type that a group's document has in a bay, or "".
+func typeAt(group jsondoc.Object, bay place) string {
+	for _, entry := range entriesOf(group) {
+		if placeOf(entry.Object("logicalLocation")) == bay {
+			return entry.String(typeKey)
 		}
 	}
-	if creating := len(base) == 0; creating && doc["enclosureIndexes"] == nil && len(frames) > 0 {
+	return ""
+}
+
+// completeBayMap gives the entries that have changed their frame, and a new group its frames.
+func completeBayMap(base, doc jsondoc.Object) {
+	var frames []int64
+	for _, entry := range entriesOf(doc) {
+		if !slices.ContainsFunc(entriesOf(base), entry.Equal) {
+			// The appliance wants the frame twice.
+			location := jsondoc.NewPath("logicalLocation").Make(entry)
+			entry["enclosureIndex"] = jsondoc.Int(cmp.Or(entry.Int("enclosureIndex"), 1))
+			relativeValuePath("Enclosure").Set(location, entry["enclosureIndex"])
+			if entry.String(typeKey) != typeAt(base, placeOf(location)) {
+				delete(entry, "logicalDownlinkUri") // It goes with the type.
+			}
+		}
+		frames = append(frames, entry.Int("enclosureIndex"))
+	}
+	if len(base) == 0 && len(frames) > 0 {
 		indexes := jsondoc.Array{}
 		for _, frame := range mapper.Ints(mapper.IntSet(frames)) {
 			indexes = append(indexes, jsondoc.Int(frame))
 		}
-		doc["enclosureIndexes"] = indexes
+		fill(doc, jsondoc.Object{"enclosureIndexes": indexes})
 	}
-	return nil
 }

@@ -2,8 +2,9 @@ package interconnect
 
 import (
 	"context"
-	"fmt"
+	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -11,7 +12,9 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const reachNote = "A change does not reach the logical interconnects that were made from it until they are updated from the group: " +
@@ -41,25 +44,15 @@ type groupModel struct {
 	Uplinks mapper.Blocks[groupUplink] `tfsdk:"uplink_set" ov:"uplinkSets"`
 }
 
-type groupChange = lifecycle.Change[groupModel]
+type groupInput = lifecycle.Input[*groupModel]
 
-func group() *lifecycle.Definition[groupModel] {
-	return &lifecycle.Definition[groupModel]{
-		Name: "logical_interconnect_group", Kind: Groups, Schema: groupSchema(),
-		Harm: lifecycle.Harm[groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit, Data: groupData},
-		WireType: func(version int) string {
-			return fmt.Sprint("logical-interconnect-groupV", releasesAfter800(version)+5)
-		},
-		Validate: validateGroup, Derive: deriveGroup, Start: numberPorts, Complete: completeGroup,
-		// Rehearsing a create finds a wrong type or port in the plan.
-		Review: func(context.Context, *groupChange, *diag.Diagnostics) error { return nil },
+func group() lifecycle.Resource[*groupModel] {
+	return lifecycle.Resource[*groupModel]{
+		Name: "logical_interconnect_group", Kind: oneview.InterconnectGroups, Schema: groupSchema(),
+		References: typeReference(oneview.InterconnectTypes), Validate: validateGroup, Read: readGroup,
+		Build: lifecycle.Build[*groupModel]{Declare: numberPorts, Complete: completeGroup},
+		Harm:  lifecycle.Harm[*groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit, Data: groupData},
 	}
-}
-
-// releasesAfter800 is 0, 1 or 2, for the API versions 800, 1000 and 1200 that need a type.
-func releasesAfter800(version int) int {
-	const first, step = 800, 200
-	return min(max(version-first, 0)/step, 2)
 }
 
 func groupSchema() schema.Schema {
@@ -72,7 +65,7 @@ func groupSchema() schema.Schema {
 				"HighlyAvailable", "Redundant", "NonRedundantASide", "NonRedundantBSide"),
 			"downlink_speed_mode":   suchAs("Speed of the links to the servers", "SPEED_25GB", "SPEED_50GB"),
 			"fabric_uri":            attrs.ReadOnlyString("URI of the fabric that the group is in."),
-			"internal_network_uris": attrs.SetOf(attrs.URI("URIs of the networks that join the servers and have no uplink.", ethernetNetworks)),
+			"internal_network_uris": attrs.SetOf(attrs.URI("URIs of the networks that join the servers and have no uplink.", oneview.EthernetNetworks.Collection)),
 
 			"consistency_checking_for_internal_networks": consistencyChecking("the internal networks"),
 		}),
@@ -99,25 +92,141 @@ func validateGroup(config *groupModel, diags *diag.Diagnostics) {
 	}
 }
 
-func deriveGroup(ctx context.Context, r *lifecycle.Reading[groupModel]) error {
-	for i, set := range r.Doc.Objects(uplinksKey) {
-		if err := r.Live.describePorts(ctx, r.Client, set, r.Live.Uplinks.Items[i].Ports.Items); err != nil {
-			return err
+func readGroup(ctx context.Context, in lifecycle.Reading[*groupModel], live *groupModel) (*groupModel, error) {
+	for i, set := range in.Doc.Objects(uplinksKey) {
+		if err := live.describePorts(ctx, in.Client, set, live.Uplinks.Items[i].Ports.Items); err != nil {
+			return nil, err
 		}
 	}
-	return r.Live.nameTypes(ctx, r.Client, &r.Known.bayMap, true)
+	live.dropEmptyBays(&in.Known.bayMap)
+	return live, nil
 }
 
-func completeGroup(ctx context.Context, change *groupChange) error {
-	base, doc := change.Base, change.Doc
-	if change.Creating() {
+func completeGroup(_ context.Context, in groupInput, req lifecycle.Request) (lifecycle.Request, error) {
+	base, doc := req.Base, req.Doc
+	if in.Creating() {
 		fill(doc, jsondoc.Object{uplinksKey: jsondoc.Array{}})
 		fill(doc.Object("telemetryConfiguration"), jsondoc.Object{"type": "telemetry-configuration"})
 	}
 	completeSNMP(base, doc)
 	completeQoS(base, doc)
-	for _, uplink := range change.Declared.Uplinks.Items {
+	completeBayMap(base, doc)
+	for _, uplink := range in.Declared.Uplinks.Items {
 		uplink.complete(uplinkNamed(base, uplink.Name.ValueString()), uplinkNamed(doc, uplink.Name.ValueString()))
 	}
-	return change.Declared.complete(ctx, change.Client, moduleTypes, base, doc)
+	return req, nil
+}
+
+// The legacy data source has a layout of its own for ports and quality of
+// service. It is kept, beside the resource's.
+
+type reportedGroup struct {
+	groupSettings
+	Uplinks mapper.Blocks[reportedUplink] `tfsdk:"uplink_set" ov:"uplinkSets"`
+}
+
+type reportedUplink struct {
+	uplinkSettings
+	Ports mapper.Blocks[groupPort]  `tfsdk:"ports"               ov:"logicalPortConfigInfos"`
+	Bays  mapper.Blocks[portsOfBay] `tfsdk:"logical_port_config" ov:"-"`
+}
+
+type portsOfBay struct {
+	Frame   types.Int64 `tfsdk:"enclosure_num" ov:"-"`
+	Bay     types.Int64 `tfsdk:"bay_num"       ov:"-"`
+	Numbers types.Set   `tfsdk:"port_num"      ov:"-"`
+	Primary types.Bool  `tfsdk:"primary_port"  ov:"-"`
+
+	Speed types.String `tfsdk:"desired_speed"    ov:"-"`
+	FEC   types.String `tfsdk:"desired_fec_mode" ov:"-"`
+}
+
+type flatQoS struct {
+	ActiveType             types.String `tfsdk:"active_qos_config_type"       ov:"activeQosConfig.type"`
+	ConfigType             types.String `tfsdk:"config_type"                  ov:"activeQosConfig.configType"`
+	UplinkClassification   types.String `tfsdk:"uplink_classification_type"   ov:"activeQosConfig.uplinkClassificationType"`
+	DownlinkClassification types.String `tfsdk:"downlink_classification_type" ov:"activeQosConfig.downlinkClassificationType"`
+
+	Classes mapper.Blocks[flatClass] `tfsdk:"qos_traffic_class" ov:"activeQosConfig.qosTrafficClassifiers"`
+}
+
+type flatClass struct {
+	Name         types.String `tfsdk:"name"               ov:"qosTrafficClass.className"`
+	Enabled      types.Bool   `tfsdk:"enabled"            ov:"qosTrafficClass.enabled"`
+	Share        types.String `tfsdk:"bandwidth_share"    ov:"qosTrafficClass.bandwidthShare"`
+	MaxBandwidth types.Int64  `tfsdk:"max_bandwidth"      ov:"qosTrafficClass.maxBandwidth"`
+	EgressDot1p  types.Int64  `tfsdk:"egress_dot1p_value" ov:"qosTrafficClass.egressDot1pValue"`
+	RealTime     types.Bool   `tfsdk:"real_time"          ov:"qosTrafficClass.realTime"`
+
+	Mapping mapper.Block[flatMapping] `tfsdk:"qos_classification_map" ov:"qosClassificationMapping"`
+}
+
+type flatMapping struct {
+	Dot1p types.Set `tfsdk:"dot1p_class_map" ov:"dot1pClassMapping"`
+	DSCP  types.Set `tfsdk:"dscp_class_map"  ov:"dscpClassMapping"`
+}
+
+func groupLookup() func() datasource.DataSource {
+	added := attrs.Map{
+		"sflow_configuration.enabled":               attrs.ReadOnlyBool("Whether traffic is sampled."),
+		"quality_of_service.active_qos_config_type": attrs.ReadOnlyString("Version of the JSON form of the configuration that is in force."),
+	}
+	for name, attribute := range qosModeAttributes() {
+		added["quality_of_service."+name] = attribute
+	}
+	for _, name := range []string{
+		"fast_mac_cache_failover", "interconnect_utilization_alert", "network_loop_protection",
+		"pause_flood_protection", "rich_tlv",
+	} {
+		added["interconnect_settings."+name] = attrs.ReadOnlyBool("The same as `enable_" + name + "`.")
+	}
+	ports := groupPortBlock().NestedObject.Attributes
+	reported := lifecycle.Resource[*reportedGroup]{
+		Name: "logical_interconnect_group", Kind: oneview.InterconnectGroups, Schema: groupSchema(),
+		References: typeReference(oneview.InterconnectTypes), Read: readReportedGroup,
+	}
+	return lookup.One(reported, lookup.Differences{
+		Description: "Looks up a logical interconnect group.", Attributes: added,
+		Drop: []string{"snmp_configuration.snmp_users.user_credentials"},
+		Blocks: attrs.Blocks{
+			"uplink_set.ports": attrs.List("Each port of the uplink set.", ports, nil),
+			"uplink_set." + portBlock: attrs.List("The ports of the uplink set in one bay, with the settings of the first.", attrs.Join(portLinkAttributes(), attrs.Map{
+				"enclosure_num": ports["enclosure_num"], "bay_num": ports["bay_num"], "primary_port": ports["primary_port"],
+				"port_num": attrs.IntSet("Numbers of the ports."),
+			}), nil),
+			"quality_of_service.qos_traffic_class": attrs.List("The classes of traffic.", attrs.Join(classAttributes(), attrs.Map{"name": attrs.String("Name of the class.")}), attrs.Blocks{
+				"qos_classification_map": attrs.Single("The packets that belong to the class.", attrs.Map{
+					"dot1p_class_map": attrs.IntSet("Their 802.1p priorities."),
+					"dscp_class_map":  attrs.SetOf(attrs.String("Their DSCP values.")),
+				}, nil),
+			}),
+		},
+	})
+}
+
+func readReportedGroup(
+	ctx context.Context, in lifecycle.Reading[*reportedGroup], live *reportedGroup,
+) (*reportedGroup, error) {
+	for i, set := range in.Doc.Objects(uplinksKey) {
+		uplink := &live.Uplinks.Items[i]
+		if err := live.describePorts(ctx, in.Client, set, uplink.Ports.Items); err != nil {
+			return nil, err
+		}
+		uplink.Bays.Items = byBay(uplink.Ports.Items)
+	}
+	return live, nil
+}
+
+func byBay(ports []groupPort) (bays []portsOfBay) {
+	for _, port := range ports {
+		i := slices.IndexFunc(bays, func(b portsOfBay) bool { return b.Frame.Equal(port.Frame) && b.Bay.Equal(port.Bay) })
+		if i < 0 {
+			bay := portsOfBay{Frame: port.Frame, Bay: port.Bay, Primary: port.Primary, Speed: port.Speed, FEC: port.FEC}
+			i, bays = len(bays), append(bays, bay)
+		}
+		if mapper.Known(port.Number) {
+			bays[i].Numbers = mapper.IntSet(append(mapper.Ints(bays[i].Numbers), port.Number.ValueInt64()))
+		}
+	}
+	return bays
 }

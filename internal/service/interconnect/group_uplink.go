@@ -1,6 +1,7 @@
 package interconnect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const (
@@ -66,7 +68,7 @@ func (p groupPort) place() place {
 func groupUplinkBlock() schema.ListNestedBlock {
 	return attrs.List("The networks that leave the frames through some ports. It is known by `name`.", attrs.Join(uplinkAttributes("mode", "lacp_timer"), attrs.Map{
 		"name":                 attrs.Trimmed("Name of the uplink set. Under another name it is another uplink set, so the update from the group takes its links down."),
-		"network_uris":         attrs.SetOf(attrs.URI("URIs of the networks that it carries.", ethernetNetworks, fcNetworks, fcoeNetworks)),
+		"network_uris":         attrs.SetOf(attrs.URI("URIs of the networks that it carries.", oneview.EthernetNetworks.Collection, oneview.FCNetworks.Collection, oneview.FCoENetworks.Collection)),
 		"load_balancing_mode":  suchAs("How traffic is spread over its ports", "SourceAndDestinationMac", "SourceMac"),
 		"consistency_checking": consistencyChecking("this uplink set"),
 	}), attrs.Blocks{
@@ -101,70 +103,61 @@ func (u groupUplink) validate(index int, diags *diag.Diagnostics) {
 		}
 	}
 	if primaries > 1 {
-		diags.AddAttributeError(where, "An uplink set has more than one primary port", "Set primary_port = true in one "+portBlock+" at most.")
+		diags.AddAttributeError(where, "An uplink set has more than one primary port",
+			"Set primary_port = true in one "+portBlock+" at most.")
 	}
 }
 
 // describePorts adds what the ports' own entries do not say: their names, and which is the primary one.
 func (m *bayMap) describePorts(ctx context.Context, c *client.Client, set jsondoc.Object, ports []groupPort) error {
 	for i, port := range ports {
-		ports[i].Primary = types.BoolValue(set["primaryPort"] != nil && placeOf(set.Object("primaryPort")) == port.place())
-		for _, entry := range m.Entries.Items {
-			if bayAt(entry.EnclosureIndex, entry.Bay) != bayAt(port.Frame, port.Bay) {
-				continue
-			}
-			name, err := nameOfPort(ctx, c, entry.TypeURI.ValueString(), port.Number.ValueInt64())
-			if err != nil {
-				return err
-			}
-			ports[i].Name = mapper.StringOrNull(name)
+		typeURI := m.entryAt(bayAt(port.Frame, port.Bay)).TypeURI.ValueString()
+		moduleType, err := oneview.Read[oneview.InterconnectType](ctx, c.GetShared, typeURI)
+		if err != nil {
+			return err
 		}
+		ports[i].Name = mapper.StringOrNull(moduleType.PortName(port.Number.ValueInt64()))
+		ports[i].Primary = types.BoolValue(placeOf(set.Object("primaryPort")) == port.place())
 	}
 	return nil
 }
 
 // numberPorts gives the declared ports that have a name their number, which is all that the document knows.
-func numberPorts(ctx context.Context, change *groupChange) error {
-	for _, uplink := range change.Declared.Uplinks.Items {
+func numberPorts(ctx context.Context, in groupInput, declared *groupModel) (*groupModel, error) {
+	undecided := declared.Entries.Unknown || slices.ContainsFunc(declared.Entries.Items, func(entry mapEntry) bool {
+		return entry.EnclosureIndex.IsUnknown() || entry.Bay.IsUnknown() || entry.TypeName.IsUnknown()
+	})
+	for _, uplink := range declared.Uplinks.Items {
 		for i, port := range uplink.Ports.Items {
-			if port.Name.ValueString() == "" || port.Frame.IsUnknown() || port.Bay.IsUnknown() || change.Declared.mapUndecided() {
+			if undecided || port.Name.ValueString() == "" || port.Frame.IsUnknown() || port.Bay.IsUnknown() {
 				continue
 			}
-			number, err := numberOf(ctx, change, port)
+			number, err := numberOf(ctx, in, port)
 			if err != nil {
 				at := port.place()
-				return &lifecycle.ArgumentError{Argument: uplinkBlock, Err: fmt.Errorf("uplink set %s, frame %d, bay %d: %w", uplink.Name, at.frame, at.bay, err)}
+				err = fmt.Errorf("uplink set %s, frame %d, bay %d: %w", uplink.Name, at.frame, at.bay, err)
+				return nil, &lifecycle.ArgumentError{Argument: uplinkBlock, Err: err}
 			}
 			uplink.Ports.Items[i].Number = types.Int64Value(number)
 		}
 	}
-	return nil
+	return declared, nil
 }
 
-func (m *bayMap) mapUndecided() bool {
-	return m.Entries.Unknown || slices.ContainsFunc(m.Entries.Items, func(entry mapEntry) bool {
-		return entry.EnclosureIndex.IsUnknown() || entry.Bay.IsUnknown() || entry.TypeName.IsUnknown()
-	})
-}
-
-func numberOf(ctx context.Context, change *groupChange, port groupPort) (int64, error) {
+func numberOf(ctx context.Context, in groupInput, port groupPort) (int64, error) {
 	bay := bayAt(port.Frame, port.Bay)
-	typed := change.Declared.typedAt(bay)
-	for _, entry := range entriesOf(change.Doc) {
-		if typed == "" && placeOf(entry.Object("logicalLocation")) == bay {
-			typed = entry.String(typeKey)
-		}
-	}
-	if typed == "" {
+	typeURI := cmp.Or(in.Declared.entryAt(bay).TypeName.ValueString(), typeAt(in.Before, bay))
+	if typeURI == "" {
 		return 0, errors.New("no " + entryBlock + " puts a module there")
 	}
-	moduleType, err := lifecycle.FindAmong(ctx, change.Client, entryBlock, typed, moduleTypes)
+	moduleType, err := find(ctx, in.Client, entryBlock, typeURI, oneview.InterconnectTypes)
 	if err != nil {
 		return 0, err
 	}
 	number, err := portNumber(moduleType, port.Name.ValueString())
 	if err == nil && mapper.Known(port.Number) && port.Number.ValueInt64() != number {
-		err = fmt.Errorf("port_name %s is the port %d, and port_num is %s. Give only one of them", port.Name, number, port.Number)
+		const text = "port_name %s is the port %d, and port_num is %s. Give only one of them"
+		err = fmt.Errorf(text, port.Name, number, port.Number)
 	}
 	return number, err
 }
@@ -184,7 +177,9 @@ func (u groupUplink) complete(base, set jsondoc.Object) {
 		return // Its name is not known yet.
 	}
 	if base == nil {
-		fill(set, jsondoc.Object{"networkType": "Ethernet", "mode": "Auto", "networkUris": jsondoc.Array{}, portsKey: jsondoc.Array{}})
+		fill(set, jsondoc.Object{
+			"networkType": "Ethernet", "mode": "Auto", "networkUris": jsondoc.Array{}, portsKey: jsondoc.Array{},
+		})
 	}
 	u.dropStrayNative(set)
 	for _, port := range portsAdded(base, set, portsKey) {
@@ -208,7 +203,8 @@ func (u groupUplink) choosePrimary(set jsondoc.Object) {
 		}
 	}
 	ports := set.Objects(portsKey)
-	switch i := slices.IndexFunc(ports, func(port jsondoc.Object) bool { return placeOf(port.Object("logicalLocation")) == wanted }); {
+	isWanted := func(port jsondoc.Object) bool { return placeOf(port.Object("logicalLocation")) == wanted }
+	switch i := slices.IndexFunc(ports, isWanted); {
 	case i >= 0 && wanted != current:
 		set["primaryPort"] = ports[i].Object("logicalLocation").Clone()
 	case i < 0 && current != place{}:

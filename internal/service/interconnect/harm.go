@@ -3,21 +3,23 @@ package interconnect
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/inuse"
 )
 
 // readFabric returns the logical interconnects with their uplink sets.
 func readFabric(ctx context.Context, s inuse.Survey) (impact.Fabric, error) {
-	fabric, err := inuse.List[oneview.LogicalInterconnect](ctx, s, logicalInterconnects)
+	fabric, err := inuse.List[oneview.LogicalInterconnect](ctx, s, oneview.LogicalInterconnects)
 	if err != nil {
 		return nil, err
 	}
-	sets, err := inuse.List[oneview.UplinkSet](ctx, s, uplinkSets)
+	sets, err := inuse.List[oneview.UplinkSet](ctx, s, oneview.UplinkSets)
 	byOwner := map[string][]oneview.UplinkSet{}
 	for _, set := range sets {
 		byOwner[set.OwnerURI] = append(byOwner[set.OwnerURI], set)
@@ -48,9 +50,9 @@ func uplinkLosses(ctx context.Context, s inuse.Survey, uri string, after oneview
 	return impact.FabricLosses(users, sets, fabric, fabric.WithUplinkSet(uri, after)), err
 }
 
-func uplinkSetRemoval(ctx context.Context, change *uplinkSetChange) (impact.Impact, error) {
-	survey := inuse.For(change)
-	losses, err := uplinkLosses(ctx, survey, change.URI, oneview.UplinkSet{})
+func uplinkSetRemoval(ctx context.Context, in uplinkSetInput) (impact.Impact, error) {
+	survey := inuse.For(in.Change)
+	losses, err := uplinkLosses(ctx, survey, in.URI, oneview.UplinkSet{})
 	return survey.Describe(ctx, losses, func(impact.Loss) bool { return false }), err
 }
 
@@ -59,12 +61,12 @@ func uplinkSetData(doc jsondoc.Object) ([]impact.Datum, error) {
 	return inuse.NetworkData(set.Networks()), err
 }
 
-func uplinkSetEdit(ctx context.Context, change *uplinkSetChange) (impact.Impact, error) {
-	sets, err := jsondoc.Views[oneview.UplinkSet]([]jsondoc.Object{change.Before, change.Doc})
+func uplinkSetEdit(ctx context.Context, in uplinkSetInput, req lifecycle.Request) (impact.Impact, error) {
+	sets, err := jsondoc.Views[oneview.UplinkSet]([]jsondoc.Object{in.Before, req.Doc})
 	if err != nil {
 		return nil, err
 	}
-	before, after, declared := sets[0], sets[1], change.Declared
+	before, after, declared := sets[0], sets[1], in.Declared
 	after.NetworkURIs = inuse.Remaining(declared.NetworkURIs, after.NetworkURIs)
 	after.FCURIs = inuse.Remaining(declared.FCNetworks, after.FCURIs)
 	after.FCoEURIs = inuse.Remaining(declared.FCoENetworks, after.FCoEURIs)
@@ -73,9 +75,9 @@ func uplinkSetEdit(ctx context.Context, change *uplinkSetChange) (impact.Impact,
 	if len(gone) == 0 && !losesPorts {
 		return nil, nil
 	}
-	losses, err := uplinkLosses(ctx, inuse.For(change), change.URI, after)
-	undecided := change.Undecided("network_uris", "fc_network_uris", "fcoe_network_uris", "port_config_infos")
-	return inuse.EditHarm(ctx, change, losses, gone, undecided), err
+	losses, err := uplinkLosses(ctx, inuse.For(in.Change), in.URI, after)
+	undecided := in.Undecided("network_uris", "fc_network_uris", "fcoe_network_uris", "port_config_infos")
+	return inuse.EditHarm(ctx, in.Change, losses, gone, undecided), err
 }
 
 // madeFrom is the rule for a group: the profiles in the frames that have a logical interconnect from it.
@@ -84,7 +86,7 @@ func madeFrom(kind client.Kind, groupKey string) inuse.Rule {
 		uris, err := s.Referring(ctx, kind, groupKey, group)
 		var frames []string
 		for _, uri := range uris {
-			interconnect, err := oneview.Read[oneview.LogicalInterconnect](ctx, s.Get, uri)
+			interconnect, err := oneview.Read[oneview.LogicalInterconnect](ctx, s.Read, uri)
 			if err != nil {
 				return nil, err
 			}
@@ -94,8 +96,8 @@ func madeFrom(kind client.Kind, groupKey string) inuse.Rule {
 	}
 }
 
-func groupRemoval(ctx context.Context, change *groupChange) (impact.Impact, error) {
-	return inuse.Removal(ctx, change, madeFrom(logicalInterconnects, "logicalInterconnectGroupUri"))
+func groupRemoval(ctx context.Context, in groupInput) (impact.Impact, error) {
+	return inuse.Removal(ctx, in.Change, madeFrom(oneview.LogicalInterconnects, "logicalInterconnectGroupUri"))
 }
 
 func groupNetworks(doc jsondoc.Object) ([]string, error) {
@@ -113,8 +115,132 @@ func groupData(doc jsondoc.Object) ([]impact.Datum, error) {
 }
 
 // groupEdit harms nothing until it is rolled out.
-func groupEdit(_ context.Context, change *groupChange) (impact.Impact, error) {
-	networks, err := groupNetworks(change.Before)
-	NoteGroupEdit(change, inuse.Foreign(change, networks))
+func groupEdit(_ context.Context, in groupInput, req lifecycle.Request) (impact.Impact, error) {
+	networks, err := groupNetworks(in.Before)
+	NoteGroupEdit(in.Change, req, inuse.Foreign(in.Change, networks))
 	return nil, err
+}
+
+// groupEdits has a run's edits of interconnect groups and enclosure groups. Terraform
+// plans and applies a group before what refers to it, so its roll-out finds them here.
+type groupEdits struct{ byURI sync.Map }
+
+type editOfGroup struct {
+	before, after jsondoc.Object
+	// foreign has the networks that others had added, whose removal is no edit.
+	foreign []string
+}
+
+// NoteGroupEdit records an update of a group, for [UpdateImpact].
+func NoteGroupEdit(in lifecycle.Change, req lifecycle.Request, foreign []string) {
+	if in.Creating() {
+		return
+	}
+	// A second attempt may find the first one's work.
+	edit, repeated := editOf(in.Run, in.URI)
+	if !repeated {
+		edit = editOfGroup{before: in.Before.Clone(), foreign: foreign}
+	}
+	edit.after = req.Doc.Clone()
+	lifecycle.Shared[groupEdits](in.Run).byURI.Store(in.URI, edit)
+}
+
+func editOf(run *lifecycle.Run, uri string) (editOfGroup, bool) {
+	stored, _ := lifecycle.Shared[groupEdits](run).byURI.Load(uri)
+	edit, edited := stored.(editOfGroup)
+	return edit, edited
+}
+
+// rollOut reads groups as they were before this run, and as an update from them will find them.
+type rollOut struct {
+	inuse.Survey
+	// foreign gathers that of each edited group that is read.
+	foreign []string
+}
+
+func (r *rollOut) unedited(ctx context.Context, uri string) (jsondoc.Object, error) {
+	if edit, edited := editOf(r.Run, uri); edited {
+		r.foreign = append(r.foreign, edit.foreign...)
+		return edit.before.Clone(), nil
+	}
+	return r.Read(ctx, uri)
+}
+
+func (r *rollOut) edited(ctx context.Context, uri string) (jsondoc.Object, error) {
+	if edit, edited := editOf(r.Run, uri); edited && r.Planning {
+		return edit.after.Clone(), nil
+	}
+	return r.Read(ctx, uri)
+}
+
+// inLine returns the fabric once a logical interconnect or enclosure has been updated from its group.
+func inLine(ctx context.Context, read oneview.Reader, fabric impact.Fabric, doc jsondoc.Object) (impact.Fabric, error) {
+	uris := []string{doc.String("uri")}
+	if _, isEnclosure := oneview.LogicalEnclosures.URI(uris[0]); isEnclosure {
+		enclosure, err := jsondoc.View[oneview.LogicalEnclosure](doc)
+		if err != nil {
+			return nil, err
+		}
+		group, err := oneview.Read[oneview.EnclosureGroup](ctx, read, enclosure.GroupURI)
+		if err != nil {
+			return nil, err
+		}
+		fabric, uris = fabric.Remapped(enclosure, group), enclosure.Interconnects
+	}
+	groups := map[string]oneview.LogicalInterconnect{}
+	for _, interconnect := range fabric {
+		if interconnect.URI != "" && !slices.Contains(uris, interconnect.URI) {
+			continue
+		}
+		group, err := oneview.Read[oneview.LogicalInterconnect](ctx, read, interconnect.GroupURI)
+		if err != nil {
+			return nil, err
+		}
+		groups[interconnect.GroupURI] = group
+	}
+	return fabric.Following(uris, groups), nil
+}
+
+// UpdateImpact is whom an update from the group cuts off. An order to follow the group
+// does not say what goes: only an edit of the group in the same run does.
+func UpdateImpact(ctx context.Context, s inuse.Survey, doc jsondoc.Object) (impact.Impact, error) {
+	consistent := Consistency(doc).ValueBool()
+	if consistent && !s.Planning {
+		return nil, nil
+	}
+	harm, err := RegroupImpact(ctx, s, doc, doc)
+	if err != nil || !consistent {
+		return harm, err
+	}
+	// What is in line is left alone, unless an edit puts it out of line.
+	return slices.DeleteFunc(harm, func(item impact.Item) bool { return !item.Asked }), nil
+}
+
+// RegroupImpact is that for a logical enclosure which may be given another group.
+func RegroupImpact(ctx context.Context, s inuse.Survey, before, after jsondoc.Object) (impact.Impact, error) {
+	fabric, err := readFabric(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	groups := &rollOut{Survey: s}
+	unedited, err := inLine(ctx, groups.unedited, fabric, before)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := inLine(ctx, groups.edited, fabric, after)
+	if err != nil {
+		return nil, err
+	}
+	users, sets, err := readUsers(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	byEdit := map[impact.Loss]bool{}
+	for _, loss := range impact.FabricLosses(users, sets, unedited, edited) {
+		byEdit[loss] = !slices.Contains(groups.foreign, loss.NetworkURI)
+	}
+	losses := impact.FabricLosses(users, sets, fabric, edited)
+	harm := s.Describe(ctx, losses, func(loss impact.Loss) bool { return byEdit[loss] })
+	return s.Run.ConsentByName(harm.Because("in the update from the group"), before,
+		"No edit of the group in this apply asks for that. To keep the network, give it an uplink set in the group."), nil
 }

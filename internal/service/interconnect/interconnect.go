@@ -3,32 +3,20 @@
 package interconnect
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
-)
-
-// The kinds that other packages refer to.
-var (
-	Groups            = client.Kind{Noun: "logical interconnect group", Collection: "/rest/logical-interconnect-groups"}
-	SASGroups         = client.Kind{Noun: "SAS logical interconnect group", Collection: "/rest/sas-logical-interconnect-groups"}
-	LogicalEnclosures = client.Kind{Noun: "logical enclosure", Collection: "/rest/logical-enclosures"}
-)
-
-var (
-	moduleTypes             = client.Kind{Noun: "interconnect type", Collection: "/rest/interconnect-types"}
-	sasModuleTypes          = client.Kind{Noun: "SAS interconnect type", Collection: "/rest/sas-interconnect-types"}
-	logicalInterconnects    = client.Kind{Noun: "logical interconnect", Collection: "/rest/logical-interconnects", Aliases: legacyIDs}
-	sasLogicalInterconnects = client.Kind{Noun: "SAS logical interconnect", Collection: "/rest/sas-logical-interconnects"}
-	uplinkSets              = client.Kind{Noun: "uplink set", Collection: "/rest/uplink-sets"}
+	"terraform-provider-oneview/internal/lookup"
 )
 
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{
-		lifecycle.NewResource(group()), lifecycle.NewResource(sasGroup()), lifecycle.NewResource(logicalInterconnect()), lifecycle.NewResource(uplinkSet()),
+func Resources() []*lifecycle.Type {
+	return []*lifecycle.Type{
+		lifecycle.New(group()), lifecycle.New(sasGroup()), lifecycle.New(logicalInterconnect()), lifecycle.New(uplinkSet()),
 	}
 }
 
@@ -36,9 +24,18 @@ func Resources() []func() resource.Resource {
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		groupLookup(), logicalInterconnectLookup(), uplinkSetLookup(), moduleLookup(), moduleTypeLookup(), relativeValue(),
-		lifecycle.NewDataSource(sasGroup(), lifecycle.Differences{Description: "Looks up a SAS logical interconnect group."}),
-		lifecycle.NewDataSource(sasLogicalInterconnect(), lifecycle.Differences{
+		lookup.One(sasGroup(), lookup.Differences{Description: "Looks up a SAS logical interconnect group."}),
+		lookup.One(sasLogicalInterconnect(), lookup.Differences{
 			Description: "Looks up a SAS logical interconnect: the SAS modules of one frame, and the drive enclosures that they reach.",
 		}),
 	}
+}
+
+// find looks up what an argument names, and blames that for an error.
+func find(ctx context.Context, c *client.Client, argument, typed string, kinds ...client.Kind) (jsondoc.Object, error) {
+	doc, err := lifecycle.FindAmong(ctx, c, typed, kinds...)
+	if err != nil {
+		return nil, &lifecycle.ArgumentError{Argument: argument, Err: err}
+	}
+	return doc, nil
 }

@@ -17,14 +17,18 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/inuse"
 )
 
 // sectionRoutes has the route below a logical interconnect that takes each section. It has no PUT of its own.
-var sectionRoutes = map[string]string{"ethernetSettings": "/ethernetSettings", "portFlapProtection": "/portFlapSettings", "snmpConfiguration": "/snmp-configuration"}
+var sectionRoutes = map[string]string{
+	"ethernetSettings": "/ethernetSettings", "portFlapProtection": "/portFlapSettings",
+	"snmpConfiguration": "/snmp-configuration",
+}
 
 type logicalModel struct {
 	lifecycle.Base
@@ -55,35 +59,44 @@ type moduleMapEntry struct {
 	Location mapper.Block[location] `tfsdk:"location" ov:"location"`
 }
 
-type logicalChange = lifecycle.Change[logicalModel]
+type logicalInput = lifecycle.Input[*logicalModel]
 
-// legacyIDs has the last part of the URI, by which the legacy provider knew and imported one.
-func legacyIDs(doc jsondoc.Object) []string { return []string{client.LastPart(doc)} }
-
-func logicalInterconnect() *lifecycle.Definition[logicalModel] {
-	return &lifecycle.Definition[logicalModel]{
-		Name: "logical_interconnect", Kind: logicalInterconnects, Schema: logicalSchema(), Timeout: UpdateTimeout, ID: client.LastPart,
-		OneOffs: UpdateOrder(func(m *logicalModel) *Following { return &m.Following }),
-		// Its logical enclosure may be made by the same apply, so the name is looked up then.
-		Adopts:   func(*logicalModel) string { return "" },
-		Validate: validateLogical, Compare: compareLogical, Derive: deriveLogical, Send: sendSections, Apply: applyLogical,
-		Harm: lifecycle.Harm[logicalModel]{OfWrite: logicalImpact},
-		Complete: func(_ context.Context, change *logicalChange) error {
-			completeSNMP(change.Base, change.Doc)
-			return nil
+func logicalInterconnect() lifecycle.Resource[*logicalModel] {
+	return lifecycle.Resource[*logicalModel]{
+		Name: "logical_interconnect", Kind: oneview.LogicalInterconnects, Schema: logicalSchema(),
+		Timeout: UpdateTimeout, Validate: validateLogical, Compare: compareLogical,
+		Identity: lifecycle.Identity[*logicalModel]{ID: client.LastPart},
+		Build: lifecycle.Build[*logicalModel]{
+			Declare: func(_ context.Context, _ logicalInput, declared *logicalModel) (*logicalModel, error) {
+				declared.Name = types.StringNull() // It only finds the object, and may be a URI.
+				return declared, nil
+			},
+			Complete: func(_ context.Context, _ logicalInput, req lifecycle.Request) (lifecycle.Request, error) {
+				completeSNMP(req.Base, req.Doc)
+				return req, nil
+			},
+			Review: func(ctx context.Context, in logicalInput, req lifecycle.Request, _ *diag.Diagnostics) error {
+				return in.Plan.WarnOfUpdate(ctx, in.Change, req)
+			},
 		},
-		Review: func(ctx context.Context, change *logicalChange, _ *diag.Diagnostics) error {
-			prior := cmp.Or(change.Prior, &logicalModel{})
-			return change.Plan.WarnOfUpdate(ctx, change.Reporter, change.Client, prior.Following, change.Before)
+		Harm:  lifecycle.Harm[*logicalModel]{OfWrite: logicalImpact},
+		Store: lifecycle.Store[*logicalModel]{Adopt: adoptByName, Update: sendSections},
+		Orders: func(_ context.Context, in logicalInput, _ lifecycle.Request) ([]lifecycle.Order, error) {
+			return in.Plan.Orders(in.Change, cmp.Or(in.Prior, &logicalModel{}).Following), nil
+		},
+		Remedies: WhileBusy[*logicalModel](),
+		Read: func(_ context.Context, in lifecycle.Reading[*logicalModel], live *logicalModel) (*logicalModel, error) {
+			live.Consistent = Consistency(in.Doc)
+			return live, nil
 		},
 	}
 }
 
 func logicalInterconnectLookup() func() datasource.DataSource {
 	definition := logicalInterconnect()
-	definition.ID = nil
+	definition.Identity.ID = nil
 	delete(definition.Schema.Attributes, "id")
-	return lifecycle.NewDataSource(definition, lifecycle.Differences{
+	return lookup.One(definition, lookup.Differences{
 		Description: "Looks up a logical interconnect: the Ethernet or Fibre Channel modules that a logical enclosure has from one group.",
 		Drop:        append([]string{"snmp_configuration.snmp_users.user_credentials"}, FollowingArguments...),
 	})
@@ -110,7 +123,8 @@ func logicalSchema() schema.Schema {
 			"interconnects":                  ignoredSet("URIs of its modules."),
 		}),
 		Blocks: attrs.Blocks{
-			"ethernet_settings": ethernetSettingsBlock(), "port_flap_settings": portFlapBlock(), "snmp_configuration": snmpBlock(),
+			"ethernet_settings": ethernetSettingsBlock(), "port_flap_settings": portFlapBlock(),
+			"snmp_configuration": snmpBlock(),
 			"interconnect_map": attrs.Single("Which module is in which bay. That comes from the group, so declaring it has no effect.", nil, attrs.Blocks{
 				"interconnect_map_entries": attrs.List("One bay.", attrs.Map{
 					"enclosure_index":                 unusedInt("Number of the frame."),
@@ -136,81 +150,62 @@ func unusedInt(description string) schema.Int64Attribute {
 }
 
 func validateLogical(config *logicalModel, diags *diag.Diagnostics) {
-	declared := map[string]bool{
-		"ethernet_settings": len(config.Ethernet.Items) > 0, "port_flap_settings": len(config.PortFlap.Items) > 0, "snmp_configuration": len(config.SNMP.Items) > 0,
-	}
-	config.Following.Validate(slices.DeleteFunc(slices.Sorted(maps.Keys(declared)), func(name string) bool { return !declared[name] }), diags)
+	config.Validate(map[string]bool{
+		"ethernet_settings":  len(config.Ethernet.Items) > 0,
+		"port_flap_settings": len(config.PortFlap.Items) > 0,
+		"snmp_configuration": len(config.SNMP.Items) > 0,
+	}, diags)
 }
 
 // isNamedBy reports whether a name, URI or id stands for the logical interconnect in state.
 func (m *logicalModel) isNamedBy(typed string) bool {
-	uri, _ := logicalInterconnects.URI(typed)
-	return uri == m.URI.ValueString() || slices.ContainsFunc([]types.String{m.Name, m.ID}, func(name types.String) bool {
+	uri, _ := oneview.LogicalInterconnects.URI(typed)
+	is := func(name types.String) bool {
 		return strings.EqualFold(strings.TrimSpace(typed), strings.TrimSpace(name.ValueString()))
-	})
+	}
+	return uri == m.URI.ValueString() || is(m.Name) || is(m.ID)
 }
 
-func compareLogical(config, prior *logicalModel) (replace []string) {
-	config.Following.Compare(&prior.Following)
+func compareLogical(config, prior *logicalModel) (_ *logicalModel, replace []string) {
+	config.Following = config.Planned(prior.Following)
 	switch {
 	case config.Name.IsNull() || prior.Name.IsNull():
 	case mapper.Known(config.Name) && prior.isNamedBy(config.Name.ValueString()):
 		config.Name = prior.Name
 	default:
-		// This lets one go and adopts another.
-		return []string{"name"}
+		replace = []string{"name"} // This lets one go and adopts another.
 	}
-	return nil
+	return config, replace
 }
 
-func deriveLogical(_ context.Context, r *lifecycle.Reading[logicalModel]) error {
-	r.Live.Consistent = Consistency(r.Doc)
-	return nil
-}
-
-func logicalImpact(ctx context.Context, change *logicalChange) (impact.Impact, error) {
-	if !change.Plan.Due(cmp.Or(change.Prior, &logicalModel{}).Following) {
+func logicalImpact(ctx context.Context, in logicalInput, req lifecycle.Request) (impact.Impact, error) {
+	if !req.Gives(UpdateOrder) {
 		return nil, nil
 	}
-	return UpdateImpact(ctx, inuse.For(change), change.Before)
+	return UpdateImpact(ctx, inuse.For(in.Change), in.Before)
 }
 
-func applyLogical(ctx context.Context, change *logicalChange, write lifecycle.Step) error {
-	var prior Following
-	if change.Prior != nil {
-		prior = change.Prior.Following
-	} else if err := adoptByName(ctx, change); err != nil {
-		return err
+func adoptByName(ctx context.Context, in logicalInput) (string, error) {
+	if in.Planning && !mapper.Known(in.Declared.Name) {
+		return "", lifecycle.ErrNotKnownYet
 	}
-	// The name only finds it, and may be a URI.
-	change.Declared.Name = types.StringNull()
-	if change.Plan.Due(prior) {
-		if err := change.PassGate(ctx); err != nil {
-			return err
-		}
-		if _, err := UpdateFromGroup(ctx, change.Reporter, change.Client, change.URI); err != nil {
-			return err
-		}
+	if in.Declared.Name.IsNull() {
+		return "", errors.New("OneView makes a logical interconnect with its logical enclosure. " +
+			"Set name to the one to adopt, or import it")
 	}
-	return WhenIdle(ctx, write)
+	doc, err := find(ctx, in.Client, "name", in.Declared.Name.ValueString(), oneview.LogicalInterconnects)
+	return doc.String("uri"), err
 }
 
-func adoptByName(ctx context.Context, change *logicalChange) error {
-	if change.Declared.Name.IsNull() {
-		return errors.New("OneView makes a logical interconnect with its logical enclosure. Set name to the one to adopt, or import it")
-	}
-	doc, err := lifecycle.FindAmong(ctx, change.Client, "name", change.Declared.Name.ValueString(), logicalInterconnects)
-	change.URI = doc.String("uri")
-	return err
-}
-
-func sendSections(ctx context.Context, change *logicalChange) error {
+func sendSections(ctx context.Context, in logicalInput, req lifecycle.Request) error {
 	for _, key := range slices.Sorted(maps.Keys(sectionRoutes)) {
-		if before, settings := change.Before.Object(key), change.Doc.Object(key); !settings.Equal(before) {
-			err := change.Write(ctx, client.Request{Method: http.MethodPut, URI: change.URI + sectionRoutes[key], Body: settings, ETag: before.String("eTag")})
-			if err != nil {
-				return err
-			}
+		before, settings, uri := in.Before.Object(key), req.Doc.Object(key), in.URI+sectionRoutes[key]
+		if settings.Equal(before) {
+			continue
+		}
+		err := in.Write(ctx, client.Request{Method: http.MethodPut, URI: uri, Body: settings, ETag: before.String("eTag")})
+		if err != nil {
+			return err
 		}
 	}
 	return nil

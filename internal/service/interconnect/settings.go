@@ -8,6 +8,8 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // section has what every group of settings carries, as if it were an object of its own.
@@ -171,4 +173,182 @@ func telemetryBlock() schema.Block {
 		"sample_count":    attrs.Count("Number of samples that are kept."),
 		"sample_interval": attrs.Count("Seconds between samples."),
 	}, nil)
+}
+
+type snmpSettings struct {
+	section
+	Enabled       types.Bool   `tfsdk:"enabled"        ov:"enabled"`
+	V3Enabled     types.Bool   `tfsdk:"v3_enabled"     ov:"v3Enabled,default=true"`
+	ReadCommunity types.String `tfsdk:"read_community" ov:"readCommunity,echoed"`
+	SystemContact types.String `tfsdk:"system_contact" ov:"systemContact"`
+	Access        types.Set    `tfsdk:"snmp_access"    ov:"snmpAccess"`
+
+	Users        mapper.Blocks[snmpUser]        `tfsdk:"snmp_users"       ov:"snmpUsers"`
+	Destinations mapper.Blocks[trapDestination] `tfsdk:"trap_destination" ov:"trapDestinations"`
+	// An interconnect's data source has them under this name.
+	ModuleDestinations mapper.Blocks[trapDestination] `tfsdk:"trap_destinations" ov:"trapDestinations"`
+}
+
+type snmpUser struct {
+	Name            types.String `tfsdk:"snmp_v3_user_name"   ov:"snmpV3UserName,key"`
+	AuthProtocol    types.String `tfsdk:"v3_auth_protocol"    ov:"v3AuthProtocol"`
+	PrivacyProtocol types.String `tfsdk:"v3_privacy_protocol" ov:"v3PrivacyProtocol"`
+
+	Credentials mapper.Blocks[snmpCredential] `tfsdk:"user_credentials" ov:"userCredentials"`
+}
+
+type snmpCredential struct {
+	Property    types.String `tfsdk:"property_name" ov:"propertyName,key"`
+	Value       types.String `tfsdk:"value"         ov:"value"`
+	ValueFormat types.String `tfsdk:"value_format"  ov:"valueFormat"`
+	ValueType   types.String `tfsdk:"value_type"    ov:"valueType"`
+}
+
+type trapDestination struct {
+	Address            types.String `tfsdk:"trap_destination"     ov:"trapDestination,key"`
+	Port               types.Int64  `tfsdk:"port"                 ov:"port,nonzero"`
+	Format             types.String `tfsdk:"trap_format"          ov:"trapFormat"`
+	Community          types.String `tfsdk:"community_string"     ov:"communityString,echoed"`
+	UserName           types.String `tfsdk:"user_name"            ov:"userName"`
+	Inform             types.Bool   `tfsdk:"inform"               ov:"inform"`
+	EngineID           types.String `tfsdk:"engine_id"            ov:"engineId"`
+	Severities         types.Set    `tfsdk:"trap_severities"      ov:"trapSeverities"`
+	EthernetCategories types.Set    `tfsdk:"enet_trap_categories" ov:"enetTrapCategories"`
+	FCCategories       types.Set    `tfsdk:"fc_trap_categories"   ov:"fcTrapCategories"`
+	VCMCategories      types.Set    `tfsdk:"vcm_trap_categories"  ov:"vcmTrapCategories"`
+}
+
+// community is a secret that the appliance reports.
+func community(description string) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: description, Optional: true, Sensitive: true}
+}
+
+func snmpBlock() schema.Block {
+	return attrs.Single("SNMP on the modules.", sectionAttributes("consistency_checking created modified etag", attrs.Map{
+		"enabled":        attrs.Bool("Whether SNMP v1 and v2 are on."),
+		"v3_enabled":     attrs.Bool("Whether SNMP v3 is on."),
+		"read_community": community("Community string for reading with v1 and v2."),
+		"system_contact": attrs.String("Whom to contact about the modules."),
+		"snmp_access":    attrs.SetOf(attrs.Trimmed("The addresses and subnets that may read.")),
+	}), attrs.Blocks{"snmp_users": snmpUserBlock(), "trap_destination": trapDestinationBlock()})
+}
+
+func snmpUserBlock() schema.Block {
+	return attrs.List("A user of SNMP v3. It is known by `snmp_v3_user_name`.", attrs.Map{
+		"snmp_v3_user_name":   attrs.Trimmed("Name of the user."),
+		"v3_auth_protocol":    suchAs("Protocol of authentication", "NA", "SHA", "SHA256", "SHA384"),
+		"v3_privacy_protocol": suchAs("Protocol of encryption", "NA", "AES128", "AES256"),
+	}, attrs.Blocks{"user_credentials": attrs.List("A password of the user. It is known by `property_name`.", attrs.Map{
+		"property_name": suchAs("Which password it is", "SnmpV3AuthorizationPassword", "SnmpV3PrivacyPassword"),
+		"value":         attrs.Secret("The password."),
+		"value_format":  suchAs("How OneView treats the value", "SecuritySensitive"),
+		"value_type":    suchAs("Type of the value", "String"),
+	}, nil)})
+}
+
+func trapDestinationBlock() schema.Block {
+	return attrs.List("A receiver of traps. It is known by `trap_destination`.", attrs.Map{
+		"trap_destination":     attrs.Required(attrs.Caseless("Address or host name of the receiver.")),
+		"port":                 attrs.Count("UDP port of the receiver."),
+		"trap_format":          attrs.Enum("Version of SNMP. A new receiver gets `SNMPv1`.", "SNMPv1", "SNMPv2", "SNMPv3"),
+		"community_string":     community("Community string of a v1 or v2 trap."),
+		"user_name":            attrs.Trimmed("The SNMP user of a v3 trap."),
+		"inform":               attrs.Bool("Whether the receiver must acknowledge each one."),
+		"engine_id":            attrs.Caseless("Engine ID of a receiver that acknowledges with v3."),
+		"trap_severities":      attrs.SetOf(attrs.Trimmed("The severities that are sent.")),
+		"enet_trap_categories": attrs.SetOf(attrs.Trimmed("The kinds of Ethernet trap that are sent.")),
+		"fc_trap_categories":   attrs.SetOf(attrs.Trimmed("The kinds of Fibre Channel trap that are sent.")),
+		"vcm_trap_categories":  attrs.SetOf(attrs.Trimmed("The kinds of Virtual Connect Manager trap that are sent.")),
+	}, nil)
+}
+
+// completeSNMP adds what the legacy provider always sent, to what is new in a section that has changed.
+func completeSNMP(base, doc jsondoc.Object) {
+	snmp := doc.Object("snmpConfiguration")
+	if snmp.Equal(base.Object("snmpConfiguration")) {
+		return
+	}
+	fill(snmp, jsondoc.Object{"type": "snmp-configuration"})
+	for _, destination := range snmp.Objects("trapDestinations") {
+		fill(destination, jsondoc.Object{"trapFormat": "SNMPv1"})
+	}
+}
+
+type sflowSettings struct {
+	section
+	// It is a string in the resource and a boolean in the data source.
+	Enabled types.String `tfsdk:"enabled" ov:"enabled,bool,default=false"`
+
+	Agents     mapper.Blocks[sflowAgent]     `tfsdk:"sflow_agents"     ov:"sflowAgents"`
+	Collectors mapper.Blocks[sflowCollector] `tfsdk:"sflow_collectors" ov:"sflowCollectors"`
+	Network    mapper.Block[sflowNetwork]    `tfsdk:"sflow_network"    ov:"sflowNetwork"`
+	Ports      mapper.Blocks[sflowPort]      `tfsdk:"sflow_ports"      ov:"sflowPorts"`
+}
+
+type sflowAgent struct {
+	EnclosureIndex types.Int64  `tfsdk:"enclosure_index" ov:"enclosureIndex,qualifier"`
+	Bay            types.Int64  `tfsdk:"bay_number"      ov:"bayNumber,key,nonzero"`
+	AddressMode    types.String `tfsdk:"ip_mode"         ov:"ipMode"`
+	Address        types.String `tfsdk:"ip_addr"         ov:"ipAddr"`
+	SubnetMask     types.String `tfsdk:"subnet_mask"     ov:"subnetMask"`
+	Status         types.String `tfsdk:"status"          ov:"status"`
+}
+
+type sflowCollector struct {
+	ID           types.Int64  `tfsdk:"collector_id"      ov:"collectorId,key,nonzero"`
+	Name         types.String `tfsdk:"name"              ov:"name,key"`
+	Enabled      types.Bool   `tfsdk:"collector_enabled" ov:"collectorEnabled"`
+	Address      types.String `tfsdk:"ip_address"        ov:"ipAddress"`
+	Port         types.Int64  `tfsdk:"port"              ov:"port"`
+	DatagramSize types.Int64  `tfsdk:"max_datagram_size" ov:"maxDatagramSize"`
+	HeaderSize   types.Int64  `tfsdk:"max_header_size"   ov:"maxHeaderSize"`
+}
+
+type sflowNetwork struct {
+	URI    types.String `tfsdk:"uri"     ov:"uri"`
+	Name   types.String `tfsdk:"name"    ov:"name"`
+	VLANID types.Int64  `tfsdk:"vlan_id" ov:"vlanId"`
+}
+
+type sflowPort struct {
+	EnclosureIndex types.Int64  `tfsdk:"enclosure_index" ov:"enclosureIndex,qualifier"`
+	Bay            types.Int64  `tfsdk:"bay_number"      ov:"bayNumber,qualifier"`
+	Name           types.String `tfsdk:"port_name"       ov:"portName,key"`
+	Module         types.String `tfsdk:"icm_name"        ov:"icmName"`
+	CollectorID    types.Int64  `tfsdk:"collector_id"    ov:"collectorId"`
+}
+
+func sflowBlock() schema.Block {
+	enabled := attrs.Choice("Whether traffic is sampled.", "true", "false")
+	enabled.Computed = true
+	frame, bay := attrs.Int("Number of the frame within the group."), attrs.Count("Number of the interconnect bay.")
+	return attrs.Single("Sampling of traffic with sFlow.", sectionAttributes("", attrs.Map{"enabled": enabled}), attrs.Blocks{
+		"sflow_agents": attrs.List("The agent of one module. It is known by `enclosure_index` and `bay_number`.", attrs.Map{
+			"enclosure_index": frame, "bay_number": bay,
+			"ip_mode":     suchAs("Where its address comes from", "IpPool"),
+			"ip_addr":     attrs.Trimmed("Its IP address."),
+			"subnet_mask": attrs.Trimmed("Its subnet mask."),
+			"status":      attrs.IgnoredString("Its health."),
+		}, nil),
+		"sflow_collectors": attrs.List("A receiver of samples. It is known by `collector_id`, or else by `name`.", attrs.Map{
+			"collector_id":      attrs.Count("Number of the collector."),
+			"name":              attrs.Trimmed("Name of the collector."),
+			"collector_enabled": attrs.Bool("Whether it gets samples."),
+			"ip_address":        attrs.Trimmed("Its IP address."),
+			"port":              attrs.Count("Its UDP port."),
+			"max_datagram_size": attrs.Count("Largest datagram that it is sent, in bytes."),
+			"max_header_size":   attrs.Count("How much of a sampled packet it is sent, in bytes."),
+		}, nil),
+		"sflow_network": attrs.Single("The network on which samples are sent.", attrs.Map{
+			"uri":     attrs.URI("URI of the network.", oneview.EthernetNetworks.Collection),
+			"name":    attrs.Trimmed("Name of the network."),
+			"vlan_id": attrs.Count("VLAN ID of the network."),
+		}, nil),
+		"sflow_ports": attrs.List("A port that is sampled. It is known by `enclosure_index`, `bay_number` and `port_name`.", attrs.Map{
+			"enclosure_index": frame, "bay_number": bay,
+			"port_name":    attrs.Caseless("Name of the port, such as `Q1`."),
+			"icm_name":     attrs.String("Name of the module."),
+			"collector_id": attrs.Count("Number of the collector that gets its samples."),
+		}, nil),
+	})
 }

@@ -17,8 +17,68 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
+
+const fibreChannel = "FibreChannel"
+
+// uplinkTraffic is what an uplink set has both in a group and on a logical interconnect.
+type uplinkTraffic struct {
+	EthernetType types.String `tfsdk:"ethernet_network_type" ov:"ethernetNetworkType"`
+	NetworkURIs  types.Set    `tfsdk:"network_uris"          ov:"networkUris"`
+	NativeURI    types.String `tfsdk:"native_network_uri"    ov:"nativeNetworkUri,follows=network_uris"`
+	FCMode       types.String `tfsdk:"fc_mode"               ov:"fcMode"`
+	Reachability types.String `tfsdk:"reachability"          ov:"reachability,volatile"`
+}
+
+// portLink is likewise what a port has in both.
+type portLink struct {
+	Speed types.String `tfsdk:"desired_speed"    ov:"desiredSpeed"`
+	FEC   types.String `tfsdk:"desired_fec_mode" ov:"desiredFecMode"`
+}
+
+func uplinkAttributes(mode, lacpTimer string) attrs.Map {
+	return attrs.Map{
+		"network_type":          attrs.Enum("Kind of network that it carries. A new uplink set gets `Ethernet`.", "Ethernet", fibreChannel),
+		"ethernet_network_type": attrs.Enum("Kind of Ethernet network that it carries.", "Tagged", "Untagged", "Tunnel", "NotApplicable"),
+		"native_network_uri":    attrs.URI("URI of the one of its networks whose packets are not tagged.", oneview.EthernetNetworks.Collection),
+		"fc_mode":               attrs.Caseless("Whether its Fibre Channel ports are trunked, as OneView spells it. It is `NA` for Ethernet."),
+		"reachability":          attrs.IgnoredString("Whether the servers can reach it."),
+		mode:                    attrs.Enum("Whether its ports are aggregated, or stand by for each other. A new uplink set gets `Auto`.", "Auto", "Failover"),
+		lacpTimer:               attrs.Enum("How often LACP packets are sent. A Fibre Channel uplink set takes none.", "Short", "Long"),
+	}
+}
+
+func portLinkAttributes() attrs.Map {
+	return attrs.Map{
+		"desired_speed":    suchAs("Speed of the port", "Auto", "Speed10G", "Speed25G"),
+		"desired_fec_mode": suchAs("Forward error correction of the port", "Auto", "Cl74"),
+	}
+}
+
+func validateLACP(where path.Path, networkType, timer types.String, diags *diag.Diagnostics) {
+	if attrs.Canonical(networkType.ValueString(), fibreChannel) == fibreChannel && timer.ValueString() != "" {
+		diags.AddAttributeError(where, "A Fibre Channel uplink set takes no LACP timer",
+			"Remove it, or change the network_type.")
+	}
+}
+
+// dropStrayNative takes the native network away with the network itself, unless it is declared.
+func (t uplinkTraffic) dropStrayNative(set jsondoc.Object) {
+	native := set.String("nativeNetworkUri")
+	gone := native != "" && !slices.Contains(set.Strings("networkUris"), native)
+	if gone && t.NativeURI.IsNull() && !t.NetworkURIs.IsNull() {
+		set["nativeNetworkUri"] = nil
+	}
+}
+
+// portsAdded returns those of an uplink set's ports that the base does not have as they are.
+func portsAdded(base, set jsondoc.Object, key string) []jsondoc.Object {
+	unchanged := func(port jsondoc.Object) bool { return slices.ContainsFunc(base.Objects(key), port.Equal) }
+	return slices.DeleteFunc(set.Objects(key), unchanged)
+}
 
 const ownerArgument, ownerKey = "logical_interconnect_uri", "logicalInterconnectUri"
 
@@ -49,32 +109,21 @@ type uplinkPort struct {
 	portLink
 }
 
-type uplinkSetChange = lifecycle.Change[uplinkSetModel]
+type uplinkSetInput = lifecycle.Input[*uplinkSetModel]
 
-func uplinkSet() *lifecycle.Definition[uplinkSetModel] {
-	return &lifecycle.Definition[uplinkSetModel]{
-		Name: "uplink_set", Kind: uplinkSets, Schema: uplinkSetSchema(),
-		WireType: func(version int) string { return fmt.Sprint("uplink-setV", releasesAfter800(version)+4) },
-		Validate: validateUplinkSet, Complete: completeUplinkSet, Apply: takingTurns, Destroy: deletingAlone,
-		Harm: lifecycle.Harm[uplinkSetModel]{OfDestroy: uplinkSetRemoval, OfWrite: uplinkSetEdit, Data: uplinkSetData},
-		Review: func(_ context.Context, change *uplinkSetChange, _ *diag.Diagnostics) error {
-			if change.Creating() && mapper.Known(change.Plan.URI) {
-				return &lifecycle.ArgumentError{Argument: "uri", Err: errors.New("OneView chooses the URI of a new uplink set. Remove uri, or import the one that it names")}
-			}
-			return nil
-		},
-		Twins: func(ctx context.Context, change *uplinkSetChange) ([]jsondoc.Object, error) {
-			name := strings.TrimSpace(change.Plan.Name.ValueString())
-			namesakes, err := namedWithin(ctx, change.Client, change.Plan)
-			return slices.DeleteFunc(namesakes, func(set jsondoc.Object) bool { return set.String("name") != name }), err
-		},
+func uplinkSet() lifecycle.Resource[*uplinkSetModel] {
+	return lifecycle.Resource[*uplinkSetModel]{
+		Name: "uplink_set", Kind: oneview.UplinkSets, Schema: uplinkSetSchema(), Validate: validateUplinkSet,
+		Identity: lifecycle.Identity[*uplinkSetModel]{Existing: existingUplinkSets},
+		Build:    lifecycle.Build[*uplinkSetModel]{Complete: completeUplinkSet, Review: refuseChosenURI},
+		Harm:     lifecycle.Harm[*uplinkSetModel]{OfDestroy: uplinkSetRemoval, OfWrite: uplinkSetEdit, Data: uplinkSetData},
+		Store:    lifecycle.Store[*uplinkSetModel]{Lock: uplinkLocks},
+		Remedies: WhileBusy[*uplinkSetModel](),
 	}
 }
 
 func uplinkSetLookup() func() datasource.DataSource {
-	definition := uplinkSet()
-	definition.Lookup = findUplinkSet
-	return lifecycle.NewDataSource(definition, lifecycle.Differences{
+	return lookup.OneBy(uplinkSet(), findUplinkSet, lookup.Differences{
 		Description: "Looks up an uplink set of a logical interconnect.", Arguments: []string{"name", ownerArgument},
 		Attributes: attrs.Map{
 			"name":        attrs.Name("Name or URI of the uplink set. It must be given."),
@@ -94,11 +143,11 @@ func uplinkSetSchema() schema.Schema {
 			"uri":                               attrs.IgnoredString("URI of the uplink set, which never changes."),
 			"name":                              attrs.Name("Name, unique within the logical interconnect. Renaming keeps the URI."),
 			"description":                       attrs.String("Description of the uplink set."),
-			ownerArgument:                       attrs.Required(attrs.URI("URI of the logical interconnect. Changing it replaces the uplink set.", logicalInterconnects.Collection)),
+			ownerArgument:                       attrs.Required(attrs.URI("URI of the logical interconnect. Changing it replaces the uplink set.", oneview.LogicalInterconnects.Collection)),
 			"network_type":                      networkType,
-			"network_uris":                      attrs.SetOf(attrs.URI("URIs of the Ethernet networks that it carries.", ethernetNetworks)),
-			"fc_network_uris":                   attrs.SetOf(attrs.URI("URI of the Fibre Channel network that it carries.", fcNetworks)),
-			"fcoe_network_uris":                 attrs.SetOf(attrs.URI("URIs of the FCoE networks that it carries.", fcoeNetworks)),
+			"network_uris":                      attrs.SetOf(attrs.URI("URIs of the Ethernet networks that it carries.", oneview.EthernetNetworks.Collection)),
+			"fc_network_uris":                   attrs.SetOf(attrs.URI("URI of the Fibre Channel network that it carries.", oneview.FCNetworks.Collection)),
+			"fcoe_network_uris":                 attrs.SetOf(attrs.URI("URIs of the FCoE networks that it carries.", oneview.FCoENetworks.Collection)),
 			"manual_login_redistribution_state": suchAs("Whether Fibre Channel logins can be spread over its ports on request", "Supported", "NotSupported"),
 		}),
 		Blocks: attrs.Blocks{"port_config_infos": attrs.Set("A port of the uplink set. It is known by its frame, bay and `port_number`, or else by `port_uri`.",
@@ -117,22 +166,29 @@ func validateUplinkSet(config *uplinkSetModel, diags *diag.Diagnostics) {
 	validateLACP(path.Root("lacptimer"), config.NetworkType, config.LACPTimer, diags)
 	for _, port := range config.Ports.Items {
 		if port.URI.IsNull() && port.Name.IsNull() != port.Bay.IsNull() {
-			diags.AddAttributeError(path.Root("port_config_infos"), "A port_config_infos names no port", "Give it both bay_number and port_number, or a port_uri.")
+			diags.AddAttributeError(path.Root("port_config_infos"), "A port_config_infos names no port",
+				"Give it both bay_number and port_number, or a port_uri.")
 		}
 	}
 }
 
 // namedWithin returns the uplink sets that have a model's name, in its logical interconnect.
 func namedWithin(ctx context.Context, c *client.Client, m *uplinkSetModel) ([]jsondoc.Object, error) {
-	owner, _ := logicalInterconnects.URI(m.OwnerURI.ValueString())
-	namesakes, err := c.Named(ctx, uplinkSets, m.Name.ValueString())
+	owner, _ := oneview.LogicalInterconnects.URI(m.OwnerURI.ValueString())
+	namesakes, err := c.Named(ctx, oneview.UplinkSets, m.Name.ValueString())
 	return slices.DeleteFunc(namesakes, func(set jsondoc.Object) bool { return set.String(ownerKey) != owner }), err
+}
+
+func existingUplinkSets(ctx context.Context, in uplinkSetInput) ([]jsondoc.Object, error) {
+	name := strings.TrimSpace(in.Plan.Name.ValueString())
+	namesakes, err := namedWithin(ctx, in.Client, in.Plan)
+	return slices.DeleteFunc(namesakes, func(set jsondoc.Object) bool { return set.String("name") != name }), err
 }
 
 func findUplinkSet(ctx context.Context, c *client.Client, config *uplinkSetModel) (jsondoc.Object, error) {
 	name := config.Name.ValueString()
-	if _, isURI := uplinkSets.URI(name); isURI || config.OwnerURI.IsNull() {
-		return lifecycle.FindAmong(ctx, c, "name", name, uplinkSets)
+	if _, isURI := oneview.UplinkSets.URI(name); isURI || config.OwnerURI.IsNull() {
+		return find(ctx, c, "name", name, oneview.UplinkSets)
 	}
 	namesakes, err := namedWithin(ctx, c, config)
 	if err != nil {
@@ -143,59 +199,55 @@ func findUplinkSet(ctx context.Context, c *client.Client, config *uplinkSetModel
 			return set, nil
 		}
 	}
-	return nil, &lifecycle.ArgumentError{Argument: ownerArgument, Err: fmt.Errorf("%s has no uplink set named %q", config.OwnerURI.ValueString(), name)}
+	err = fmt.Errorf("%s has no uplink set named %q", config.OwnerURI.ValueString(), name)
+	return nil, &lifecycle.ArgumentError{Argument: ownerArgument, Err: err}
 }
 
-func completeUplinkSet(ctx context.Context, change *uplinkSetChange) error {
-	doc := change.Doc
-	if change.Creating() {
+func completeUplinkSet(ctx context.Context, in uplinkSetInput, req lifecycle.Request) (lifecycle.Request, error) {
+	doc := req.Doc
+	if in.Creating() {
 		if doc.String("networkType") == fibreChannel {
 			fill(doc, jsondoc.Object{"manualLoginRedistributionState": "Supported"})
 		}
 		fill(doc, jsondoc.Object{
 			"networkType": "Ethernet", "connectionMode": "Auto", "manualLoginRedistributionState": "NotSupported",
-			"networkUris": jsondoc.Array{}, "fcNetworkUris": jsondoc.Array{}, "fcoeNetworkUris": jsondoc.Array{}, "portConfigInfos": jsondoc.Array{},
+			"networkUris": jsondoc.Array{}, "fcNetworkUris": jsondoc.Array{}, "fcoeNetworkUris": jsondoc.Array{},
+			"portConfigInfos": jsondoc.Array{},
 		})
 	}
-	change.Declared.dropStrayNative(doc)
-	for _, port := range portsAdded(change.Base, doc, "portConfigInfos") {
+	in.Declared.dropStrayNative(doc)
+	for _, port := range portsAdded(req.Base, doc, "portConfigInfos") {
 		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
-		if frame, _ := portFrame.Text(port, ""); frame != "" || port["portUri"] != nil || change.Planning() {
+		if frame, _ := portFrame.Text(port, ""); frame != "" || port["portUri"] != nil || in.Planning {
 			continue
 		}
-		owner, err := lifecycle.FindAmong(ctx, change.Client, ownerArgument, doc.String(ownerKey), logicalInterconnects)
+		owner, err := find(ctx, in.Client, ownerArgument, doc.String(ownerKey), oneview.LogicalInterconnects)
 		if err != nil {
-			return err
+			return req, err
 		}
 		frames := owner.Strings("enclosureUris")
 		if len(frames) != 1 {
-			return &lifecycle.ArgumentError{Argument: "port_config_infos", Err: fmt.Errorf("%q is in %d frames, so each port needs an enclosure_uri", owner.String("name"), len(frames))}
+			err := fmt.Errorf("%q is in %d frames, so each port needs an enclosure_uri", owner.String("name"), len(frames))
+			return req, &lifecycle.ArgumentError{Argument: "port_config_infos", Err: err}
 		}
 		portFrame.Set(port, frames[0])
+	}
+	return req, nil
+}
+
+func refuseChosenURI(_ context.Context, in uplinkSetInput, _ lifecycle.Request, _ *diag.Diagnostics) error {
+	if in.Creating() && mapper.Known(in.Plan.URI) {
+		err := errors.New("OneView chooses the URI of a new uplink set. Remove uri, or import the one that it names")
+		return &lifecycle.ArgumentError{Argument: "uri", Err: err}
 	}
 	return nil
 }
 
-// takingTurns runs a write when its logical interconnect is free, since that takes one task at a time.
-func takingTurns(ctx context.Context, change *uplinkSetChange, write lifecycle.Step) error {
-	model := change.Plan
-	if model == nil {
-		model = change.Prior
+// uplinkLocks has a write wait for its logical interconnect, which takes one task at a time. A delete
+// also waits for all others: of two uplink sets with one network, each would pass the gate because of the other.
+func uplinkLocks(in uplinkSetInput) []string {
+	if in.Plan == nil {
+		return []string{oneview.UplinkSets.Collection, in.Prior.OwnerURI.ValueString() + "/uplink-sets"}
 	}
-	unlock, err := change.Client.Lock(ctx, model.OwnerURI.ValueString()+"/uplink-sets")
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return WhenIdle(ctx, write)
-}
-
-// deletingAlone keeps two uplink sets that carry one network from each passing the gate because of the other.
-func deletingAlone(ctx context.Context, change *uplinkSetChange, remove lifecycle.Step) error {
-	unlock, err := change.Client.Lock(ctx, uplinkSets.Collection)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return takingTurns(ctx, change, remove)
+	return []string{in.Plan.OwnerURI.ValueString() + "/uplink-sets"}
 }

@@ -13,25 +13,24 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
-	"terraform-provider-oneview/internal/service/hardware"
 )
 
 // Review checks declared disks together with those that the profile or template
 // already has, and against its hardware type. With inherits, a new profile
 // starts from a template that the same apply may create or change.
-func Review[M lifecycle.Model](ctx context.Context, change *lifecycle.Change[M], declared Declared, inherits bool, diags *diag.Diagnostics) error {
-	if change.Doc.Object("localStorage").Equal(change.Before.Object("localStorage")) {
+func Review(ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, inherits bool, diags *diag.Diagnostics) error {
+	if req.Doc.Object("localStorage").Equal(change.Before.Object("localStorage")) {
 		return nil
 	}
-	warnOfEffects(change, declared)
-	c := checker{Declared: declared, doc: change.Doc, diags: diags, unsure: inherits}
+	warnOfEffects(change, req, declared)
+	c := checker{Declared: declared, doc: req.Doc, diags: diags, unsure: inherits}
 	if !change.Undecided("local_storage", "controller", "sas_logical_jbod") && (!inherits || change.Targets["template"] != nil) {
 		c.check()
 		c.checkReferences()
 		c.checkIDs(change.Before)
 		c.checkExistingJBODs(change.Before)
 	}
-	uri, ok := hardware.Types.URI(change.Doc.String("serverHardwareTypeUri"))
+	uri, ok := oneview.HardwareTypes.URI(req.Doc.String("serverHardwareTypeUri"))
 	if !ok || len(declared.Controllers.Items) == 0 {
 		return nil
 	}
@@ -45,17 +44,17 @@ func Review[M lifecycle.Model](ctx context.Context, change *lifecycle.Change[M],
 }
 
 // warnOfEffects tells what a change does to disks that a plan does not show.
-func warnOfEffects[M lifecycle.Model](change *lifecycle.Change[M], declared Declared) {
+func warnOfEffects(change lifecycle.Change, req lifecycle.Request, declared Declared) {
 	if change.Before.String("serverHardwareUri") == "" && change.Before.String("enclosureUri") == "" {
 		return
 	}
 	var renamed []string
-	for _, rename := range change.Outcome.Renamed {
+	for _, rename := range req.Outcome.Renamed {
 		renamed = append(renamed, rename.To)
 		change.Warn(fmt.Sprintf("logical drive %q is renamed", rename.From), fmt.Sprintf("It becomes %q, and keeps its data. For an empty drive, remove the old one first.", rename.To))
 	}
 	for _, controller := range declared.Controllers.Items {
-		doc := controllerIn(change.Doc, controller.slot())
+		doc := controllerIn(req.Doc, controller.slot())
 		for _, drive := range drivesOf(doc) {
 			name := drive.String("name")
 			if doc.String("mode") == "Mixed" && !onJBOD(drive) && !HasDrive(change.Before, slotOf(doc), name) && !slices.Contains(renamed, name) {

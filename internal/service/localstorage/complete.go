@@ -7,19 +7,8 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// Disarm takes the one-off orders out of a profile that will be sent back. An
-// appliance may leave initialize true after use, and would wipe the disks again.
-func Disarm(profile jsondoc.Object) {
-	for _, controller := range controllersOf(profile) {
-		for _, order := range []string{"initialize", "importConfiguration"} {
-			if controller.Bool(order) {
-				controller[order] = false
-			}
-		}
-	}
-}
 
 // NumberJBODs gives each new JBOD without an id the lowest one that is free.
 func NumberJBODs(doc, base jsondoc.Object) {
@@ -35,14 +24,14 @@ func NumberJBODs(doc, base jsondoc.Object) {
 	}
 }
 
-// Complete adds to a profile what its declared disks imply.
-func Complete[M lifecycle.Model](change *lifecycle.Change[M], declared Declared) error {
-	NumberJBODs(change.Doc, change.Base)
-	versions, err := ChangeOf(change)
+// Complete adds to the request for a profile what its declared disks imply.
+func Complete(change lifecycle.Change, req lifecycle.Request, declared Declared) error {
+	NumberJBODs(req.Doc, req.Base)
+	versions, err := ChangeOf(change, req)
 	if err != nil {
 		return err
 	}
-	for i, jbod := range jbodsOf(change.Doc) {
+	for i, jbod := range jbodsOf(req.Doc) {
 		is := versions.After.JBODs[i]
 		was := versions.Before.JBODWithURI(is.URI)
 		switch {
@@ -51,8 +40,8 @@ func Complete[M lifecycle.Model](change *lifecycle.Change[M], declared Declared)
 			if jbod["persistent"] == nil {
 				jbod["persistent"] = true
 			}
-			if !slices.Contains(change.Notes[attachedNote], is.URI) {
-				change.Notes[attachedNote] = append(change.Notes[attachedNote], is.URI)
+			if !slices.Contains(req.Notes[attachedNote], is.URI) {
+				req.Notes[attachedNote] = append(slices.Clone(req.Notes[attachedNote]), is.URI)
 			}
 		case len(was.Differences(is)) > 0 && !declared.pins(is.URI):
 			// A JBOD's drives cannot change, so this asks for a new one.
@@ -62,7 +51,7 @@ func Complete[M lifecycle.Model](change *lifecycle.Change[M], declared Declared)
 	}
 	moves := versions.After.ServerURI != "" && versions.After.ServerURI != versions.Before.ServerURI
 	for _, controller := range declared.Controllers.Items {
-		doc := controllerIn(change.Doc, controller.slot())
+		doc := controllerIn(req.Doc, controller.slot())
 		if doc == nil || !controller.ImportConfiguration.ValueBool() {
 			continue
 		}
@@ -94,7 +83,7 @@ func cancelInherited(doc jsondoc.Object, declared Controller) {
 func (c Controller) slot() string { return attrs.Capitalised(c.DeviceSlot.ValueString()) }
 
 func (j JBOD) uri() string {
-	uri, _ := JBODs.URI(j.URI.ValueString())
+	uri, _ := oneview.JBODs.URI(j.URI.ValueString())
 	return uri
 }
 

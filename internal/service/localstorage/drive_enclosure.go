@@ -14,16 +14,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// DriveEnclosures are the storage modules of Synergy frames.
-var DriveEnclosures = client.Kind{
-	Noun: "drive enclosure", Collection: "/rest/drive-enclosures",
-	Aliases: func(doc jsondoc.Object) []string { return []string{doc.String("serialNumber")} },
-}
 
 type driveEnclosureModel struct {
 	lifecycle.Base
@@ -52,8 +45,8 @@ type enclosedDrive struct {
 	Available types.Bool  `tfsdk:"available"`
 }
 
-func driveEnclosure() *lifecycle.Definition[driveEnclosureModel] {
-	return &lifecycle.Definition[driveEnclosureModel]{Name: "drive_enclosure", Kind: DriveEnclosures, Derive: deriveDriveEnclosure, Schema: schema.Schema{
+func driveEnclosure() lifecycle.Resource[*driveEnclosureModel] {
+	return lifecycle.Resource[*driveEnclosureModel]{Name: "drive_enclosure", Kind: oneview.DriveEnclosures, Read: readDriveEnclosure, Schema: schema.Schema{
 		Attributes: attrs.Join(lifecycle.Metadata("state", "status"), attrs.Map{
 			"name":             attrs.Name("Name of the drive enclosure."),
 			"model":            attrs.ReadOnlyString("Product name."),
@@ -85,19 +78,19 @@ func enclosedDriveList() schema.ListNestedAttribute {
 	}))
 }
 
-func deriveDriveEnclosure(ctx context.Context, reading *lifecycle.Reading[driveEnclosureModel]) error {
+func readDriveEnclosure(ctx context.Context, reading lifecycle.Reading[*driveEnclosureModel], live *driveEnclosureModel) (*driveEnclosureModel, error) {
 	enclosure := newReplyNode(reading.Doc, "")
 	bays, drives := readDriveBays(enclosure)
 	if enclosure.err() != nil {
-		return enclosure.err()
+		return nil, enclosure.err()
 	}
-	if err := markAvailable(ctx, reading, drives); err != nil {
-		return fmt.Errorf("finding which drives are free: %w", err)
+	if err := markAvailable(ctx, reading.Call, live, drives); err != nil {
+		return nil, fmt.Errorf("finding which drives are free: %w", err)
 	}
 	var baysErr, drivesErr error
-	reading.Live.Bays, baysErr = reportedValue(ctx, driveBayList(), bays)
-	reading.Live.Drives, drivesErr = reportedValue(ctx, enclosedDriveList(), drives)
-	return errors.Join(baysErr, drivesErr)
+	live.Bays, baysErr = reportedValue(ctx, driveBayList(), bays)
+	live.Drives, drivesErr = reportedValue(ctx, enclosedDriveList(), drives)
+	return live, errors.Join(baysErr, drivesErr)
 }
 
 func readDriveBays(enclosure replyNode) (bays []driveBay, drives []enclosedDrive) {
@@ -120,8 +113,8 @@ func readDriveBays(enclosure replyNode) (bays []driveBay, drives []enclosedDrive
 
 // markAvailable asks the index, which alone knows. It has each drive under
 // another URI, with the same id.
-func markAvailable(ctx context.Context, reading *lifecycle.Reading[driveEnclosureModel], drives []enclosedDrive) error {
-	entries, err := reading.Client.List(ctx, "/rest/index/resources", url.Values{"category": {"drives"}})
+func markAvailable(ctx context.Context, call lifecycle.Call, live *driveEnclosureModel, drives []enclosedDrive) error {
+	entries, err := call.Client.List(ctx, "/rest/index/resources", url.Values{"category": {"drives"}})
 	if err != nil {
 		return err
 	}
@@ -143,7 +136,7 @@ func markAvailable(ctx context.Context, reading *lifecycle.Reading[driveEnclosur
 		}
 	}
 	if unlisted > 0 {
-		reading.Warn("some drives may be free after all", fmt.Sprintf(
+		call.Warn("some drives may be free after all", fmt.Sprintf(
 			"The appliance's index says nothing of %d of its drives, so they read as not available. Refresh the drive enclosure in OneView.", unlisted))
 	}
 	return nil

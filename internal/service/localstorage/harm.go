@@ -16,9 +16,9 @@ import (
 const attachedNote = "attached_jbods"
 
 // ChangeOf returns the versions of a profile before and after a change.
-func ChangeOf[M lifecycle.Model](c *lifecycle.Change[M]) (change impact.DiskChange, err error) {
+func ChangeOf(c lifecycle.Change, req lifecycle.Request) (change impact.DiskChange, err error) {
 	change.Before.Attached = c.Notes[attachedNote]
-	for _, rename := range c.Outcome.Renamed {
+	for _, rename := range req.Outcome.Renamed {
 		change.Renamed = append(change.Renamed, impact.Rename{Slot: slotOf(rename.Parent), From: rename.From, To: rename.To})
 	}
 	if c.Before != nil {
@@ -26,7 +26,7 @@ func ChangeOf[M lifecycle.Model](c *lifecycle.Change[M]) (change impact.DiskChan
 			return change, err
 		}
 	}
-	change.After, err = jsondoc.View[oneview.Profile](c.Doc)
+	change.After, err = jsondoc.View[oneview.Profile](req.Doc)
 	return change, err
 }
 
@@ -81,52 +81,4 @@ func (c installedController) mayBeIn(slot string) bool {
 		return c.Slot == number
 	}
 	return slot == embedded || c.Slot != "0"
-}
-
-func storageImpact(ctx context.Context, c *lifecycle.Change[profileStorageModel]) (impact.Impact, error) {
-	change, err := ChangeOf(c)
-	if err != nil {
-		return nil, err
-	}
-	causes := impact.OfflineChanges(change.Before.Profile, change.After)
-	if c.Undecided("controller", "sas_logical_jbod") {
-		causes = []string{"local_storage"}
-	}
-	if len(causes) == 0 {
-		return Losses(change), nil
-	}
-	server, err := oneview.Read[oneview.Server](ctx, c.Read, change.After.ServerURI)
-	return append(Losses(change), impact.LikelyStop(server, causes)...), err
-}
-
-// checkNewJBODs keeps a resource from changing a JBOD that it declares for the
-// first time, and that something else has made.
-func checkNewJBODs(ctx context.Context, c *lifecycle.Change[profileStorageModel]) error {
-	change, err := ChangeOf(c)
-	if err != nil {
-		return err
-	}
-	for _, declared := range c.Declared.JBODs.Items {
-		id := declared.ID.ValueInt64()
-		was, is := change.Before.JBODWithID(id), change.After.JBODWithID(id)
-		if was == nil || is == nil || declared.uri() != "" || ownsJBOD(c.Prior, id) {
-			continue
-		}
-		if was.Name == is.Name && was.Slot == is.Slot && len(was.Differences(*is)) == 0 {
-			continue
-		}
-		template, err := oneview.Read[oneview.Profile](ctx, c.Client.GetShared, change.Before.TemplateURI)
-		if err != nil {
-			return err
-		}
-		if inherited := template.JBODWithID(id); inherited == nil || inherited.Name != was.Name {
-			return &lifecycle.ArgumentError{Argument: "sas_logical_jbod", Err: fmt.Errorf("the profile has a JBOD with the id %d already, %q, "+
-				"and this resource did not make it. Nothing was changed. Choose another id or, to take that JBOD over, declare it as it is", id, was.Name)}
-		}
-	}
-	return nil
-}
-
-func ownsJBOD(prior *profileStorageModel, id int64) bool {
-	return prior != nil && slices.ContainsFunc(prior.JBODs.Items, func(jbod JBOD) bool { return jbod.ID.ValueInt64() == id })
 }

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // logicalJBODModel is a JBOD as an object of its own. Its JSON differs from that
@@ -33,18 +34,15 @@ type logicalJBODModel struct {
 	ProfileURI      types.String `tfsdk:"server_profile_uri"           ov:"-"`
 }
 
-func logicalJBOD() *lifecycle.Definition[logicalJBODModel] {
-	return &lifecycle.Definition[logicalJBODModel]{
-		Name: "sas_logical_jbod", Kind: JBODs, Timeout: time.Hour, Schema: logicalJBODSchema(),
-		WireType: func(apiVersion int) string {
-			if apiVersion < 1200 {
-				return "sas-logical-jbodV2"
-			}
-			return "sas-logical-jbodV4"
-		},
-		Harm:     lifecycle.Harm[logicalJBODModel]{OfDestroy: logicalJBODLoss, HoldsData: true},
-		Validate: validateLogicalJBOD, Compare: compareLogicalJBOD, Derive: deriveLogicalJBOD,
-		Complete: completeLogicalJBOD, Review: reviewLogicalJBOD, Send: patchLogicalJBOD, Destroy: destroyLogicalJBOD,
+type jbodInput = lifecycle.Input[*logicalJBODModel]
+
+func logicalJBOD() lifecycle.Resource[*logicalJBODModel] {
+	return lifecycle.Resource[*logicalJBODModel]{
+		Name: "sas_logical_jbod", Kind: oneview.JBODs, Timeout: time.Hour, Schema: logicalJBODSchema(),
+		Validate: validateLogicalJBOD, Compare: compareLogicalJBOD, Read: readLogicalJBOD,
+		Build: lifecycle.Build[*logicalJBODModel]{Complete: completeLogicalJBOD, Review: reviewLogicalJBOD},
+		Harm:  lifecycle.Harm[*logicalJBODModel]{OfDestroy: logicalJBODLoss, HoldsData: true},
+		Store: lifecycle.Store[*logicalJBODModel]{Update: patchLogicalJBOD, Delete: deleteLogicalJBOD},
 	}
 }
 
@@ -62,7 +60,7 @@ func logicalJBODSchema() schema.Schema {
 
 			"drive_bay_uris": nonEmptySet(attrs.Spelt("URIs of the bays that hold its drives. The drives must be alike, and on one SAS logical interconnect. "+
 				"It excludes the other arguments that choose drives."+replaces, spellBayURI, nil)),
-			"drive_enclosure_uris": nonEmptySet(attrs.URI("URIs of the drive enclosures that its drives are taken from."+rulesOut, DriveEnclosures.Collection)),
+			"drive_enclosure_uris": nonEmptySet(attrs.URI("URIs of the drive enclosures that its drives are taken from."+rulesOut, oneview.DriveEnclosures.Collection)),
 			"num_physical_drives":  attrs.Int("Number of drives."+replaces, int64validator.AtLeast(1)),
 			"min_size_gb":          attrs.Count("Smallest drive to use, in GB." + rulesOut),
 			"max_size_gb":          attrs.Int("Largest drive to use, in GB."+rulesOut, int64validator.AtLeast(1)),

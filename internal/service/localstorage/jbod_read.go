@@ -17,19 +17,21 @@ import (
 
 const jbodAttachments = "/rest/sas-logical-jbod-attachments"
 
-func deriveLogicalJBOD(ctx context.Context, reading *lifecycle.Reading[logicalJBODModel]) (err error) {
-	live, uri := reading.Live, reading.Live.URI.ValueString()
-	if live.Technology, err = reportedTechnology(reading.Doc); err != nil {
-		return err
+func readLogicalJBOD(
+	ctx context.Context, in lifecycle.Reading[*logicalJBODModel], live *logicalJBODModel,
+) (_ *logicalJBODModel, err error) {
+	uri := live.URI.ValueString()
+	if live.Technology, err = reportedTechnology(in.Doc); err != nil {
+		return nil, err
 	}
-	if live.Drives, err = readJBODDrives(ctx, reading.Client, uri); err != nil {
-		return fmt.Errorf("reading its drives: %w", err)
+	if live.Drives, err = readJBODDrives(ctx, in.Client, uri); err != nil {
+		return nil, fmt.Errorf("reading its drives: %w", err)
 	}
-	profile, err := profileUsing(ctx, reading.Client, uri)
+	profile, err := profileUsing(ctx, in.Client, uri)
 	live.ProfileURI = mapper.StringOrNull(profile)
-	keepRequest(live, reading.Known)
-	locateDrives(live, reading.Known)
-	return err
+	keepRequest(live, in.Known)
+	locateDrives(live, in.Known)
+	return live, err
 }
 
 func reportedTechnology(jbod jsondoc.Object) (types.String, error) {

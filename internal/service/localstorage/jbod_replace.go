@@ -10,12 +10,13 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // compareLogicalJBOD replaces a JBOD that is not what the configuration asks
 // for. Sizes and enclosures only limit the choice of drives, so limits that its
 // drives meet change nothing: a second enclosure in the frame costs no data.
-func compareLogicalJBOD(config, prior *logicalJBODModel) []string {
+func compareLogicalJBOD(config, prior *logicalJBODModel) (*logicalJBODModel, []string) {
 	c := jbodComparison{}
 	has := placementOf(prior)
 	least, most := config.MinSizeGB.ValueInt64(), config.MaxSizeGB.ValueInt64()
@@ -32,7 +33,7 @@ func compareLogicalJBOD(config, prior *logicalJBODModel) []string {
 	if !prior.EraseData.ValueBool() {
 		judgeArgument(&c, "erase_data", &config.EraseData, prior.EraseData, !config.EraseData.ValueBool())
 	}
-	return c.replace
+	return config, c.replace
 }
 
 type jbodComparison struct {
@@ -97,7 +98,7 @@ func bayURIsIn(set types.Set) []string {
 func enclosureURIsIn(set types.Set) []string {
 	uris := mapper.Strings(set)
 	for i := range uris {
-		uris[i], _ = attrs.CleanURI(uris[i], DriveEnclosures.Collection)
+		uris[i], _ = attrs.CleanURI(uris[i], oneview.DriveEnclosures.Collection)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(uris)))
 }

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const twoWaysToChoose = "Choose the drives either with drive_bay_uris alone, or with num_physical_drives, drive_technology and drive_enclosure_uris, " +
@@ -52,7 +53,7 @@ func validateLogicalJBOD(config *logicalJBODModel, diags *diag.Diagnostics) {
 
 // reviewLogicalJBOD refuses both ways of choosing drives only for a new JBOD:
 // the configuration that Terraform generates for an import has both.
-func reviewLogicalJBOD(_ context.Context, change *lifecycle.Change[logicalJBODModel], diags *diag.Diagnostics) error {
+func reviewLogicalJBOD(_ context.Context, change jbodInput, _ lifecycle.Request, diags *diag.Diagnostics) error {
 	for _, c := range change.Declared.criteria() {
 		if change.Creating() && mapper.Known(change.Declared.BayURIs) && mapper.Known(c.value) {
 			diags.AddAttributeError(path.Root(c.name), c.name+" cannot be set with drive_bay_uris", twoWaysToChoose)
@@ -67,7 +68,7 @@ func validateBayURIs(uris []string, diags *diag.Diagnostics) {
 		switch bay, _ := splitBayURI(typed); {
 		case bay == "" && typed != "":
 			diags.AddAttributeError(path.Root("drive_bay_uris"), fmt.Sprintf("Invalid drive_bay_uris %q", typed),
-				"Expected a URI of the form "+DriveEnclosures.Collection+"/<id>"+bayInfix+"<id>. Use a drive_bay_uri from the oneview_drive_enclosure data source.")
+				"Expected a URI of the form "+oneview.DriveEnclosures.Collection+"/<id>"+bayInfix+"<id>. Use a drive_bay_uri from the oneview_drive_enclosure data source.")
 		case bay != "" && seen[bay]:
 			diags.AddAttributeError(path.Root("drive_bay_uris"), "Duplicate drive bay", bay+" is listed more than once.")
 		default:

@@ -12,17 +12,17 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 )
 
-func completeLogicalJBOD(_ context.Context, change *lifecycle.Change[logicalJBODModel]) error {
-	if !change.Creating() {
-		return checkPatchable(change.Declared, change.Before)
+func completeLogicalJBOD(_ context.Context, in jbodInput, req lifecycle.Request) (lifecycle.Request, error) {
+	switch declared := in.Declared; {
+	case !in.Creating():
+		return req, checkPatchable(declared, in.Before)
+	case mapper.Known(declared.BayURIs):
+		req.Doc["driveBayUris"] = jsondoc.Strings(bayURIsIn(declared.BayURIs))
+	default:
+		req.Doc["driveEnclosureUris"] = jsondoc.Strings(enclosureURIsIn(declared.EnclosureURIs))
+		req.Doc["driveTechnology"] = splitTechnology(declared.Technology.ValueString())
 	}
-	if declared := change.Declared; mapper.Known(declared.BayURIs) {
-		change.Doc["driveBayUris"] = jsondoc.Strings(bayURIsIn(declared.BayURIs))
-	} else {
-		change.Doc["driveEnclosureUris"] = jsondoc.Strings(enclosureURIsIn(declared.EnclosureURIs))
-		change.Doc["driveTechnology"] = splitTechnology(declared.Technology.ValueString())
-	}
-	return nil
+	return req, nil
 }
 
 // checkPatchable stops an update that would record what the JBOD is not. It gets
@@ -48,14 +48,14 @@ func checkPatchable(declared *logicalJBODModel, jbod jsondoc.Object) error {
 
 // patchLogicalJBOD sends one operation at a time, as HPE's own clients do. A
 // JBOD has no PUT.
-func patchLogicalJBOD(ctx context.Context, change *lifecycle.Change[logicalJBODModel]) (err error) {
-	for i, operation := range logicalJBODPatches(change.Before, change.Doc) {
+func patchLogicalJBOD(ctx context.Context, in jbodInput, req lifecycle.Request) (err error) {
+	for i, operation := range logicalJBODPatches(in.Before, req.Doc) {
 		if i > 0 {
-			if change.Before, err = change.Client.Get(ctx, change.URI); err != nil {
+			if in.Before, err = in.Client.Get(ctx, in.URI); err != nil {
 				return err
 			}
 		}
-		if err := change.Patch(ctx, operation); err != nil {
+		if err := in.Patch(ctx, operation); err != nil {
 			return err
 		}
 	}
@@ -74,25 +74,25 @@ func logicalJBODPatches(before, after jsondoc.Object) (operations []jsondoc.Obje
 	return operations
 }
 
-// destroyLogicalJBOD looks for a profile only now, not in the plan, because the
+// deleteLogicalJBOD looks for a profile only now, not in the plan, because the
 // same apply may detach the JBOD first.
-func destroyLogicalJBOD(ctx context.Context, change *lifecycle.Change[logicalJBODModel], remove lifecycle.Step) error {
-	uri, err := profileUsing(ctx, change.Client, change.URI)
+func deleteLogicalJBOD(ctx context.Context, in jbodInput) error {
+	uri, err := profileUsing(ctx, in.Client, in.URI)
 	if err != nil {
 		return err
 	}
 	if uri == "" {
-		return remove(ctx)
+		return in.Delete(ctx, nil)
 	}
 	// The URI will do, if the profile cannot be read.
-	profile, _ := change.Client.Get(ctx, uri)
+	profile, _ := in.Client.Get(ctx, uri)
 	return fmt.Errorf("the server profile %q still uses it. Nothing was deleted.\n\n"+
 		"Remove the JBOD's sas_logical_jbod block from that profile and apply that first, or destroy the profile", cmp.Or(profile.String("name"), uri))
 }
 
 // logicalJBODLoss always lists the JBOD, however little the reply says of it.
-func logicalJBODLoss(_ context.Context, change *lifecycle.Change[logicalJBODModel]) (impact.Impact, error) {
-	jbod := change.Before
+func logicalJBODLoss(_ context.Context, in jbodInput) (impact.Impact, error) {
+	jbod := in.Before
 	technology, err := reportedTechnology(jbod)
 	drives := "drives that the reply does not count"
 	if count := jbod.Int("numPhysicalDrives"); count > 0 {

@@ -2,30 +2,29 @@ package localstorage
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 )
 
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{
-		lifecycle.NewResource(logicalJBOD()),
-		lifecycle.NewResource(profileStorage()),
+func Resources() []*lifecycle.Type {
+	return []*lifecycle.Type{
+		lifecycle.New(logicalJBOD()),
 	}
 }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
-		lifecycle.NewDataSource(logicalJBOD(), lifecycle.Differences{
+		lookup.One(logicalJBOD(), lookup.Differences{
 			Description: "Looks up a SAS logical JBOD, with its drives and the server profile that uses it.",
 		}),
-		lifecycle.NewPlural(logicalJBOD(), logicalJBODList()),
-		lifecycle.NewDataSource(driveEnclosure(), lifecycle.Differences{
+		lookup.Many(logicalJBOD(), logicalJBODList()),
+		lookup.One(driveEnclosure(), lookup.Differences{
 			Description: "Looks up a Synergy drive enclosure by name, serial number or URI, with its bays, its drives and which of them are free.",
 		}),
-		lifecycle.NewDataSource(serverInventory(), lifecycle.Differences{
+		lookup.One(serverInventory(), lookup.Differences{
 			Description: "Lists the storage controllers, drives and logical drives inside a server, as its iLO last reported them. It needs Gen10 or later.",
 		}),
 	}

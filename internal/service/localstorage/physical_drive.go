@@ -8,6 +8,7 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // physicalDrive is a disk in a drive enclosure.
@@ -60,7 +61,7 @@ func splitBayURI(text string) (bay, enclosure string) {
 			continue
 		}
 		id, _, _ := strings.Cut(text[i+len(bayInfix):], "/")
-		if uri, ok := DriveEnclosures.URI(text[:i]); ok && id != "" {
+		if uri, ok := oneview.DriveEnclosures.URI(text[:i]); ok && id != "" {
 			return uri + bayInfix + id, uri
 		}
 	}

@@ -7,12 +7,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// JBODs are the SAS logical JBODs.
-var JBODs = client.Kind{Noun: "SAS logical JBOD", Collection: "/rest/sas-logical-jbods"}
 
 // Section is the local_storage block of a profile or template.
 type Section struct {
@@ -81,7 +78,7 @@ func Blocks(profile bool) attrs.Blocks {
 	var jbods schema.Block = attrs.Set(about, jbodAttributes(), nil)
 	if profile {
 		jbods = attrs.List(about+" If `sas_logical_jbod_uri` is set, that counts first.", attrs.Join(jbodAttributes(), attrs.Map{
-			"sas_logical_jbod_uri": attrs.URI("URI of the JBOD. Set it, with `id` and `device_slot`, to attach one that exists.", JBODs.Collection),
+			"sas_logical_jbod_uri": attrs.URI("URI of the JBOD. Set it, with `id` and `device_slot`, to attach one that exists.", oneview.JBODs.Collection),
 			"status":               attrs.ReadOnlyString("Health of the JBOD."),
 		}), nil)
 	}

@@ -16,22 +16,23 @@ import (
 
 // Send writes a profile whose logical drives may have been renamed or must be
 // rebuilt, neither of which one PUT can say.
-func Send[M lifecycle.Model](ctx context.Context, change *lifecycle.Change[M]) error {
-	if renamed := change.Outcome.Renamed; len(renamed) > 0 {
+func Send(ctx context.Context, change lifecycle.Change, req lifecycle.Request) error {
+	if renamed := req.Outcome.Renamed; len(renamed) > 0 {
 		if err := change.Patch(ctx, RenamePatch(slotOf(renamed[0].Parent), renamed[0].From, renamed[0].To)); err != nil {
 			return err
 		}
-		return lifecycle.ErrMergeAgain
+		return lifecycle.ErrBuildAgain
 	}
-	versions, err := ChangeOf(change)
+	req.Doc = req.Doc.Clone()
+	versions, err := ChangeOf(change, req)
 	if err != nil {
 		return err
 	}
 	cleared := withoutRebuiltDrives(change.Before, versions)
 	if cleared == nil {
-		return change.Put(ctx, change.Doc)
+		return change.Put(ctx, req)
 	}
-	if err := change.Put(ctx, cleared); err != nil {
+	if err := change.Put(ctx, lifecycle.Request{Doc: cleared, Query: req.Query}); err != nil {
 		return err
 	}
 	// Only our changes are carried over: a second merge would forget the values that
@@ -40,12 +41,12 @@ func Send[M lifecycle.Model](ctx context.Context, change *lifecycle.Change[M]) e
 	if err != nil {
 		return err
 	}
-	Disarm(current)
+	oneview.ClearStorageOrders(current)
 	if others, err := changedByOthers(cleared, current); err != nil || others {
-		return cmp.Or(err, lifecycle.ErrMergeAgain)
+		return cmp.Or(err, lifecycle.ErrBuildAgain)
 	}
-	change.Before, change.Doc = current, jsondoc.Rebase(cleared, change.Doc, current)
-	return change.Put(ctx, change.Doc)
+	change.Before, req.Doc = current, jsondoc.Rebase(cleared, req.Doc, current)
+	return change.Put(ctx, req)
 }
 
 // withoutRebuiltDrives returns before without the logical drives whose layout

@@ -19,7 +19,6 @@ import (
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
-	"terraform-provider-oneview/internal/service/hardware"
 )
 
 type serverInventoryModel struct {
@@ -71,9 +70,9 @@ var inventoryDialects = []inventoryDialect{{
 	logicalDrives: "Volumes", name: "Name", raidLevel: "RAIDType",
 }}
 
-func serverInventory() *lifecycle.Definition[serverInventoryModel] {
-	return &lifecycle.Definition[serverInventoryModel]{
-		Name: "server_hardware_local_storage", Kind: hardware.Servers, Derive: deriveServerInventory,
+func serverInventory() lifecycle.Resource[*serverInventoryModel] {
+	return lifecycle.Resource[*serverInventoryModel]{
+		Name: "server_hardware_local_storage", Kind: oneview.Servers, Read: readServerInventory,
 		Schema: schema.Schema{Attributes: attrs.Map{
 			"name":        attrs.Name("Name of the server."),
 			"controllers": installedControllerList(),
@@ -124,10 +123,10 @@ func readInventory(ctx context.Context, read oneview.Reader, serverURI string) (
 	return found, nil
 }
 
-func deriveServerInventory(ctx context.Context, reading *lifecycle.Reading[serverInventoryModel]) error {
-	found, err := readInventory(ctx, reading.Client.Get, reading.Live.URI.ValueString())
+func readServerInventory(ctx context.Context, reading lifecycle.Reading[*serverInventoryModel], live *serverInventoryModel) (*serverInventoryModel, error) {
+	found, err := readInventory(ctx, reading.Client.Get, live.URI.ValueString())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !found.current() {
 		reading.Warn("its storage inventory may be incomplete", "OneView has no current inventory ("+strings.Join(slices.Compact(found.states), ", ")+"). "+
@@ -135,11 +134,11 @@ func deriveServerInventory(ctx context.Context, reading *lifecycle.Reading[serve
 	}
 	text, err := json.Marshal(found.replies)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	reading.Live.JSON = types.StringValue(string(text))
-	reading.Live.Controllers, err = reportedValue(ctx, installedControllerList(), found.controllers)
-	return err
+	live.JSON = types.StringValue(string(text))
+	live.Controllers, err = reportedValue(ctx, installedControllerList(), found.controllers)
+	return live, err
 }
 
 // addControllers leaves out a controller that the other inventory has listed.

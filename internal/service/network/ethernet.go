@@ -7,6 +7,8 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 var (
@@ -25,11 +27,15 @@ type ethernetModel struct {
 	FabricURI      types.String `tfsdk:"fabric_uri"            ov:"fabricUri,readonly"`
 }
 
-func ethernet() *lifecycle.Definition[ethernetModel] {
-	return &lifecycle.Definition[ethernetModel]{
-		Name: "ethernet_network", Kind: Ethernet, Links: bandwidthLinks, Harm: lifecycle.Harm[ethernetModel]{OfDestroy: removal[ethernetModel]},
-		WireType: func(int) string { return "ethernet-networkV4" },
-		Complete: lifecycle.Needs[ethernetModel](jsondoc.Object{"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false}),
+func ethernet() lifecycle.Resource[*ethernetModel] {
+	return lifecycle.Resource[*ethernetModel]{
+		Name:  "ethernet_network",
+		Kind:  oneview.EthernetNetworks,
+		Links: bandwidthLinks,
+		Harm:  inUse[*ethernetModel](),
+		Build: lifecycle.Build[*ethernetModel]{Complete: lifecycle.Needs[*ethernetModel](jsondoc.Object{
+			"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false,
+		})},
 		Schema: schema.Schema{
 			MarkdownDescription: "An Ethernet network.",
 			Attributes: attrs.Join(commonAttributes("scopesuri"), attrs.Map{
@@ -42,6 +48,20 @@ func ethernet() *lifecycle.Definition[ethernetModel] {
 				"fabric_uri":            attrs.ReadOnlyString("URI of the fabric that the network belongs to."),
 			}),
 			Blocks: bandwidthBlock(),
+		},
+	}
+}
+
+func ethernetList() lookup.Plural {
+	return lookup.Plural{
+		Name: "ethernet_networks", Description: "Lists Ethernet networks.",
+		Filters: []lookup.Filter{
+			lookup.ByNumber("vlan_id", "vlanId", "Keeps those with this VLAN ID."),
+			lookup.ByEnum("purpose", "purpose", "Keeps those with this purpose.", purposes...),
+			lookup.ByEnum("ethernet_network_type", "ethernetNetworkType", "Keeps those whose frames are tagged in this way.", ethernetTypes...),
+		},
+		Summary: []string{
+			"vlan_id", "ethernet_network_type", "purpose", "smart_link", "private_network", "subnet_uri", "status",
 		},
 	}
 }

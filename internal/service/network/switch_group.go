@@ -3,9 +3,6 @@ package network
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -17,19 +14,14 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const (
 	stackingMember = "StackingMemberId"
+	switchesKey    = "switchMapEntryTemplates"
 	// maxSwitches only keeps a slip of the finger from building a huge request.
 	maxSwitches = 64
-)
-
-var (
-	switchGroups = client.Kind{Noun: "logical switch group", Collection: "/rest/logical-switch-groups"}
-	switchTypes  = client.Kind{Noun: "switch type", Collection: "/rest/switch-types"}
-
-	switchEntriesPath = jsondoc.NewPath("switchMapTemplate.switchMapEntryTemplates")
 )
 
 // The document has an entry for each switch, which these arguments sum up.
@@ -43,24 +35,25 @@ type switchGroupModel struct {
 	LocationType types.String `tfsdk:"location_entry_type" ov:"-"`
 }
 
-func switchGroup() *lifecycle.Definition[switchGroupModel] {
-	return &lifecycle.Definition[switchGroupModel]{
-		Name: "logical_switch_group", Kind: switchGroups, Derive: sumUpSwitches, Complete: layOutSwitches,
-		WireType: func(int) string { return "logical-switch-groupV4" },
-		Compare: func(config, prior *switchGroupModel) []string {
-			if uri, ok := switchTypes.URI(config.TypeName.ValueString()); ok && uri == prior.TypeURI.ValueString() {
+func switchGroup() lifecycle.Resource[*switchGroupModel] {
+	return lifecycle.Resource[*switchGroupModel]{
+		Name: "logical_switch_group", Kind: oneview.SwitchGroups, Read: sumUpSwitches,
+		Build: lifecycle.Build[*switchGroupModel]{Complete: layOutSwitches},
+		Compare: func(config, prior *switchGroupModel) (*switchGroupModel, []string) {
+			if config.hasTypeURI(prior.TypeURI.ValueString()) {
 				config.TypeName = prior.TypeName
 			}
-			return nil
+			return config, nil
 		},
 		Schema: schema.Schema{
 			MarkdownDescription: "A logical switch group: the pattern for a stack of top-of-rack switches of one type.",
-			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status"), attrs.Map{
+			Attributes: attrs.Join(metadata(), attrs.Map{
 				"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
 				"description": attrs.String("Description of the group."),
 				"fabric_uri":  attrs.ReadOnlyString("URI of the fabric that the group belongs to."),
 				"switch_count": schema.Int64Attribute{
-					MarkdownDescription: "Number of switches.", Required: true, Validators: []validator.Int64{int64validator.Between(1, maxSwitches)},
+					MarkdownDescription: "Number of switches.", Required: true,
+					Validators: []validator.Int64{int64validator.Between(1, maxSwitches)},
 				},
 				"switch_type_name":    attrs.Required(attrs.Caseless("Name or URI of the type of the switches, such as `Arista 7060X`. Changing it replaces the group.")),
 				"switch_type_uri":     attrs.ReadOnlyString("URI of the type of the switches."),
@@ -70,89 +63,76 @@ func switchGroup() *lifecycle.Definition[switchGroupModel] {
 	}
 }
 
-func switchEntries(doc jsondoc.Object) ([]jsondoc.Object, error) {
-	entries, err := switchEntriesPath.Get(doc, "")
-	if err != nil || entries == nil {
-		return nil, err
+// hasTypeURI reports whether switch_type_name is this URI, and not a name.
+func (m *switchGroupModel) hasTypeURI(uri string) bool {
+	typed, ok := oneview.SwitchTypes.URI(m.TypeName.ValueString())
+	return ok && typed == uri
+}
+
+func sumUpSwitches(
+	ctx context.Context, in lifecycle.Reading[*switchGroupModel], live *switchGroupModel,
+) (*switchGroupModel, error) {
+	group, err := jsondoc.View[oneview.SwitchGroup](in.Doc)
+	typeURI, locationType := group.Settings()
+	live.Count = types.Int64Value(int64(len(group.Switches)))
+	live.TypeURI, live.LocationType = mapper.StringOrNull(typeURI), mapper.StringOrNull(locationType)
+	if err != nil || in.Known.hasTypeURI(typeURI) {
+		live.TypeName = in.Known.TypeName
+		return live, err
 	}
-	return jsondoc.ObjectsIn(entries, switchEntriesPath.Under(""))
+	switchType, err := oneview.Read[oneview.SwitchType](ctx, in.Client.GetShared, typeURI)
+	live.TypeName = mapper.StringOrNull(switchType.Name)
+	return live, err
+}
+
+// layOutSwitches numbers the switches from 1, and keeps the entries that they have.
+func layOutSwitches(
+	ctx context.Context, in lifecycle.Input[*switchGroupModel], req lifecycle.Request,
+) (lifecycle.Request, error) {
+	group, err := jsondoc.View[oneview.SwitchGroup](req.Doc)
+	if err != nil || in.Planning {
+		return req, err
+	}
+	typeURI, locationType := group.Settings()
+	if typeURI == "" || in.Prior == nil || !in.Plan.TypeName.Equal(in.Prior.TypeName) {
+		switchType, err := in.Client.FindShared(ctx, oneview.SwitchTypes, in.Plan.TypeName.ValueString())
+		if err != nil {
+			return req, &lifecycle.ArgumentError{Argument: "switch_type_name", Err: client.Aside(err)}
+		}
+		typeURI = switchType.String("uri")
+	}
+	declared := attrs.Canonical(in.Declared.LocationType.ValueString(), stackingMember)
+	template := jsondoc.NewPath("switchMapTemplate").Make(req.Doc)
+	entries := numbered(template.Objects(switchesKey), in.Plan.Count.ValueInt64())
+	for _, entry := range entries {
+		entry["permittedSwitchTypeUri"] = typeURI
+		locationsOf(entry)[0]["type"] = cmp.Or(declared, locationType, stackingMember)
+	}
+	template.SetObjects(switchesKey, entries)
+	return req, nil
 }
 
 func locationsOf(entry jsondoc.Object) []jsondoc.Object {
 	return entry.Object("logicalLocation").Objects("locationEntries")
 }
 
-// sharedSettings returns the switch type and the type of location, from the first entries that have them.
-func sharedSettings(entries []jsondoc.Object) (typeURI, locationType string) {
-	for _, entry := range entries {
-		typeURI = cmp.Or(typeURI, entry.String("permittedSwitchTypeUri"))
-		for _, location := range locationsOf(entry) {
-			locationType = cmp.Or(locationType, location.String("type"))
-		}
-	}
-	return typeURI, locationType
-}
-
-func sumUpSwitches(ctx context.Context, reading *lifecycle.Reading[switchGroupModel]) error {
-	entries, err := switchEntries(reading.Doc)
-	if err != nil {
-		return err
-	}
-	live := reading.Live
-	typeURI, locationType := sharedSettings(entries)
-	live.Count, live.TypeURI, live.LocationType = types.Int64Value(int64(len(entries))), mapper.StringOrNull(typeURI), mapper.StringOrNull(locationType)
-	if typeURI == "" {
-		return nil
-	}
-	if typed, _ := switchTypes.URI(reading.Known.TypeName.ValueString()); typed == typeURI {
-		live.TypeName = reading.Known.TypeName
-		return nil
-	}
-	switchType, err := reading.Client.GetShared(ctx, typeURI)
-	if err != nil && !errors.Is(err, client.ErrNotFound) {
-		return fmt.Errorf("reading its switch type: %w", err)
-	}
-	live.TypeName = mapper.StringOrNull(switchType.String("name"))
-	return nil
-}
-
-// layOutSwitches numbers the switches from 1, and keeps the entries that they have.
-func layOutSwitches(ctx context.Context, change *lifecycle.Change[switchGroupModel]) error {
-	entries, err := switchEntries(change.Doc)
-	if err != nil || change.Planning() {
-		return err
-	}
-	typeURI, locationType := sharedSettings(entries)
-	if typeURI == "" || change.Prior == nil || !change.Plan.TypeName.Equal(change.Prior.TypeName) {
-		switchType, err := change.Client.FindShared(ctx, switchTypes, change.Plan.TypeName.ValueString())
-		if err != nil {
-			return &lifecycle.ArgumentError{Argument: "switch_type_name", Err: client.Aside(err)}
-		}
-		typeURI = switchType.String("uri")
-	}
-	locationType = cmp.Or(attrs.Canonical(change.Declared.LocationType.ValueString(), stackingMember), locationType, stackingMember)
-
-	numbered := map[int64]jsondoc.Object{}
+// numbered returns an entry for each number up to count. Those that exist keep the
+// appliance's order, so that it causes no write.
+func numbered(entries []jsondoc.Object, count int64) (kept []jsondoc.Object) {
+	seen := map[int64]bool{}
 	for _, entry := range entries {
 		for _, location := range locationsOf(entry) {
-			numbered[location.Int("relativeValue")] = entry
+			number := location.Int("relativeValue")
+			if number >= 1 && number <= count && !seen[number] {
+				seen[number], kept = true, append(kept, entry)
+			}
 		}
 	}
-	wanted := make([]jsondoc.Object, change.Plan.Count.ValueInt64())
-	for i := range wanted {
-		number := int64(i + 1)
-		if wanted[i] = numbered[number]; wanted[i] == nil {
-			wanted[i] = jsondoc.Object{"logicalLocation": jsondoc.Object{"locationEntries": jsondoc.Array{jsondoc.Object{"relativeValue": jsondoc.Int(number)}}}}
+	for number := int64(1); number <= count; number++ {
+		if !seen[number] {
+			locations := jsondoc.Array{jsondoc.Object{"relativeValue": jsondoc.Int(number)}}
+			kept = append(kept, jsondoc.Object{"logicalLocation": jsondoc.Object{"locationEntries": locations}})
 		}
-		wanted[i]["permittedSwitchTypeUri"], locationsOf(wanted[i])[0]["type"] = typeURI, locationType
 	}
-	if !sameEntries(entries, wanted) {
-		jsondoc.NewPath("switchMapTemplate").Make(change.Doc).SetObjects("switchMapEntryTemplates", wanted)
-	}
-	return nil
-}
-
-// sameEntries ignores the order, so that the appliance's own causes no write.
-func sameEntries(have, want []jsondoc.Object) bool {
-	return len(have) == len(want) && !slices.ContainsFunc(want, func(entry jsondoc.Object) bool { return !slices.ContainsFunc(have, entry.Equal) })
+	return kept
 }

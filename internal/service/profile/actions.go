@@ -16,17 +16,16 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
-	"terraform-provider-oneview/internal/service/localstorage"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // actionModel has the arguments of the actions, each of which is an operation_type
 // carried out at once.
 type actionModel struct {
-	Profile       types.String `tfsdk:"server_profile"  ov:"-"`
-	PowerOff      types.String `tfsdk:"power_off"       ov:"-"`
-	AllowDataLoss types.Bool   `tfsdk:"allow_data_loss" ov:"-"`
-	Staged        types.Bool   `tfsdk:"staged"          ov:"-"`
-	Sections      types.Set    `tfsdk:"sections"        ov:"-"`
+	lifecycle.Base
+	Profile  types.String `tfsdk:"server_profile"  ov:"-"`
+	Staged   types.Bool   `tfsdk:"staged"          ov:"-"`
+	Sections types.Set    `tfsdk:"sections"        ov:"-"`
 }
 
 // reapplied has the operation for each section, by the name of its block.
@@ -42,13 +41,13 @@ func Actions() []func() action.Action {
 	sections.Required, sections.Optional, sections.Computed = true, false, false
 	sections.Validators = append(sections.Validators, setvalidator.SizeAtLeast(1))
 	return []func() action.Action{
-		profileAction(lifecycle.Action[actionModel]{
+		profileAction(lifecycle.Action[*actionModel]{
 			Name: "server_profile_update_from_template", Verb: "update",
 			Description: "Brings a server profile in line with its template. Values that the profile's resource declares go back to the template's, " +
 				"until its next apply: `follow_template` keeps them.",
 			Arguments: attrs.Map{"staged": attrs.Switch("Whether the update waits until the server is next powered off. Default: `false`.")},
 		}, updateOperations),
-		profileAction(lifecycle.Action[actionModel]{
+		profileAction(lifecycle.Action[*actionModel]{
 			Name: "server_profile_reapply", Verb: "reapply",
 			Description: "Applies sections of a server profile to its server again, as after a repair or a change made on the server itself.",
 			Arguments:   attrs.Map{"sections": sections},
@@ -79,9 +78,9 @@ func reapplyOperations(config *actionModel, doc jsondoc.Object) (names []string,
 	return slices.Compact(names), nil
 }
 
-func profileAction(spec lifecycle.Action[actionModel], choose func(*actionModel, jsondoc.Object) ([]string, error)) func() action.Action {
-	order := lifecycle.NewOrder(profile())
-	spec.Noun, spec.Timeout = profiles.Noun, localstorage.ProfileTimeout
+func profileAction(spec lifecycle.Action[*actionModel], choose func(*actionModel, jsondoc.Object) ([]string, error)) func() action.Action {
+	resource := lifecycle.New(profile()).Managed()
+	spec.Noun, spec.Timeout = oneview.Profiles.Noun, profileTimeout
 	spec.Subject = func(config *actionModel) string { return config.Profile.ValueString() }
 	spec.Arguments = attrs.Join(spec.Arguments, attrs.Map{
 		"server_profile":  attrs.Name("Name or URI of the server profile."),
@@ -89,17 +88,17 @@ func profileAction(spec lifecycle.Action[actionModel], choose func(*actionModel,
 		"power_off": attrs.Choice("What may be done when the appliance refuses because the server is on. The server is started again afterwards. Default: `never`.",
 			lifecycle.PowerOffValues...),
 	})
-	spec.Impact = func(ctx context.Context, call *lifecycle.Call, config *actionModel) (impact.Impact, error) {
-		doc, err := call.Find(ctx, "server_profile", profiles, config.Profile.ValueString())
+	spec.Impact = func(ctx context.Context, call lifecycle.Call, config *actionModel) (impact.Impact, error) {
+		doc, err := call.Find(ctx, "server_profile", oneview.Profiles, config.Profile.ValueString())
 		if err != nil {
 			return nil, err
 		}
 		// What is wrong now may be right by the time of the action, which then reports it.
 		names, _ := choose(config, doc)
-		return order.Impact(ctx, call, doc, config.declare(names))
+		return resource.ImpactOfUpdate(ctx, call, doc.String("uri"), config.declare(names))
 	}
-	spec.Invoke = func(ctx context.Context, call *lifecycle.Call, config *actionModel) error {
-		doc, err := call.Find(ctx, "server_profile", profiles, config.Profile.ValueString())
+	spec.Invoke = func(ctx context.Context, call lifecycle.Call, config *actionModel) error {
+		doc, err := call.Find(ctx, "server_profile", oneview.Profiles, config.Profile.ValueString())
 		if err != nil {
 			return err
 		}
@@ -111,16 +110,16 @@ func profileAction(spec lifecycle.Action[actionModel], choose func(*actionModel,
 			call.Progress(fmt.Sprintf("%q is in line with its template already", doc.String("name")))
 			return nil
 		}
-		return order.CarryOut(ctx, call, doc, config.declare(names))
+		return resource.Update(ctx, call, doc.String("uri"), config.declare(names))
 	}
 	return lifecycle.NewAction(spec)
 }
 
-func (m *actionModel) declare(operations []string) func(plan *profileModel) {
-	return func(plan *profileModel) {
-		plan.PowerOff, plan.AllowDataLoss = m.PowerOff, m.AllowDataLoss
-		for _, name := range operations {
-			plan.Operations.Items = append(plan.Operations.Items, operation{Name: types.StringValue(name)})
-		}
+func (m *actionModel) declare(operations []string) *profileModel {
+	plan := &profileModel{}
+	plan.PowerOff, plan.AllowDataLoss = m.PowerOff, m.AllowDataLoss
+	for _, name := range operations {
+		plan.Operations.Items = append(plan.Operations.Items, operation{Name: types.StringValue(name)})
 	}
+	return plan
 }

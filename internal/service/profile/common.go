@@ -4,36 +4,33 @@
 package profile
 
 import (
-	"strconv"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
-	"terraform-provider-oneview/internal/service/enclosure"
-	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
-var (
-	profiles  = oneview.Profiles
-	templates = oneview.Templates
-)
+// profileTimeout allows for firmware, which takes over 30 minutes.
+const profileTimeout = 90 * time.Minute
 
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{lifecycle.NewResource(profile()), lifecycle.NewResource(template())}
+func Resources() []*lifecycle.Type {
+	return []*lifecycle.Type{lifecycle.New(profile()), lifecycle.New(template()), lifecycle.New(profileStorage())}
 }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
-		lifecycle.NewDataSource(profile(), profileDataSource()), lifecycle.NewDataSource(template(), templateDataSource()),
-		lifecycle.NewPlural(profile(), profileList()), lifecycle.NewPlural(template(), templateList()),
+		lookup.One(profile(), profileDataSource()), lookup.One(template(), templateDataSource()),
+		lookup.Many(profile(), profileList()), lookup.Many(template(), templateList()),
 	}
 }
 
@@ -75,16 +72,16 @@ var (
 )
 
 func (v variant) attributes() attrs.Map {
-	noun := profiles.Noun
+	noun := oneview.Profiles.Noun
 	if v.template {
-		noun = templates.Noun
+		noun = oneview.Templates.Noun
 	}
 	fixed := " Changing it replaces the " + noun + "."
 	return attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status", "scopes_uri", "initial_scope_uris"), attrs.Map{
 		"name":                      attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
 		"description":               attrs.String("Description of the " + noun + "."),
 		"server_hardware_type":      attrs.String("Name of the server hardware type. It also takes a URI."),
-		"server_hardware_type_uri":  attrs.URI("URI of the server hardware type. Set this or `server_hardware_type`.", hardware.Types.Collection),
+		"server_hardware_type_uri":  attrs.URI("URI of the server hardware type. Set this or `server_hardware_type`.", oneview.HardwareTypes.Collection),
 		"enclosure_group":           attrs.String("Name of the enclosure group, which only blades have. It also takes a URI."),
 		"enclosure_group_uri":       attrs.ReadOnlyString("URI of the enclosure group."),
 		"affinity":                  attrs.Enum("Whether a blade's profile goes to any server that is put in its bay.", "Bay", "BayAndServer"),
@@ -130,14 +127,7 @@ func (v variant) consistencyState() attrs.Map {
 }
 
 // hardwareReferences are the arguments that name the kind of server.
-func hardwareReferences[M lifecycle.Model](settingsOf func(*M) *settings) []lifecycle.Reference[M] {
-	return []lifecycle.Reference[M]{
-		{Argument: "server_hardware_type", Key: "serverHardwareTypeUri", Kind: hardware.Types, Field: func(m *M) *types.String { return &settingsOf(m).HardwareType }},
-		{Argument: "enclosure_group", Key: "enclosureGroupUri", Kind: enclosure.Groups, Field: func(m *M) *types.String { return &settingsOf(m).EnclosureGroup }},
-	}
-}
-
-// wireType counts up from the "type" at API 600, which moved once a release.
-func wireType(prefix string, at600 int) func(apiVersion int) string {
-	return func(apiVersion int) string { return prefix + strconv.Itoa(at600+(min(apiVersion, 1200)-600)/200) }
+var hardwareReferences = []lifecycle.Reference{
+	{Argument: "server_hardware_type", Key: "serverHardwareTypeUri", Kinds: []client.Kind{oneview.HardwareTypes}},
+	{Argument: "enclosure_group", Key: "enclosureGroupUri", Kinds: []client.Kind{oneview.EnclosureGroups}},
 }

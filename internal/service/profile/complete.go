@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/service/network"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // complete derives what the appliance needs and the user need not say. It only
@@ -106,8 +106,8 @@ func completeConnection(connection, base jsondoc.Object) {
 }
 
 func functionTypeOf(networkURI string) string {
-	_, isFC := network.FibreChannel.URI(networkURI)
-	if _, isFCoE := network.FCoE.URI(networkURI); isFC || isFCoE {
+	_, isFC := oneview.FCNetworks.URI(networkURI)
+	if _, isFCoE := oneview.FCoENetworks.URI(networkURI); isFC || isFCoE {
 		return "FibreChannel"
 	}
 	return "Ethernet"

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/mapper"
-	"terraform-provider-oneview/internal/service/network"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 const (
@@ -63,7 +63,7 @@ type ipv4 struct {
 	Gateway    types.String `tfsdk:"gateway"           ov:"gateway,follows=ip_address_source"`
 }
 
-var networkCollections = []string{network.Ethernet.Collection, network.Set.Collection, network.FibreChannel.Collection, network.FCoE.Collection}
+var networkCollections = []string{oneview.EthernetNetworks.Collection, oneview.NetworkSets.Collection, oneview.FCNetworks.Collection, oneview.FCoENetworks.Collection}
 
 func (v variant) connectionSettingsBlock() schema.Block {
 	return attrs.Single("Network connections.", attrs.Join(v.compliance(), v.reapplyState(), attrs.If(v.template, attrs.Map{

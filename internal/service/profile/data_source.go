@@ -2,7 +2,7 @@ package profile
 
 import (
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 )
 
 const (
@@ -23,10 +23,10 @@ func legacyResults() (attrs.Map, attrs.Blocks) {
 	}, attrs.Blocks{connectionPath + "boot.targets": bootTargetBlock()}
 }
 
-func profileDataSource() lifecycle.Differences {
+func profileDataSource() lookup.Differences {
 	attributes, blocks := legacyResults()
 	const templatesOnly = "Null, since only a template has it."
-	return lifecycle.Differences{
+	return lookup.Differences{
 		Description: "Looks up a server profile, with all of its sections.",
 		Drop: []string{
 			"force_flags", "hw_filter", "power_state", "power_off", "operation_type",
@@ -48,9 +48,9 @@ func profileDataSource() lifecycle.Differences {
 	}
 }
 
-func templateDataSource() lifecycle.Differences {
+func templateDataSource() lookup.Differences {
 	attributes, blocks := legacyResults()
-	return lifecycle.Differences{
+	return lookup.Differences{
 		Description: "Looks up a server profile template, with all of its sections.",
 		Attributes: attrs.Join(attributes, attrs.Map{
 			"connection_settings.reapply_state": attrs.ReadOnlyString("Null, since only a profile has it."),

@@ -13,60 +13,53 @@ import (
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
-func profileHarm() lifecycle.Harm[profileModel] {
-	return lifecycle.Harm[profileModel]{
-		OfWrite: writeImpact, OfDestroy: destroyImpact, InService: serverMayBeOn, HoldsData: true, Data: localstorage.Data,
-		Inputs: []string{"local_storage", "volume_attachments", "hardware_name", "operation_type", "template_revision"},
-	}
-}
-
 // assessment is one change of a profile, with the servers that it touches.
 type assessment struct {
-	*change
+	input
+	req           lifecycle.Request
 	disks         impact.DiskChange
 	before, after oneview.Profile
 	// source is the server that the profile is on, and target the one that it will be on.
 	source, target oneview.Server
 	// conformed is after, once any update from the template has followed.
-	conformed  oneview.Profile
-	operations *operationRun
+	conformed oneview.Profile
 }
 
-func assess(ctx context.Context, c *change) (a assessment, err error) {
-	a = assessment{change: c, operations: newOperationRun(c)}
-	if a.disks, err = localstorage.ChangeOf(c); err != nil {
+func assess(ctx context.Context, in input, req lifecycle.Request) (a assessment, err error) {
+	a = assessment{input: in, req: req}
+	if a.disks, err = localstorage.ChangeOf(in.Change, req); err != nil {
 		return a, err
 	}
 	a.before, a.after, a.conformed = a.disks.Before.Profile, a.disks.After, a.disks.After
-	if a.source, err = oneview.Read[oneview.Server](ctx, c.Read, a.before.ServerURI); err != nil {
+	if a.source, err = oneview.Read[oneview.Server](ctx, in.Read, a.before.ServerURI); err != nil {
 		return a, err
 	}
 	a.target = a.source
 	if a.after.ServerURI != a.before.ServerURI {
-		if a.target, err = oneview.Read[oneview.Server](ctx, c.Read, a.after.ServerURI); err != nil {
+		if a.target, err = oneview.Read[oneview.Server](ctx, in.Read, a.after.ServerURI); err != nil {
 			return a, err
 		}
 	}
 	if !a.updatesFromTemplate() {
 		return a, nil
 	}
-	template, err := oneview.Read[oneview.Profile](ctx, c.Client.Get, a.after.TemplateURI)
+	template, err := oneview.Read[oneview.Profile](ctx, in.Client.Get, a.after.TemplateURI)
 	if err != nil || template.URI == "" {
 		return a, err
 	}
 	a.conformed = impact.Conformed(a.after, template)
-	if c.Plan.rollout != nil {
-		err = checkOwnConnections(c, a.after, a.conformed)
+	if req.Gives(rolloutOrder) {
+		err = checkOwnConnections(in, a.after, a.conformed)
 	}
 	return a, err
 }
 
 func (a assessment) updatesFromTemplate() bool {
-	return a.Plan.rollout != nil || a.operations.includes(updateFromTemplate, stageFromTemplate)
+	return a.req.Gives(rolloutOrder, updateFromTemplate, stageFromTemplate)
 }
 
-func writeImpact(ctx context.Context, c *change) (impact.Impact, error) {
-	a, err := assess(ctx, c)
+func writeImpact(ctx context.Context, in input, req lifecycle.Request) (impact.Impact, error) {
+	a, err := assess(ctx, in, req)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +86,7 @@ func (a assessment) diskLosses(ctx context.Context) (impact.Impact, error) {
 		return append(a.disks.Losses(), oldDrives...), err
 	}
 	harm := localstorage.Losses(a.disks)
-	if a.operations.includes(reapplyLocalStorage) && !a.Writes() {
+	if a.req.Gives(reapplyLocalStorage) && !a.Writes(a.req) {
 		// With no write to clear it first, an initialize that is stored may be carried out.
 		stored, err := oneview.Read[oneview.Profile](ctx, a.Client.Get, a.URI)
 		if err != nil {
@@ -105,7 +98,7 @@ func (a assessment) diskLosses(ctx context.Context) (impact.Impact, error) {
 	if !a.updatesFromTemplate() {
 		return harm, nil
 	}
-	for _, list := range storageGaps(a.Vanished()) {
+	for _, list := range storageGaps(a.Gaps()) {
 		const why = "the appliance's reply lacks it, so it cannot be compared with the template"
 		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block, Why: why, Instead: "Refresh the profile in OneView"})
 	}
@@ -118,7 +111,7 @@ func (a assessment) oldDrives(ctx context.Context) (impact.Impact, error) {
 	slots := a.disks.FirstInitialized()
 	// The same apply may yet make the template, or a block that initialises.
 	unresolved := a.Declared.Template.IsUnknown() || (a.Targets["template"] == nil && a.after.TemplateURI != "")
-	unsure := a.Planning() && len(slots) == 0 && (unresolved || a.Undecided("local_storage"))
+	unsure := a.Planning && len(slots) == 0 && (unresolved || a.Undecided("local_storage"))
 	if unsure {
 		slots = []string{"Embedded"}
 	}
@@ -133,7 +126,7 @@ func (a assessment) oldDrives(ctx context.Context) (impact.Impact, error) {
 		const why = "what the profile inherits or declares is not known yet, and may initialise its controller"
 		return harm.With(func(item *impact.Item) { item.Why, item.Unsure = why, true }), err
 	}
-	if len(unlisted) > 0 && a.Planning() {
+	if len(unlisted) > 0 && a.Planning {
 		a.Warn("initialize wipes whatever is on the controller in "+strings.Join(unlisted, " and "), fmt.Sprintf(
 			"OneView has no current storage inventory for it in %q, so the provider cannot tell whether it has logical drives. "+
 				"To keep any that it has, set import_configuration = true on the controller.", a.target.Label()))
@@ -144,9 +137,9 @@ func (a assessment) oldDrives(ctx context.Context) (impact.Impact, error) {
 // oldDrivesOfAnyServer is for a plan that does not know the server yet.
 func (a assessment) oldDrivesOfAnyServer(ctx context.Context, slots []string) (impact.Impact, error) {
 	possible := a.Undecided("hardware_name")
-	if a.Declared.AutoAssign.ValueBool() && a.Consent.DataLoss && a.Planning() {
+	if a.Declared.AutoAssign.ValueBool() && a.Consent.DataLoss && a.Planning {
 		var err error
-		if possible, err = mayPickOldDrives(ctx, a.change, slots); err != nil {
+		if possible, err = mayPickOldDrives(ctx, a.input, a.after, slots); err != nil {
 			return nil, err
 		}
 	}
@@ -160,7 +153,7 @@ func (a assessment) oldDrivesOfAnyServer(ctx context.Context, slots []string) (i
 
 // stops forecasts the shutdowns, and lists the interruptions that are certain.
 func (a assessment) stops(ctx context.Context) (impact.Impact, error) {
-	if orderedPowerState(a.change) == off {
+	if a.req.Gives(off) {
 		harm := impact.Stopping(a.target, `power_state = "off" shuts it down`)
 		if a.source.URI != a.target.URI {
 			harm = append(harm, impact.Stopping(a.source, "the profile leaves it")...)
@@ -168,15 +161,6 @@ func (a assessment) stops(ctx context.Context) (impact.Impact, error) {
 		return harm.With(func(item *impact.Item) { item.Asked = true }), nil
 	}
 	causes := a.offlineCauses()
-	if a.operations.includes(updateFromTemplate) && a.target.Running() {
-		p, err := previewOf(ctx, a.Client, a.URI, a.Before, nil)
-		if err != nil {
-			return nil, err
-		}
-		if len(p.automatic) > 0 && !p.online {
-			causes = append(causes, "the update from the template")
-		}
-	}
 	harm := impact.LikelyStop(a.target, causes)
 	if a.source.URI != a.target.URI {
 		harm = append(harm, impact.LikelyStop(a.source, causes)...)
@@ -185,7 +169,7 @@ func (a assessment) stops(ctx context.Context) (impact.Impact, error) {
 		return harm, nil
 	}
 	firmware := a.installed()
-	if firmware.Activation == "Scheduled" && a.Planning() && a.target.Running() {
+	if firmware.Activation == "Scheduled" && a.Planning && a.target.Running() {
 		a.Warn("its firmware is activated later, which may restart the server",
 			fmt.Sprintf("%q is on, and the agent on the host may restart it at %s.", a.target.Label(), firmware.Schedule))
 	}
@@ -204,18 +188,13 @@ func (a assessment) offlineCauses() []string {
 			causes = append(causes, argument+", which is not known yet")
 		}
 	}
-	switch {
-	case a.Plan.rollout != nil && !a.Plan.rollout.online:
-		causes = append(causes, "the update from the template")
-	case a.Plan.rollout != nil && relinks(a.change):
-		causes = append(causes, "the update from another template")
-	case asksForRollout(a.change) && a.Plan.TemplateRevision.IsUnknown():
+	if asksForRollout(a.input) && a.Plan.TemplateRevision.IsUnknown() {
 		causes = append(causes, "the update from a template that is about to change")
 	}
-	for _, o := range a.operations.pending {
-		onlineFirmware := o.name() == reapplyFirmware && !a.after.Firmware.Offline()
-		if slices.Contains(offlineOperations, o.name()) && !onlineFirmware {
-			causes = append(causes, o.name())
+	for _, name := range offlineOperations {
+		onlineFirmware := name == reapplyFirmware && !a.after.Firmware.Offline()
+		if a.req.Gives(name) && !onlineFirmware {
+			causes = append(causes, name)
 		}
 	}
 	return causes
@@ -223,7 +202,7 @@ func (a assessment) offlineCauses() []string {
 
 // installed is the firmware that the server gets now. A staged update waits for a shutdown.
 func (a assessment) installed() oneview.Firmware {
-	if a.Plan.rollout != nil || a.operations.includes(updateFromTemplate) {
+	if a.req.Gives(rolloutOrder, updateFromTemplate) {
 		return a.conformed.Firmware
 	}
 	return a.after.Firmware
@@ -231,15 +210,10 @@ func (a assessment) installed() oneview.Firmware {
 
 func (a assessment) installsOnline() bool {
 	before := a.before.Firmware
-	if a.source.URI != a.target.URI || a.operations.includes(reapplyFirmware) {
+	if a.source.URI != a.target.URI || a.req.Gives(reapplyFirmware) {
 		before = oneview.Firmware{}
 	}
 	return impact.InstallsOnline(before, a.installed())
-}
-
-// restartsByItself reports whether the change has the host's agent restart the server.
-func (a assessment) restartsByItself() bool {
-	return a.installsOnline() && len(impact.Activation(a.target, a.installed())) > 0
 }
 
 // storageGaps returns the gaps in which there may be data.
@@ -247,63 +221,66 @@ func storageGaps(gaps []lifecycle.Gap) []lifecycle.Gap {
 	return slices.DeleteFunc(gaps, func(gap lifecycle.Gap) bool { return !gap.In("localStorage", "sanStorage") })
 }
 
-func destroyImpact(ctx context.Context, c *change) (impact.Impact, error) {
-	disks, err := localstorage.ChangeOf(c)
+func destroyImpact(ctx context.Context, in input) (impact.Impact, error) {
+	disks, err := localstorage.ChangeOf(in.Change, lifecycle.Request{})
 	if err != nil {
 		return nil, err
 	}
 	profile := disks.Before.Profile
 	harm := disks.Before.Removal()
-	for _, list := range storageGaps(c.Vanished()) {
+	for _, list := range storageGaps(in.Gaps()) {
 		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block + ", which the appliance's reply lacks"})
 	}
-	volumes, err := detached(ctx, c, profile, profile.Attachments)
+	volumes, err := detached(ctx, in, profile, profile.Attachments)
 	if err != nil {
 		return nil, err
 	}
 	for _, volume := range volumes {
 		harm = append(harm, volume.Removal()...)
 	}
-	server, err := serverOf(ctx, c)
-	if err != nil {
-		return nil, err
+	if stop, err := stopForDestroy(ctx, in); err != nil || len(stop) > 0 {
+		return append(harm, stop...), err
 	}
-	if stopsForDestroy(c, profile, server) {
-		return append(harm, impact.Stopping(server, "it is shut down first")...), nil
-	}
+	server, err := serverOf(ctx, in)
 	if server.Running() && len(profile.Attachments)+len(profile.Connections) > 0 {
 		harm = append(harm, impact.Item{Kind: impact.CutOff, What: fmt.Sprintf("%q is on", server.Label()), Why: "it loses the profile's connections and volumes"})
 	}
-	return harm, nil
+	return harm, err
 }
 
 // serverOf reads the server of a profile that goes. State stands in for a gap in the reply.
-func serverOf(ctx context.Context, c *change) (oneview.Server, error) {
-	if uri := c.Before.String("serverHardwareUri"); uri != "" {
-		return oneview.Read[oneview.Server](ctx, c.Read, uri)
+func serverOf(ctx context.Context, in input) (oneview.Server, error) {
+	if uri := in.Before.String("serverHardwareUri"); uri != "" {
+		return oneview.Read[oneview.Server](ctx, in.Read, uri)
 	}
-	server, err := oneview.Read[oneview.Server](ctx, c.Read, c.Prior.HardwareURI.ValueString())
-	if server.ProfileURI != c.URI {
+	server, err := oneview.Read[oneview.Server](ctx, in.Read, in.Prior.HardwareURI.ValueString())
+	if server.ProfileURI != in.URI {
 		return oneview.Server{}, err
 	}
 	return server, err
 }
 
-// stopsForDestroy holds for a blade. A rack server keeps running when its profile
-// goes, but takes a successor like that profile only while it is off.
-func stopsForDestroy(c *change, profile oneview.Profile, server oneview.Server) bool {
-	if server.EnclosureURI != "" || profile.EnclosureURI != "" {
-		return true
+// stopForDestroy is the shutdown of a blade. A rack server keeps running when its
+// profile goes, but takes a successor like that profile only while it is off.
+func stopForDestroy(ctx context.Context, in input) (impact.Impact, error) {
+	profile, err := jsondoc.View[oneview.Profile](in.Before)
+	if err != nil {
+		return nil, err
 	}
-	_, replaces := c.Successor()
-	return replaces && len(impact.OfflineChanges(oneview.Profile{}, profile)) > 0
+	server, err := serverOf(ctx, in)
+	isBlade := server.EnclosureURI != "" || profile.EnclosureURI != ""
+	successorNeedsOff := in.Replacing() && len(impact.OfflineChanges(oneview.Profile{}, profile)) > 0
+	if !isBlade && !successorNeedsOff {
+		return nil, err
+	}
+	return impact.Stopping(server, "it is shut down first"), err
 }
 
-func serverMayBeOn(ctx context.Context, c *change) (bool, error) {
-	profile, err := jsondoc.View[oneview.Profile](c.Before)
+func serverMayBeOn(ctx context.Context, in input) (bool, error) {
+	profile, err := jsondoc.View[oneview.Profile](in.Before)
 	if err != nil {
 		return false, err
 	}
-	server, err := serverOf(ctx, c)
+	server, err := serverOf(ctx, in)
 	return !profile.Failed() || (server.URI != "" && !server.Off()), err
 }

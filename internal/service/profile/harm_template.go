@@ -18,22 +18,22 @@ const ifStaged = " at the next shutdown, if an update from the template is stage
 
 // templateImpact is what an edit adds to the updates that may be staged. OneView
 // carries those out at the next shutdown, with the template as it is then.
-func templateImpact(ctx context.Context, c *lifecycle.Change[templateModel]) (harm impact.Impact, _ error) {
-	edit, err := localstorage.ChangeOf(c)
+func templateImpact(ctx context.Context, in templateInput, req lifecycle.Request) (harm impact.Impact, _ error) {
+	edit, err := localstorage.ChangeOf(in.Change, req)
 	before, after := edit.Before.Profile, edit.After
-	if err != nil || c.Creating() || reflect.DeepEqual(storageOf(before), storageOf(after)) {
+	if err != nil || in.Creating() || reflect.DeepEqual(storageOf(before), storageOf(after)) {
 		return nil, err
 	}
-	staged, err := inuse.Profiles(ctx, c.Client, func(p oneview.Profile) bool { return p.TemplateURI == c.URI && p.MayBeStaged() })
+	staged, err := inuse.Profiles(ctx, in.Client, func(p oneview.Profile) bool { return p.TemplateURI == in.URI && p.MayBeStaged() })
 	if err != nil {
 		return nil, err
 	}
 	for _, profile := range staged {
-		agreed, err := stagedLosses(ctx, c.Read, profile, before)
+		agreed, err := stagedLosses(ctx, in.Read, profile, before)
 		if err != nil {
 			return nil, err
 		}
-		losses, err := stagedLosses(ctx, c.Read, profile, after)
+		losses, err := stagedLosses(ctx, in.Read, profile, after)
 		if err != nil {
 			return nil, err
 		}
@@ -77,8 +77,8 @@ func stagedLosses(ctx context.Context, read oneview.Reader, profile, template on
 
 // checkTemplateUnused names the profiles for which OneView would refuse the delete.
 // That harms no server, so the warning has none of the endings, and no consent helps.
-func checkTemplateUnused(ctx context.Context, c *lifecycle.Change[templateModel]) error {
-	users, err := inuse.Profiles(ctx, c.Client, func(p oneview.Profile) bool { return p.TemplateURI == c.URI })
+func checkTemplateUnused(ctx context.Context, in templateInput) error {
+	users, err := inuse.Profiles(ctx, in.Client, func(p oneview.Profile) bool { return p.TemplateURI == in.URI })
 	if err != nil || len(users) == 0 {
 		return err
 	}
@@ -88,9 +88,9 @@ func checkTemplateUnused(ctx context.Context, c *lifecycle.Change[templateModel]
 		named = append(named, impact.Item{What: fmt.Sprintf("server profile %q", profile.Name)})
 	}
 	list := lifecycle.Describe(named)
-	if c.Planning() {
+	if in.Planning {
 		const outlook = "Unless the same apply destroys or unlinks them first, the delete fails, and they stay as they are."
-		c.Warn("profiles still use it", fmt.Sprintf(rule, list, outlook))
+		in.Warn("profiles still use it", fmt.Sprintf(rule, list, outlook))
 		return nil
 	}
 	return fmt.Errorf(rule, list, `Destroy them, give them another template, or unlink them with template = ""`)

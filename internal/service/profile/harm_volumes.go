@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
 )
@@ -15,38 +16,38 @@ import (
 const madeVolumesNote = "made_volumes"
 
 // noteMadeVolumes keeps that list, since the appliance forgets the request.
-func noteMadeVolumes(c *change) {
+func noteMadeVolumes(in input, req lifecycle.Request) {
 	var made []string
-	for _, attachment := range attachmentsOf(c.Doc) {
+	for _, attachment := range attachmentsOf(req.Doc) {
 		id, uri := strconv.FormatInt(attachment.Int("id"), 10), attachment.String("volumeUri")
-		unchanged := uri == withID(attachmentsOf(c.Before), attachment).String("volumeUri")
-		if uri == "" || (unchanged && slices.Contains(c.Notes[madeVolumesNote], id)) {
+		unchanged := uri == withID(attachmentsOf(in.Before), attachment).String("volumeUri")
+		if uri == "" || (unchanged && slices.Contains(in.Notes[madeVolumesNote], id)) {
 			made = append(made, id)
 		}
 	}
-	c.Notes[madeVolumesNote] = made
+	req.Notes[madeVolumesNote] = made
 	if made == nil {
-		delete(c.Notes, madeVolumesNote)
+		delete(req.Notes, madeVolumesNote)
 	}
 }
 
 // detached reads the volumes behind attachments. Only a volume itself says whether it is permanent.
-func detached(ctx context.Context, c *change, profile oneview.Profile, attachments []oneview.Attachment) ([]impact.Detached, error) {
+func detached(ctx context.Context, in input, profile oneview.Profile, attachments []oneview.Attachment) ([]impact.Detached, error) {
 	if len(attachments) == 0 {
 		return nil, nil
 	}
-	template, err := oneview.Read[oneview.Profile](ctx, c.Client.GetShared, profile.TemplateURI)
+	template, err := oneview.Read[oneview.Profile](ctx, in.Client.GetShared, profile.TemplateURI)
 	if err != nil {
 		return nil, err
 	}
 	var volumes []impact.Detached
 	for _, attachment := range attachments {
-		volume, err := oneview.Read[oneview.Volume](ctx, c.Read, attachment.VolumeURI)
+		volume, err := oneview.Read[oneview.Volume](ctx, in.Read, attachment.VolumeURI)
 		if err != nil {
 			return nil, err
 		}
 		if volume.URI != "" {
-			volumes = append(volumes, impact.Detached{Volume: volume, Made: made(c, template, attachment), Asked: isOurs(c, profile, attachment)})
+			volumes = append(volumes, impact.Detached{Volume: volume, Made: made(in, template, attachment), Asked: isOurs(in, profile, attachment)})
 		}
 	}
 	return volumes, nil
@@ -54,11 +55,11 @@ func detached(ctx context.Context, c *change, profile oneview.Profile, attachmen
 
 // made also goes by the configuration and the template, for a profile that was
 // imported, or whose attachment got its id from the appliance.
-func made(c *change, template oneview.Profile, attachment oneview.Attachment) bool {
-	if slices.Contains(c.Notes[madeVolumesNote], strconv.FormatInt(attachment.ID, 10)) {
+func made(in input, template oneview.Profile, attachment oneview.Attachment) bool {
+	if slices.Contains(in.Notes[madeVolumesNote], strconv.FormatInt(attachment.ID, 10)) {
 		return true
 	}
-	for _, declared := range c.Prior.Volumes.Items {
+	for _, declared := range in.Prior.Volumes.Items {
 		same := !mapper.Known(declared.ID) || declared.ID.ValueInt64() == attachment.ID
 		if same && len(declared.Volume.Items) > 0 {
 			return true
@@ -70,10 +71,10 @@ func made(c *change, template oneview.Profile, attachment oneview.Attachment) bo
 
 // isOurs reports whether the configuration or the template gave the profile a
 // volume, so that an edit can say that it goes.
-func isOurs(c *change, profile oneview.Profile, attachment oneview.Attachment) bool {
+func isOurs(in input, profile oneview.Profile, attachment oneview.Attachment) bool {
 	const block = "volume_attachments[%v]"
-	managed := mapper.Strings(c.Prior.ManagedBlocks)
-	removesAll := slices.Contains(mapper.Strings(c.Plan.managedBlocks()), fmt.Sprintf(block, ""))
+	managed := mapper.Strings(in.Prior.ManagedBlocks)
+	removesAll := in.Plan != nil && slices.Contains(mapper.Strings(in.Plan.ManagedBlocks), fmt.Sprintf(block, ""))
 	if attachment.TemplateID != "" || (removesAll && !slices.Contains(managed, fmt.Sprintf(block, ""))) {
 		return true
 	}
@@ -83,14 +84,7 @@ func isOurs(c *change, profile oneview.Profile, attachment oneview.Attachment) b
 	position := slices.IndexFunc(profile.Attachments, func(a oneview.Attachment) bool { return a.ID == attachment.ID })
 	declared := slices.Contains(managed, fmt.Sprintf(block, attachment.ID)) ||
 		slices.Contains(managed, fmt.Sprintf(block, "#"+strconv.Itoa(position+1)))
-	return declared && !c.IsForeign(impact.Datum{Type: impact.VolumeDatum, URI: attachment.VolumeURI})
-}
-
-func (m *profileModel) managedBlocks() mapper.Collection {
-	if m == nil {
-		return mapper.StringSet(nil)
-	}
-	return m.ManagedBlocks
+	return declared && !in.IsForeign(impact.Datum{Type: impact.VolumeDatum, URI: attachment.VolumeURI})
 }
 
 func (a assessment) volumeHarm(ctx context.Context) (harm impact.Impact, _ error) {
@@ -102,7 +96,7 @@ func (a assessment) volumeHarm(ctx context.Context) (harm impact.Impact, _ error
 	if unassigns {
 		leaving = a.before.Attachments
 	}
-	volumes, err := detached(ctx, a.change, a.before, leaving)
+	volumes, err := detached(ctx, a.input, a.before, leaving)
 	for _, volume := range volumes {
 		why := "it is deleted with its attachment"
 		switch {

@@ -1,9 +1,9 @@
 package profile
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"terraform-provider-oneview/internal/client"
@@ -67,28 +67,20 @@ func iloSecrets(s *settings) []string {
 	return secrets
 }
 
-// mindingPasswords wraps the Send of an update that cannot give every password.
-// If the iLO's section has not changed, it goes back exactly as it was read.
-// Otherwise a refusal says which passwords to declare.
-func mindingPasswords[M lifecycle.Model](
-	settingsOf func(*M) *settings, send func(context.Context, *lifecycle.Change[M]) error,
-) func(context.Context, *lifecycle.Change[M]) error {
-	return func(ctx context.Context, c *lifecycle.Change[M]) error {
-		unknown := unknownPasswords(c.Doc)
-		if len(unknown) == 0 {
-			return send(ctx, c)
-		}
-		read := c.Before.Object(iloSection)
-		sameSecrets := c.Prior != nil && slices.Equal(iloSecrets(settingsOf(c.Prior)), iloSecrets(settingsOf(c.Plan)))
-		if sameSecrets && withoutILOSecrets(read).Equal(withoutILOSecrets(c.Doc.Object(iloSection))) {
-			c.Doc[iloSection] = read.Clone()
-		}
-		return askForPasswords(send(ctx, c), unknown)
+// keepingPasswords is for an update that cannot give every password. If the iLO's
+// section has not changed, it goes back exactly as it was read.
+func keepingPasswords(before jsondoc.Object, req lifecycle.Request, sameSecrets bool) lifecycle.Request {
+	read := before.Object(iloSection)
+	unchanged := sameSecrets && withoutILOSecrets(read).Equal(withoutILOSecrets(req.Doc.Object(iloSection)))
+	if unchanged && len(unknownPasswords(req.Doc)) > 0 {
+		req.Doc = maps.Clone(req.Doc)
+		req.Doc[iloSection] = read.Clone()
 	}
+	return req
 }
 
 func askForPasswords(err error, blocks []string) error {
-	if !errors.Is(err, client.ErrNeedsSecret) {
+	if len(blocks) == 0 || !errors.Is(err, client.ErrNeedsSecret) {
 		return err
 	}
 	return &lifecycle.ArgumentError{Argument: "management_processor", Err: fmt.Errorf(

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -99,89 +100,65 @@ func validateOperations(config *profileModel, diags *diag.Diagnostics) {
 	}
 }
 
-var oneOffs = []lifecycle.OneOff[profileModel]{{
-	Argument: "operation_type",
-	IsSet:    func(m *profileModel) bool { return len(m.Operations.Items) > 0 || m.Operations.Unknown },
-	Copy:     func(from, to *profileModel) { to.Operations = from.Operations },
-}, {
-	Argument: "power_state",
-	IsSet:    func(m *profileModel) bool { return powerStateOf(m) != "" || m.PowerState.IsUnknown() },
-	Copy:     func(from, to *profileModel) { to.PowerState = from.PowerState },
-}}
-
-// operationRun is the operations that one update adds.
-type operationRun struct {
-	change  *change
-	pending []operation
-}
-
-func newOperationRun(c *change) *operationRun {
-	run := &operationRun{change: c}
-	for _, o := range c.Plan.Operations.Items {
-		if c.Prior != nil && !slices.ContainsFunc(c.Prior.Operations.Items, o.equal) {
-			run.pending = append(run.pending, o)
+// operationOrders has the operations that an update adds.
+func operationOrders(ctx context.Context, in input, req lifecycle.Request) (orders []lifecycle.Order, _ error) {
+	for i, o := range in.Plan.Operations.Items {
+		if in.Prior == nil || slices.ContainsFunc(in.Prior.Operations.Items, o.equal) {
+			continue
 		}
-	}
-	return run
-}
-
-func (r *operationRun) includes(names ...string) bool {
-	return slices.ContainsFunc(r.pending, func(o operation) bool { return slices.Contains(names, o.name()) })
-}
-
-// done returns the plan's operations without those that are still to do.
-func (r *operationRun) done() []operation {
-	return slices.DeleteFunc(slices.Clone(r.change.Plan.Operations.Items), func(o operation) bool { return slices.ContainsFunc(r.pending, o.equal) })
-}
-
-// carryOut goes on where an earlier call failed.
-func (r *operationRun) carryOut(ctx context.Context, write lifecycle.Step) error {
-	for len(r.pending) > 0 {
-		o := r.pending[0]
-		err := r.send(ctx, o)
-		if lifecycle.InDoubt(err) {
-			r.pending = r.pending[1:]
-			return r.change.NotRepeated("operation_type", fmt.Errorf("operation %s: %w", o.name(), err))
+		order := lifecycle.Order{
+			Name: o.name(), Arguments: []string{"operation_type"}, Position: i + 1,
+			OneOff: true, KnownNew: len(in.Prior.Operations.Items) > 0, Rebuild: o.name() == updateFromTemplate,
+			Send: func(ctx context.Context, uri string) (lifecycle.Notes, error) {
+				return nil, o.send(ctx, in.Call, uri, req.Doc)
+			},
 		}
-		if err != nil {
-			return fmt.Errorf("operation %s failed: %w", o.name(), err)
-		}
-		r.pending = r.pending[1:]
-		if o.name() == updateFromTemplate {
-			if err := declareAgain(ctx, r.change, write); err != nil {
-				return err
+		switch o.name() {
+		case renameLogicalDrive:
+			order.Name += " " + strconv.Itoa(order.Position)
+		case updateFromTemplate:
+			p, err := previewOf(ctx, in.Client, in.URI, in.Before, nil)
+			if err == nil {
+				order.Impact, err = p.likelyStop(ctx, in, req)
+			}
+			if err != nil {
+				return nil, err
 			}
 		}
+		orders = append(orders, order)
 	}
-	return nil
+	return orders, nil
 }
 
-func (r *operationRun) send(ctx context.Context, o operation) error {
-	c := r.change
+func (o operation) send(ctx context.Context, call lifecycle.Call, uri string, doc jsondoc.Object) error {
 	if o.name() == stageFromTemplate {
 		// Staged now, it would carry out the template's later edits, which no gate has seen.
-		profile, err := oneview.Read[oneview.Profile](ctx, c.Client.Get, c.URI)
+		profile, err := oneview.Read[oneview.Profile](ctx, call.Client.Get, uri)
 		if err != nil {
 			return err
 		}
 		if !profile.MayBeStaged() {
-			c.Warn("no update was staged", "The profile is in line with its template.")
+			call.Warn("no update was staged", "The profile is in line with its template.")
 			return nil
 		}
 	}
+	var operations jsondoc.Array
 	if p, ok := patches[o.name()]; ok {
-		return c.PatchAfresh(ctx, p.operation())
+		operations = append(operations, p.operation())
 	}
-	var renames jsondoc.Array
 	for _, rename := range o.Renames.Items {
 		slot, from, to := rename.Slot.ValueString(), rename.From.ValueString(), rename.To.ValueString()
 		// A new name in local_storage has been sent already.
-		if localstorage.HasDrive(c.Doc, slot, from) || !localstorage.HasDrive(c.Doc, slot, to) {
-			renames = append(renames, localstorage.RenamePatch(slot, from, to))
+		renamed := !localstorage.HasDrive(doc, slot, from) && localstorage.HasDrive(doc, slot, to)
+		if o.name() == renameLogicalDrive && !renamed {
+			operations = append(operations, localstorage.RenamePatch(slot, from, to))
 		}
 	}
-	if len(renames) == 0 {
+	if len(operations) == 0 {
 		return nil
 	}
-	return c.PatchAfresh(ctx, renames...)
+	if err := call.PatchAfresh(ctx, uri, operations...); err != nil {
+		return fmt.Errorf("operation %s failed: %w", o.name(), err)
+	}
+	return nil
 }

@@ -2,19 +2,32 @@ package profile
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/service/hardware"
+	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/power"
 )
 
-// The values of power_state.
+// The values of power_state, and the names of their orders.
 const (
 	on  = "on"
 	off = "off"
 )
+
+func powerOffAttribute() schema.StringAttribute {
+	return attrs.Choice("What may be done when a change, replacement or destroy needs a running server off. "+
+		"`graceful` asks the operating system to shut down, and `force` cuts the power if that fails. The server is started again afterwards. "+
+		"Unset, it is `never`, except that the provider's `ov_allow_destroy` allows a graceful stop for a destroy.", lifecycle.PowerOffValues...)
+}
 
 func powerStateOf(model *profileModel) string {
 	if model == nil {
@@ -23,41 +36,89 @@ func powerStateOf(model *profileModel) string {
 	return attrs.Canonical(model.PowerState.ValueString(), on, off)
 }
 
-// orderedPowerState is the power_state that this change carries out, if any.
-// An old value is not enforced: the legacy provider never did.
-func orderedPowerState(c *change) string {
-	wanted := powerStateOf(c.Plan)
-	newServer := c.Prior != nil && c.Plan.HardwareURI.IsUnknown()
-	if wanted == powerStateOf(c.Prior) && (wanted != on || !newServer) {
-		return ""
+// powerOrders carries out a power_state that is new. An old one is not enforced:
+// the legacy provider never did.
+func powerOrders(in input, req lifecycle.Request) []lifecycle.Order {
+	wanted, was, server := powerStateOf(in.Plan), powerStateOf(in.Prior), req.Doc.String("serverHardwareUri")
+	startsNewServer := wanted == on && in.Prior != nil && in.Plan.HardwareURI.IsUnknown()
+	if wanted == "" || (wanted == was && !startsNewServer) {
+		return nil
 	}
-	return wanted
+	order := lifecycle.Order{Name: wanted, Arguments: []string{"power_state"}, OneOff: true, KnownNew: was != ""}
+	order.Send = func(ctx context.Context, _ string) (_ lifecycle.Notes, err error) {
+		switch {
+		case server == "":
+		case wanted == on:
+			err = in.Power().Start(ctx, server)
+		default:
+			in.Turn.LeaveOff()
+			_, err = in.Power().Stop(ctx, server, in.Consent.Power() == impact.Force)
+		}
+		return nil, err
+	}
+	return []lifecycle.Order{order}
 }
 
-// permissionOf takes an order to power off as permission to do so.
-func permissionOf(c *change) hardware.Permission {
-	permit := hardware.Permission{PowerOff: c.Consent.Power()}
-	permit.StayOff = powerStateOf(c.Plan) == off
-	if orderedPowerState(c) == off && permit.PowerOff == impact.Never {
-		permit.PowerOff = impact.Graceful
+// stopForProfile is the remedy for a profile's refusal. An order to power off is permission to do so.
+func stopForProfile(ctx context.Context, in input, failure lifecycle.Failure) error {
+	if failure.Request.Gives(off) && in.Consent.Power() == impact.Never {
+		in.Consent.PowerOff = impact.Graceful
 	}
-	return permit
+	if powerStateOf(in.Plan) == off {
+		defer in.Turn.LeaveOff()
+	}
+	return stopServers(ctx, in.Change, failure)
 }
 
-func setPowerState(ctx context.Context, c *change) (err error) {
-	switch server := c.Doc.String("serverHardwareUri"); {
-	case server == "":
-	case orderedPowerState(c) == on:
-		err = c.Power().Start(ctx, server)
-	case orderedPowerState(c) == off:
-		_, err = c.Power().Stop(ctx, server, permissionOf(c).PowerOff == impact.Force)
+// stopServers shuts down the servers that a profile is on and goes to, if the
+// appliance has refused a write because one is running, and that is permitted.
+func stopServers(ctx context.Context, c lifecycle.Change, failure lifecycle.Failure) error {
+	before, after := c.Before, failure.Request.Doc
+	switch {
+	case c.Consent.Power() == impact.Never:
+		return refusedWhileOn(before, after, failure.Err)
+	case failure.Retries > 0:
+		return failure.Err
 	}
-	return err
+	source := before.String("serverHardwareUri")
+	servers := slices.Compact([]string{source, after.String("serverHardwareUri")})
+	servers = slices.DeleteFunc(servers, func(uri string) bool { return uri == "" })
+	places := len(servers)
+	if after == nil && !c.Replacing() {
+		places = 0 // Its profile goes for good, so nothing waits for it to come back.
+	}
+	if err := c.Turn.Take(ctx, places); err != nil {
+		return err
+	}
+	for _, uri := range servers {
+		err := c.Turn.Stop(ctx, uri, c.Consent.Power() == impact.Force, uri == source)
+		if errors.Is(err, power.ErrShutdownIgnored) {
+			const advice = "If it shuts down later, it stays off. Shut it down yourself, or set power_off = %q to cut its power"
+			return lifecycle.Final(fmt.Errorf("%w\n\n"+advice, err, impact.Force))
+		}
+		if err != nil {
+			return lifecycle.Final(err)
+		}
+	}
+	return nil
 }
 
-func warnOfPowerState(r *reading, server jsondoc.Object) {
-	if wanted := powerStateOf(r.Known); wanted == on && hardware.IsOff(server) || wanted == off && hardware.IsOn(server) {
-		r.Warn("its server is not "+wanted, fmt.Sprintf("power_state is %q, and %q is %s. Terraform sets the power only when power_state changes: "+
-			"switch the server in OneView, or remove the argument, apply, and add it again.", wanted, hardware.Name(server), server.String("powerState")))
+func refusedWhileOn(before, after jsondoc.Object, refusal error) error {
+	// The gate has read both, and without them the message only says less.
+	was, _ := jsondoc.View[oneview.Profile](before)
+	is, _ := jsondoc.View[oneview.Profile](after)
+	what := "this"
+	if arguments := impact.OfflineChanges(was, is); after != nil && len(arguments) > 0 {
+		what = "the change to " + strings.Join(arguments, ", ")
+	}
+	const text = "%s needs the server powered off, and it is on. Shut it down, or set power_off = %q, and apply again.\n\n%w"
+	return &lifecycle.ArgumentError{Argument: "power_off", Err: fmt.Errorf(text, what, impact.Graceful, refusal)}
+}
+
+func warnOfPowerState(in reading, server oneview.Server) {
+	wanted := powerStateOf(in.Known)
+	if (wanted == on && server.Off()) || (wanted == off && server.On()) {
+		in.Warn("its server is not "+wanted, fmt.Sprintf("power_state is %q, and %q is %s. Terraform sets the power only when power_state changes: "+
+			"switch the server in OneView, or remove the argument, apply, and add it again.", wanted, server.Label(), server.PowerState))
 	}
 }

@@ -1,9 +1,11 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -14,8 +16,6 @@ import (
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
-	"terraform-provider-oneview/internal/power"
-	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
@@ -55,32 +55,31 @@ type profileModel struct {
 	Operations     mapper.Blocks[operation] `tfsdk:"operation_type" ov:"-"`
 	AutoAssign     types.Bool               `tfsdk:"auto_assign" ov:"-"`
 	ForceDelete    types.Bool               `tfsdk:"force_delete" ov:"-"`
-
-	// What one change has decided: the server that auto_assign picked, and the
-	// update from the template that is still to be made.
-	picked  jsondoc.Object
-	rollout *preview
-	turn    **power.Turn
 }
 
-type change = lifecycle.Change[profileModel]
+type (
+	input   = lifecycle.Input[*profileModel]
+	reading = lifecycle.Reading[*profileModel]
+)
 
-func profile() *lifecycle.Definition[profileModel] {
-	return &lifecycle.Definition[profileModel]{
-		Name: "server_profile", Kind: profiles, Schema: profileSchema(), Timeout: localstorage.ProfileTimeout,
-		WireType: wireType("ServerProfileV", 8), TemplateKey: "serverProfileTemplateUri", OneOffs: oneOffs,
-		References: append([]lifecycle.Reference[profileModel]{
-			{Argument: "template", Key: "serverProfileTemplateUri", Kind: templates, Field: func(m *profileModel) *types.String { return &m.Template }},
-			{Argument: "hardware_name", Key: "serverHardwareUri", Kind: hardware.Servers, Sticky: true, Field: func(m *profileModel) *types.String { return &m.HardwareName }},
-		}, hardwareReferences(func(m *profileModel) *settings { return &m.settings })...),
-		Compare: func(config, prior *profileModel) []string {
-			planPlacement(config, prior)
-			planRollout(config)
-			return nil
+func profile() lifecycle.Resource[*profileModel] {
+	return lifecycle.Resource[*profileModel]{
+		Name: "server_profile", Kind: oneview.Profiles, Schema: profileSchema(), Timeout: profileTimeout,
+		References: append([]lifecycle.Reference{
+			{Argument: "template", Key: "serverProfileTemplateUri", Kinds: []client.Kind{oneview.Templates}},
+			{Argument: "hardware_name", Key: "serverHardwareUri", Kinds: []client.Kind{oneview.Servers}, Sticky: true},
+		}, hardwareReferences...),
+		Validate: validateProfile,
+		Compare:  compareProfile,
+		Build:    lifecycle.Build[*profileModel]{Start: startProfile, Complete: completeProfile, Review: reviewProfile},
+		Harm: lifecycle.Harm[*profileModel]{
+			OfWrite: writeImpact, OfDestroy: destroyImpact, InService: serverMayBeOn, HoldsData: true, Data: localstorage.Data,
+			Inputs: []string{"local_storage", "volume_attachments", "hardware_name", "operation_type", "template_revision"},
 		},
-		Validate: validateProfile, Derive: deriveProfile,
-		Disarm: localstorage.Disarm, Start: startProfile, Complete: completeProfile, Review: reviewProfile, Harm: profileHarm(),
-		Send: mindingPasswords(func(m *profileModel) *settings { return &m.settings }, localstorage.Send), Apply: applyProfile, Destroy: destroyProfile,
+		Store:    lifecycle.Store[*profileModel]{Update: updateProfile, Delete: deleteProfile, Record: recordSettled},
+		Orders:   profileOrders,
+		Remedies: []lifecycle.Remedy[*profileModel]{{For: client.ErrPoweredOn, Try: stopForProfile}, {Try: pickAnother}},
+		Read:     readProfile,
 	}
 }
 
@@ -91,70 +90,77 @@ func validateProfile(config *profileModel, diags *diag.Diagnostics) {
 	forProfile.disks(&config.settings).Validate(diags)
 }
 
-// startProfile starts a new profile from its template, and fits a profile to
-// the server that it is given.
-func startProfile(ctx context.Context, c *change) error {
-	if err := checkAssignment(ctx, c); err != nil {
-		return err
+// compareProfile plans a server for a profile that should have one, and to leave no update pending.
+func compareProfile(config, prior *profileModel) (*profileModel, []string) {
+	if needsServer(config, prior) {
+		config.HardwareName = types.StringUnknown()
 	}
-	if template := c.Targets["template"]; template != nil && c.Creating() {
+	if config.FollowTemplate.ValueBool() {
+		config.PendingUpdates = mapper.StringList(nil)
+	}
+	return config, nil
+}
+
+// startProfile starts a new profile from its template, and fits a profile to the server that it is given.
+func startProfile(ctx context.Context, in input, doc jsondoc.Object) (_ jsondoc.Object, err error) {
+	if err := checkAssignment(ctx, in); err != nil {
+		return nil, err
+	}
+	if template := in.Targets["template"]; template != nil && in.Creating() {
 		// The appliance copies nothing from a template that is only linked.
-		fresh, err := c.Client.GetShared(ctx, template.String("uri")+"/new-profile")
-		if err != nil {
-			return &lifecycle.ArgumentError{Argument: "template", Err: fmt.Errorf("asking template %q for a new profile: %w", template.String("name"), err)}
+		if doc, err = in.Client.GetShared(ctx, template.String("uri")+"/new-profile"); err != nil {
+			err = fmt.Errorf("asking template %q for a new profile: %w", template.String("name"), err)
+			return nil, &lifecycle.ArgumentError{Argument: "template", Err: err}
 		}
-		c.Doc = fresh
 	}
-	if c.Planning() {
-		if err := decideRollout(ctx, c, c.Before); err != nil {
+	return placeProfile(ctx, in, doc)
+}
+
+func completeProfile(ctx context.Context, in input, req lifecycle.Request) (lifecycle.Request, error) {
+	forProfile.complete(req.Doc, req.Base, &in.Declared.settings)
+	implyUserDefined(req.Doc, req.Base, "serialNumberType", "serialNumber", "uuid")
+	implyUserDefined(req.Doc, req.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
+	implyUserDefined(req.Doc, req.Base, "hostNVMeQualifiedNameType", "hostNVMeQualifiedName")
+	setForceFlags(req.Query, in.Declared.ForceFlags)
+	if err := localstorage.Complete(in.Change, req, forProfile.disks(&in.Declared.settings)); err != nil {
+		return req, err
+	}
+	if err := autoAssign(ctx, in, req); err != nil {
+		return req, err
+	}
+	server := in.Targets["hardware_name"]
+	if holder := server.String("serverProfileUri"); holder != "" && in.Creating() {
+		why := fmt.Sprintf("%q has another profile, %s", server.String("name"), holder)
+		req.Obstacle = lifecycle.Obstacle{Why: why, Holder: holder}
+	}
+	noteMadeVolumes(in, req)
+	return req, noteSettling(ctx, in, req)
+}
+
+func reviewProfile(ctx context.Context, in input, req lifecycle.Request, diags *diag.Diagnostics) error {
+	d := in.Declared
+	noKind := d.Template.IsNull() && d.HardwareName.IsNull() && d.HardwareType.IsNull() && d.HardwareTypeURI.IsNull()
+	if in.Creating() && noKind {
+		return errors.New("set hardware_name, template or server_hardware_type, so that OneView knows what kind of server it is for")
+	}
+	if asksForRollout(in) && in.Plan.TemplateRevision.IsUnknown() {
+		// One summary for all, so that Terraform folds a fleet's warnings into one.
+		diags.AddWarning("Profiles follow a template that is about to change", "The apply updates each from the changed template. "+
+			"It stops a running server only as power_off allows, and destroys data only with allow_data_loss.")
+	}
+	if in.Replacing() {
+		if err := checkSuccessor(ctx, in.Client, req.Doc); err != nil {
 			return err
 		}
 	}
-	return placeProfile(ctx, c, c.Targets["hardware_name"])
+	hasTemplate := d.Template.IsUnknown() || d.Template.ValueString() != ""
+	return localstorage.Review(ctx, in.Change, req, forProfile.disks(&d.settings), in.Creating() && hasTemplate, diags)
 }
 
-func completeProfile(ctx context.Context, c *change) error {
-	forProfile.complete(c.Doc, c.Base, &c.Declared.settings)
-	implyUserDefined(c.Doc, c.Base, "serialNumberType", "serialNumber", "uuid")
-	implyUserDefined(c.Doc, c.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
-	implyUserDefined(c.Doc, c.Base, "hostNVMeQualifiedNameType", "hostNVMeQualifiedName")
-	hardware.SetForceFlags(c.Query, c.Declared.ForceFlags)
-	if err := localstorage.Complete(c, forProfile.disks(&c.Declared.settings)); err != nil {
-		return err
-	}
-	if err := autoAssign(ctx, c); err != nil {
-		return err
-	}
-	noteMadeVolumes(c)
-	if c.Plan.turn == nil {
-		return nil
-	}
-	return takeTurnToActivate(ctx, c)
-}
-
-func reviewProfile(ctx context.Context, c *change, diags *diag.Diagnostics) error {
-	if d := c.Declared; c.Creating() && d.Template.IsNull() && d.HardwareName.IsNull() && d.HardwareType.IsNull() && d.HardwareTypeURI.IsNull() {
-		return errors.New("set hardware_name, template or server_hardware_type, so that OneView knows what kind of server it is for")
-	}
-	reviewRollout(c, diags)
-	if err := checkSuccessor(ctx, c); err != nil {
-		return err
-	}
-	inherits := c.Creating() && (c.Declared.Template.IsUnknown() || c.Declared.Template.ValueString() != "")
-	return localstorage.Review(ctx, c, forProfile.disks(&c.Declared.settings), inherits, diags)
-}
-
-// checkSuccessor makes sure, before a replacement deletes anything, that the new
-// profile's server is free, and that what it refers to by URI exists.
-func checkSuccessor(ctx context.Context, c *change) error {
-	server := c.Targets["hardware_name"]
-	if holder := server.String("serverProfileUri"); holder != "" && c.Creating() {
-		c.HeldBy(holder, fmt.Sprintf("%q has another profile, %s", server.String("name"), holder))
-	}
-	if !c.Replacing() {
-		return nil
-	}
-	profile, err := jsondoc.View[oneview.Profile](c.Doc)
+// checkSuccessor makes sure, before a replacement deletes anything, that what the
+// new profile refers to by URI exists.
+func checkSuccessor(ctx context.Context, c *client.Client, doc jsondoc.Object) error {
+	profile, err := jsondoc.View[oneview.Profile](doc)
 	if err != nil {
 		return err
 	}
@@ -169,9 +175,52 @@ func checkSuccessor(ctx context.Context, c *change) error {
 		uris = append(uris, jbod.URI)
 	}
 	for _, uri := range slices.DeleteFunc(uris, func(uri string) bool { return uri == "" }) {
-		if _, err := c.Client.GetShared(ctx, uri); err != nil {
-			return fmt.Errorf("this plan replaces it, and it could not be made again, because of %s: %w\n\nNothing was changed", uri, client.Aside(err))
+		if _, err := c.GetShared(ctx, uri); err != nil {
+			const text = "this plan replaces it, and it could not be made again, because of %s: %w\n\nNothing was changed"
+			return fmt.Errorf(text, uri, client.Aside(err))
 		}
 	}
 	return nil
+}
+
+// profileOrders has all that follows the write, within the same stop.
+func profileOrders(ctx context.Context, in input, req lifecycle.Request) ([]lifecycle.Order, error) {
+	rollout, err := rolloutOrders(ctx, in, req)
+	if err != nil {
+		return nil, err
+	}
+	operations, err := operationOrders(ctx, in, req)
+	return slices.Concat(rollout, operations, powerOrders(in, req)), err
+}
+
+func updateProfile(ctx context.Context, in input, req lifecycle.Request) error {
+	sameSecrets := in.Prior != nil && slices.Equal(iloSecrets(&in.Prior.settings), iloSecrets(&in.Plan.settings))
+	err := localstorage.Send(ctx, in.Change, keepingPasswords(in.Before, req, sameSecrets))
+	return askForPasswords(err, unknownPasswords(req.Doc))
+}
+
+// deleteProfile forces a delete only after the ordinary one has failed, and not
+// past a refusal to stop the server.
+func deleteProfile(ctx context.Context, in input) error {
+	if in.Replacing() && !in.Turn.Held() {
+		// A rack server would let its profile go, and then refuse the successor.
+		stop, err := stopForDestroy(ctx, in)
+		if err != nil || len(stop) > 0 {
+			return cmp.Or(err, client.ErrPoweredOn)
+		}
+	}
+	err := in.Delete(ctx, nil)
+	refusal, refused := errors.AsType[*client.APIError](err)
+	if !refused || refusal.TaskURI == "" || errors.Is(err, client.ErrPoweredOn) {
+		return err
+	}
+	if !in.Prior.ForceDelete.ValueBool() {
+		return errors.Join(err, errors.New("\nif its server is unreachable, apply force_delete = true and destroy again"))
+	}
+	in.Warn("its removal is forced", "The ordinary one failed:\n\n"+err.Error()+
+		"\n\nThe server may keep the profile's addresses. Do not start it beside another that has them.")
+	if in.Before, err = in.Client.Get(ctx, in.URI); err != nil {
+		return err
+	}
+	return in.Delete(ctx, url.Values{"force": {"true"}})
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-oneview/internal/attrs"
-	"terraform-provider-oneview/internal/service/hardware"
 )
 
 func profileSchema() schema.Schema {
@@ -31,7 +30,7 @@ func profileSchema() schema.Schema {
 			"public_mac":        attrs.ReadOnlyString("MAC address of `public_connection`."),
 			"public_slot_id":    attrs.ReadOnlyInt("The `id` of `public_connection`."),
 
-			"force_flags": hardware.ForceFlagsAttribute(),
+			"force_flags": forceFlagsAttribute(),
 			"auto_assign": attrs.Switch("Whether a profile without a server is given one that fits its hardware type and enclosure group, and is free, healthy and off. " +
 				"It then stays on that server. Set this or `hardware_name`."),
 			"hw_filter": attrs.ListOf(attrs.Uncomputed(attrs.String("Filters, in OneView's syntax, that the server picked by `auto_assign` must pass, such as `memoryMb='262144'`. " +
@@ -46,7 +45,7 @@ func profileSchema() schema.Schema {
 			"connection_wwpns":         attrs.ReadOnlyMap("WWPN of each Fibre Channel connection, inherited ones too, by its name or, if it has none, its `id`."),
 			"power_state": attrs.Choice("Power state to put the server in, at create and when this value changes. `off` is a graceful shutdown. "+
 				"A server that is later found in the other state gives a warning, and no diff.", on, off),
-			"power_off": hardware.PowerOffAttribute(),
+			"power_off": powerOffAttribute(),
 
 			"profile_uuid":                  attrs.IgnoredString("ID of the profile."),
 			"service_manager":               attrs.IgnoredString("Service that manages the profile, if any."),

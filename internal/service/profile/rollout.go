@@ -5,13 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
@@ -21,7 +24,14 @@ import (
 // A profile that declares values of its own stays out of line with its template
 // for good, and the appliance's preview is only prose. So after each roll-out we
 // note digests of both, and the next one is due only when either has changed.
-const settledNote = "settled_with_template"
+const (
+	settledNote = "settled_with_template"
+	// settlingNote has, during a write, the digest of the template that the profile will be settled with.
+	settlingNote = "settling_with_template"
+)
+
+// rolloutOrder is the update from the template that follow_template asks for.
+const rolloutOrder = "follow_template"
 
 // preview is what an update from the template would do.
 type preview struct {
@@ -35,16 +45,9 @@ func validateRollout(config *profileModel, diags *diag.Diagnostics) {
 	}
 }
 
-// planRollout plans to leave nothing pending.
-func planRollout(config *profileModel) {
-	if config.FollowTemplate.ValueBool() {
-		config.PendingUpdates = mapper.StringList(nil)
-	}
-}
-
 // previewOf has no automatic updates if the only differences are the profile's own.
 func previewOf(ctx context.Context, c *client.Client, uri string, doc jsondoc.Object, settled []string) (preview, error) {
-	templateURI, linked := templates.URI(doc.String("serverProfileTemplateUri"))
+	templateURI, linked := oneview.Templates.URI(doc.String("serverProfileTemplateUri"))
 	if !linked || doc.String("templateCompliance") == "Compliant" {
 		return preview{}, nil
 	}
@@ -110,75 +113,92 @@ func canonical(value jsondoc.Value) string {
 	return "(" + strings.Join(parts, ",") + ")"
 }
 
-func derivePendingUpdates(ctx context.Context, r *reading) error {
-	if !r.Known.FollowTemplate.ValueBool() {
-		return nil
-	}
-	p, err := previewOf(ctx, r.Client, r.Live.URI.ValueString(), r.Doc, r.Notes[settledNote])
-	r.Live.PendingUpdates = mapper.StringList(p.automatic)
+func pendingUpdates(ctx context.Context, in reading, uri string) (types.List, error) {
+	p, err := previewOf(ctx, in.Client, uri, in.Doc, in.Notes[settledNote])
 	if len(p.manual) > 0 {
-		r.Warn("its template needs manual steps", lifecycle.Bullets(p.manual)+"\n\nOneView cannot make these changes by itself, so Terraform does not plan them.")
+		in.Warn("its template needs manual steps", lifecycle.Bullets(p.manual)+
+			"\n\nOneView cannot make these changes by itself, so Terraform does not plan them.")
 	}
-	return err
+	return mapper.StringList(p.automatic), err
 }
 
 // asksForRollout reports whether the plan shows a reason to update from the template.
-func asksForRollout(c *change) bool {
-	plan, prior := c.Plan, c.Prior
-	return prior != nil && plan.FollowTemplate.ValueBool() && (len(prior.PendingUpdates.Elements()) > 0 || !prior.FollowTemplate.ValueBool() ||
-		!plan.TemplateRevision.Equal(prior.TemplateRevision) || relinks(c) || givesUpBlocks(c))
+func asksForRollout(in input) bool {
+	plan, prior := in.Plan, in.Prior
+	if prior == nil || !plan.FollowTemplate.ValueBool() {
+		return false
+	}
+	outOfLine := len(prior.PendingUpdates.Elements()) > 0 || !prior.FollowTemplate.ValueBool()
+	return outOfLine || !plan.TemplateRevision.Equal(prior.TemplateRevision) || relinks(in) || givesUpBlocks(in)
 }
 
-func relinks(c *change) bool {
-	return !c.Plan.Template.Equal(c.Prior.Template) && c.Plan.Template.ValueString() != ""
+func relinks(in input) bool {
+	return !in.Plan.Template.Equal(in.Prior.Template) && in.Plan.Template.ValueString() != ""
 }
 
 // givesUpBlocks reports whether something stops being declared, and so goes back
 // to what the template says.
-func givesUpBlocks(c *change) bool {
-	declared := mapper.Strings(c.Plan.ManagedBlocks)
-	return mapper.Known(c.Plan.ManagedBlocks) &&
-		slices.ContainsFunc(mapper.Strings(c.Prior.ManagedBlocks), func(block string) bool { return !slices.Contains(declared, block) })
+func givesUpBlocks(in input) bool {
+	declared := mapper.Strings(in.Plan.ManagedBlocks)
+	return mapper.Known(in.Plan.ManagedBlocks) &&
+		slices.ContainsFunc(mapper.Strings(in.Prior.ManagedBlocks), func(block string) bool { return !slices.Contains(declared, block) })
 }
 
-// decideRollout sets c.Plan.rollout if this change updates doc from its template.
-func decideRollout(ctx context.Context, c *change, doc jsondoc.Object) error {
-	if c.Plan.rollout = nil; !asksForRollout(c) || c.Plan.TemplateRevision.IsUnknown() {
-		return nil
+// rolloutOrders has the update from the template, if one is due.
+func rolloutOrders(ctx context.Context, in input, req lifecycle.Request) ([]lifecycle.Order, error) {
+	if !asksForRollout(in) || in.Plan.TemplateRevision.IsUnknown() {
+		return nil, nil
 	}
-	if relinks(c) {
-		c.Plan.rollout = &preview{automatic: []string{"Whatever differs from " + c.Plan.Template.String() + "."}, online: true}
-		return nil
+	p, err := duePreview(ctx, in)
+	if err != nil || len(p.automatic) == 0 {
+		return nil, err
 	}
-	settled := c.Notes[settledNote]
-	if givesUpBlocks(c) {
+	if in.Planning {
+		in.Warn("will be updated from its template",
+			lifecycle.Bullets(p.automatic)+"\n\nThe values that the profile declares are then set again.")
+	}
+	order := lifecycle.Order{Name: rolloutOrder, Rebuild: true}
+	order.Send = func(ctx context.Context, uri string) (lifecycle.Notes, error) {
+		if err := in.PatchAfresh(ctx, uri, patches[updateFromTemplate].operation()); err != nil {
+			return nil, err
+		}
+		return lifecycle.Notes{settlingNote: templateDigest(ctx, in.Client, req.Doc)}, nil
+	}
+	order.Impact, err = p.likelyStop(ctx, in, req)
+	return []lifecycle.Order{order}, err
+}
+
+func duePreview(ctx context.Context, in input) (preview, error) {
+	if relinks(in) {
+		return preview{automatic: []string{"Whatever differs from " + in.Plan.Template.String() + "."}}, nil
+	}
+	settled := in.Notes[settledNote]
+	if givesUpBlocks(in) {
 		settled = nil
 	}
-	p, err := previewOf(ctx, c.Client, c.URI, doc, settled)
-	if len(p.automatic) > 0 {
-		c.Plan.rollout = &p
+	// The digest is of the document as OneView has it, spent orders included.
+	stored, err := in.Read(ctx, in.URI)
+	if err != nil {
+		return preview{}, err
 	}
-	return err
+	return previewOf(ctx, in.Client, in.URI, stored, settled)
 }
 
-// reviewRollout shows the appliance's preview.
-func reviewRollout(c *change, diags *diag.Diagnostics) {
-	if asksForRollout(c) && c.Plan.TemplateRevision.IsUnknown() {
-		// One summary for all, so that Terraform folds a fleet's warnings into one.
-		diags.AddWarning("Profiles follow a template that is about to change", "The apply updates each from the changed template. "+
-			"It stops a running server only as power_off allows, and destroys data only with allow_data_loss.")
+func (p preview) likelyStop(ctx context.Context, in input, req lifecycle.Request) (impact.Impact, error) {
+	if p.online || len(p.automatic) == 0 {
+		return nil, nil
 	}
-	if c.Plan.rollout == nil {
-		return
-	}
-	c.Warn("will be updated from its template", lifecycle.Bullets(c.Plan.rollout.automatic)+"\n\nThe values that the profile declares are then set again.")
+	server, err := oneview.Read[oneview.Server](ctx, in.Read, req.Doc.String("serverHardwareUri"))
+	harm := impact.LikelyStop(server, []string{"the update from the template"})
+	asked := powerStateOf(in.Plan) == off && powerStateOf(in.Prior) != off
+	return harm.With(func(item *impact.Item) { item.Asked = asked }), err
 }
 
 // checkOwnConnections refuses a roll-out that would delete a declared connection,
 // which would come back with new addresses.
-func checkOwnConnections(c *change, profile, conformed oneview.Profile) error {
+func checkOwnConnections(in input, profile, conformed oneview.Profile) error {
 	for _, own := range profile.Connections {
-		declared := slices.ContainsFunc(c.Declared.Connections.Get().Connections.Items, func(d connection) bool {
+		declared := slices.ContainsFunc(in.Declared.Connections.Get().Connections.Items, func(d connection) bool {
 			return d.ID.ValueInt64() == own.ID || d.ID.IsNull() && strings.TrimSpace(d.Name.ValueString()) == own.Name
 		})
 		if declared && conformed.Connection(own.ID) == nil {
@@ -189,49 +209,43 @@ func checkOwnConnections(c *change, profile, conformed oneview.Profile) error {
 	return nil
 }
 
-// noteSettled records that the differences that are left are the profile's own.
-// Without a roll-out, that holds only for the template as it was last followed.
-func noteSettled(ctx context.Context, c *change, template jsondoc.Object) {
-	before := c.Notes[settledNote]
-	delete(c.Notes, settledNote)
-	if template == nil && len(before) == 0 {
-		return
+// templateDigest is empty if the template cannot be read. The next plan then has one roll-out too many.
+func templateDigest(ctx context.Context, c *client.Client, profile jsondoc.Object) []string {
+	template, _ := oneview.Read[oneview.Profile](ctx, c.GetShared, profile.String("serverProfileTemplateUri"))
+	if template.URI == "" {
+		return nil
 	}
-	// If this fails, the next plan has one roll-out too many.
-	if doc, err := c.Client.Get(ctx, c.URI); err == nil && template != nil {
-		c.Notes[settledNote] = []string{digest(template), digest(doc)}
-	} else if err == nil {
-		c.Notes[settledNote] = []string{before[0], digest(doc)}
-	}
+	return []string{digest(template.Settings)}
 }
 
-// following surrounds a write of a profile that follows its template.
-func following(ctx context.Context, c *change, write lifecycle.Step) error {
-	if !c.Plan.FollowTemplate.ValueBool() {
-		return write(ctx)
+// noteSettling notes the template that a profile is in line with before a write.
+// One that has drifted since it was settled is in line with none.
+func noteSettling(ctx context.Context, in input, req lifecycle.Request) error {
+	if in.Planning || in.Stored() || !in.Plan.FollowTemplate.ValueBool() {
+		return nil
 	}
-	inLine := true
-	if c.Prior != nil {
-		doc, err := c.Client.Get(ctx, c.URI)
-		if err == nil {
-			err = decideRollout(ctx, c, doc)
-		}
-		if err != nil {
-			return err
-		}
-		inLine = c.Plan.rollout != nil || doc.String("templateCompliance") == "Compliant"
-		if !slices.Contains(c.Notes[settledNote], digest(doc)) {
-			// It has drifted since the plan, which must not pass for settled.
-			delete(c.Notes, settledNote)
-		}
+	delete(req.Notes, settlingNote)
+	if in.Creating() || in.Before.String("templateCompliance") == "Compliant" {
+		req.Notes[settlingNote] = templateDigest(ctx, in.Client, req.Doc)
+		return nil
 	}
-	if err := write(ctx); err != nil {
-		return err
+	stored, err := in.Client.Get(ctx, in.URI)
+	if settled := in.Notes[settledNote]; len(settled) == 2 && settled[1] == digest(stored) {
+		req.Notes[settlingNote] = settled[:1]
 	}
-	var template jsondoc.Object
-	if uri, linked := templates.URI(c.Doc.String("serverProfileTemplateUri")); linked && inLine {
-		template, _ = c.Client.GetShared(ctx, uri)
+	return err
+}
+
+// recordSettled notes that the differences which are left are the profile's own.
+func recordSettled(_ context.Context, in input, doc jsondoc.Object) (lifecycle.Notes, error) {
+	notes := maps.Clone(in.Notes)
+	delete(notes, settlingNote)
+	if !in.Plan.FollowTemplate.ValueBool() {
+		return notes, nil
 	}
-	noteSettled(ctx, c, template)
-	return nil
+	delete(notes, settledNote)
+	if template := in.Notes[settlingNote]; len(template) > 0 {
+		notes[settledNote] = []string{template[0], digest(doc)}
+	}
+	return notes, nil
 }

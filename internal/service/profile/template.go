@@ -2,13 +2,16 @@ package profile
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
@@ -17,10 +20,11 @@ type templateModel struct {
 	ProfileDescription types.String `tfsdk:"server_profile_description" ov:"serverProfileDescription"`
 }
 
-func template() *lifecycle.Definition[templateModel] {
-	return &lifecycle.Definition[templateModel]{
-		Name: "server_profile_template", Kind: templates, WireType: wireType("ServerProfileTemplateV", 4),
-		References: hardwareReferences(func(m *templateModel) *settings { return &m.settings }),
+type templateInput = lifecycle.Input[*templateModel]
+
+func template() lifecycle.Resource[*templateModel] {
+	return lifecycle.Resource[*templateModel]{
+		Name: "server_profile_template", Kind: oneview.Templates, References: hardwareReferences,
 		Schema: schema.Schema{
 			MarkdownDescription: "A server profile template: the settings that new server profiles start from. " +
 				"Changing it changes no profile, but marks them as out of line.",
@@ -29,23 +33,31 @@ func template() *lifecycle.Definition[templateModel] {
 			}),
 			Blocks: forTemplate.blocks(),
 		},
-		Harm: lifecycle.Harm[templateModel]{OfWrite: templateImpact, HoldsData: true}, CheckDestroy: checkTemplateUnused,
-		Start: func(ctx context.Context, change *lifecycle.Change[templateModel]) error {
-			return transform(ctx, change, &change.Declared.settings)
-		},
-		Complete: func(_ context.Context, change *lifecycle.Change[templateModel]) error {
-			forTemplate.complete(change.Doc, change.Base, &change.Declared.settings)
-			localstorage.NumberJBODs(change.Doc, change.Base)
-			return nil
-		},
-		Send: mindingPasswords(func(m *templateModel) *settings { return &m.settings }, func(ctx context.Context, change *lifecycle.Change[templateModel]) error {
-			return change.Put(ctx, change.Doc)
-		}),
 		Validate: func(config *templateModel, diags *diag.Diagnostics) {
 			forTemplate.disks(&config.settings).Validate(diags)
 		},
-		Review: func(ctx context.Context, change *lifecycle.Change[templateModel], diags *diag.Diagnostics) error {
-			return localstorage.Review(ctx, change, forTemplate.disks(&change.Declared.settings), false, diags)
-		},
+		Build: lifecycle.Build[*templateModel]{Start: startTemplate, Complete: completeTemplate, Review: reviewTemplate},
+		Harm:  lifecycle.Harm[*templateModel]{OfWrite: templateImpact, HoldsData: true},
+		Store: lifecycle.Store[*templateModel]{Update: updateTemplate, CheckDelete: checkTemplateUnused},
 	}
+}
+
+func startTemplate(ctx context.Context, in templateInput, doc jsondoc.Object) (jsondoc.Object, error) {
+	return transform(ctx, in.Change, &in.Declared.settings, doc)
+}
+
+func completeTemplate(_ context.Context, in templateInput, req lifecycle.Request) (lifecycle.Request, error) {
+	forTemplate.complete(req.Doc, req.Base, &in.Declared.settings)
+	localstorage.NumberJBODs(req.Doc, req.Base)
+	return req, nil
+}
+
+func reviewTemplate(ctx context.Context, in templateInput, req lifecycle.Request, diags *diag.Diagnostics) error {
+	return localstorage.Review(ctx, in.Change, req, forTemplate.disks(&in.Declared.settings), false, diags)
+}
+
+func updateTemplate(ctx context.Context, in templateInput, req lifecycle.Request) error {
+	sameSecrets := in.Prior != nil && slices.Equal(iloSecrets(&in.Prior.settings), iloSecrets(&in.Plan.settings))
+	err := in.Put(ctx, keepingPasswords(in.Before, req, sameSecrets))
+	return askForPasswords(err, unknownPasswords(req.Doc))
 }

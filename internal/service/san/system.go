@@ -1,9 +1,13 @@
 package san
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -14,10 +18,12 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/inuse"
-	"terraform-provider-oneview/internal/service/network"
 )
 
 // systemCommon is what the resource and the data source share.
@@ -77,21 +83,32 @@ type managedPool struct {
 	TotalCapacity types.String `tfsdk:"total_capacity" ov:"totalCapacity"`
 }
 
-func storageSystem() *lifecycle.Definition[systemModel] {
-	return &lifecycle.Definition[systemModel]{
-		Name: "storage_system", Kind: systems, Schema: systemSchema(), Harm: inuse.Harm[systemModel](hasVolumesOn),
-		Validate: validateSystem, Compare: compareSystem, Derive: deriveSystem, Twins: systemsAtAddress,
-		Start: startSystem, Complete: completeSystem, Review: reviewSystem, Post: connectSystem, Apply: applySystem,
+func storageSystem() lifecycle.Resource[*systemModel] {
+	return lifecycle.Resource[*systemModel]{
+		Name: "storage_system", Kind: oneview.StorageSystems, Schema: systemSchema(),
+		Identity: lifecycle.Identity[*systemModel]{
+			// Letter case is ignored, as it is by DNS.
+			Existing: func(ctx context.Context, in systemInput) ([]jsondoc.Object, error) {
+				return in.Client.Named(ctx, oneview.StorageSystems, in.Plan.Hostname.ValueString())
+			},
+		},
+		Validate: validateSystem, Compare: compareSystem,
+		Build:  lifecycle.Build[*systemModel]{Declare: declareLogin, Complete: completeSystem, Review: reviewSystem},
+		Harm:   inuse.Harm[*systemModel](hasVolumesOn),
+		Store:  lifecycle.Store[*systemModel]{Create: connectSystem},
+		Orders: poolOrders, Read: readSystem,
 	}
 }
 
 func storageSystemDataSource() func() datasource.DataSource {
-	return lifecycle.NewDataSource(&lifecycle.Definition[systemResult]{
-		Name: "storage_system", Kind: client.Kind{Noun: systems.Noun, Collection: systems.Collection, Aliases: aliasAt("hostname")}, Schema: systemSchema(),
-		Derive: func(ctx context.Context, reading *lifecycle.Reading[systemResult]) error {
-			return reading.Live.readPoolURIs(ctx, reading.Client)
+	byName := oneview.StorageSystems
+	byName.NameKey, byName.Aliases = "", func(doc jsondoc.Object) []string { return []string{doc.String("hostname")} }
+	return lookup.One(lifecycle.Resource[*systemResult]{
+		Name: "storage_system", Kind: byName, Schema: systemSchema(),
+		Read: func(ctx context.Context, in lifecycle.Reading[*systemResult], live *systemResult) (*systemResult, error) {
+			return live, live.readPoolURIs(ctx, in.Client)
 		},
-	}, lifecycle.Differences{Description: "Looks up a storage system by its name or its address."})
+	}, lookup.Differences{Description: "Looks up a storage system by its name or its address."})
 }
 
 func systemSchema() schema.Schema {
@@ -128,7 +145,7 @@ func systemSchema() schema.Schema {
 				"name": attrs.Caseless("Name of the port, such as `0:1:1`."),
 				"mode": attrs.Enum("How OneView uses the port.", "Managed", "AutoSelectExpectedSan", "Ignore"),
 				"expected_network_uri": attrs.URI("URI of the network that a `Managed` port is cabled to.",
-					network.FibreChannel.Collection, network.FCoE.Collection, network.Ethernet.Collection),
+					oneview.FCNetworks.Collection, oneview.FCoENetworks.Collection, oneview.EthernetNetworks.Collection),
 				"partner_port": attrs.IgnoredString("Name of the port that takes over from it."),
 			}, nil),
 			"managed_pool": attrs.Set("A pool that OneView manages. With none declared, a new system has all the pools of its domain managed. "+
@@ -148,59 +165,44 @@ func validateSystem(config *systemModel, diags *diag.Diagnostics) {
 	login := config.Credentials.Get()
 	warnIfOverruled(diags, "username", config.Username, "credentials.username", login.Username)
 	warnIfOverruled(diags, "password", config.Password, "credentials.password", login.Password)
-	if slices.ContainsFunc(config.Ports.Items, func(port systemPort) bool { return port != systemPort{} && port.ID.IsNull() && port.Name.IsNull() }) {
-		diags.AddAttributeError(path.Root("ports"), "Port without a name", "Give each ports block the name or the id of a port.")
-	}
-}
-
-// warnIfOverruled warns of an argument whose other form has another value.
-func warnIfOverruled(diags *diag.Diagnostics, loserName string, loser types.String, winnerName string, winner types.String) {
-	if given(loser) && given(winner) && strings.TrimSpace(loser.ValueString()) != strings.TrimSpace(winner.ValueString()) {
-		root, _, _ := strings.Cut(loserName, ".")
-		diags.AddAttributeWarning(path.Root(root), "Argument with no effect", loserName+" differs from "+winnerName+", which wins. Remove one of them.")
+	nameless := func(port systemPort) bool { return port != systemPort{} && port.ID.IsNull() && port.Name.IsNull() }
+	if slices.ContainsFunc(config.Ports.Items, nameless) {
+		diags.AddAttributeError(path.Root("ports"), "Port without a name",
+			"Give each ports block the name or the id of a port.")
 	}
 }
 
 // compareSystem plans an update while a declared pool is not managed.
-func compareSystem(config, prior *systemModel) []string {
+func compareSystem(config, prior *systemModel) (*systemModel, []string) {
+	managed := slices.Collect(maps.Keys(prior.PoolURIs.Elements()))
 	unmanaged := func(pool managedPool) bool {
-		for name := range prior.PoolURIs.Elements() {
-			if pool.is(name) {
-				return false
-			}
-		}
-		return pool.Name.IsUnknown() || given(pool.Name)
+		found := slices.ContainsFunc(managed, func(name string) bool { return is(pool.Name, name) })
+		return pool.Name.IsUnknown() || (given(pool.Name) && !found)
 	}
 	if config.ManagedPools.Unknown || slices.ContainsFunc(config.ManagedPools.Items, unmanaged) {
 		config.PoolURIs = types.MapUnknown(types.StringType)
 	}
-	return nil
+	return config, nil
 }
 
-func (p managedPool) is(name string) bool {
-	return strings.EqualFold(strings.TrimSpace(p.Name.ValueString()), name)
-}
-
-func deriveSystem(ctx context.Context, reading *lifecycle.Reading[systemModel]) error {
-	live, known := reading.Live, reading.Known
+func readSystem(ctx context.Context, in lifecycle.Reading[*systemModel], live *systemModel) (*systemModel, error) {
+	known := in.Known
 	if len(known.Credentials.Items) > 0 {
 		live.Username = known.Username // It is overruled, so it cannot drift.
 	}
 	if len(known.Ports.Items) > 0 {
 		// A port cannot be added or deleted, so one that is not declared is never drift.
-		live.Ports.Items = slices.DeleteFunc(live.Ports.Items, func(port systemPort) bool { return !slices.ContainsFunc(known.Ports.Items, port.is) })
+		live.Ports.Items = slices.DeleteFunc(live.Ports.Items, func(port systemPort) bool {
+			return !slices.ContainsFunc(known.Ports.Items, func(declared systemPort) bool {
+				return is(declared.ID, port.ID.ValueString()) || is(declared.Name, port.Name.ValueString())
+			})
+		})
 	}
-	if reading.Doc.String("state") == connected {
-		reading.Warn("it is connected, and not managed yet", "Its pools cannot be used. Declare a managed_pool block or managed_domain, and apply.")
+	if in.Doc.String("state") == connected {
+		in.Warn("it is connected, and not managed yet",
+			"Its pools cannot be used. Declare a managed_pool block or managed_domain, and apply.")
 	}
-	return live.readPoolURIs(ctx, reading.Client)
-}
-
-func (p systemPort) is(declared systemPort) bool {
-	same := func(typed, reply types.String) bool {
-		return given(typed) && strings.EqualFold(strings.TrimSpace(typed.ValueString()), reply.ValueString())
-	}
-	return same(declared.ID, p.ID) || same(declared.Name, p.Name)
+	return live, live.readPoolURIs(ctx, in.Client)
 }
 
 func (s *systemCommon) readPoolURIs(ctx context.Context, c *client.Client) error {
@@ -213,4 +215,198 @@ func (s *systemCommon) readPoolURIs(ctx context.Context, c *client.Client) error
 	}
 	s.PoolURIs = types.MapValueMust(types.StringType, uris)
 	return err
+}
+
+// hasVolumesOn is the rule for a storage system.
+func hasVolumesOn(ctx context.Context, s inuse.Survey, system string) (inuse.Test, error) {
+	poolURIs, err := s.Referring(ctx, oneview.StoragePools, "storageSystemUri", system)
+	if err != nil {
+		return nil, err
+	}
+	volumeURIs, err := s.Referring(ctx, oneview.Volumes, "storagePoolUri", poolURIs...)
+	return inuse.AnyOf(oneview.User.Attaches, volumeURIs...), err
+}
+
+const (
+	storeServ = "StoreServ"
+	noDomain  = "NO DOMAIN"
+	// connected is the state of a system that has been added, and not managed yet.
+	connected = "Connected"
+)
+
+type systemInput = lifecycle.Input[*systemModel]
+
+// declareLogin lets the credentials block overrule the top-level login.
+func declareLogin(_ context.Context, in systemInput, declared *systemModel) (*systemModel, error) {
+	if len(declared.Credentials.Items) == 0 {
+		return declared, nil
+	}
+	declared.Username = types.StringNull()
+	// The block's password may be write-only, and so be null while it is unchanged.
+	unchanged := in.Prior != nil && declared.Password.Equal(in.Prior.Password)
+	if given(declared.Credentials.Get().Password) || unchanged {
+		declared.Password = types.StringNull()
+	}
+	return declared, nil
+}
+
+func reviewSystem(_ context.Context, in systemInput, _ lifecycle.Request, _ *diag.Diagnostics) error {
+	switch {
+	case !in.Creating():
+	case !given(in.Declared.Family) && !in.Undecided("family"):
+		return &lifecycle.ArgumentError{Argument: "family", Err: errors.New(
+			"a new storage system needs family, such as " + storeServ)}
+	case !in.Declared.URI.IsNull():
+		return &lifecycle.ArgumentError{Argument: "uri", Err: errors.New(
+			"OneView chooses the URI of a new storage system. Remove uri, or import the system that has it")}
+	}
+	return nil
+}
+
+// connectSystem sends all that a POST takes. The rest follows in a PUT, which manages the system.
+func connectSystem(ctx context.Context, in systemInput, req lifecycle.Request) (client.Result, error) {
+	login := req.Doc.Object("credentials")
+	body := jsondoc.Object{
+		"hostname": req.Doc["hostname"], "family": req.Doc["family"],
+		"username": login["username"], "password": login["password"],
+	}
+	return in.Submit(ctx, client.Request{Method: http.MethodPost, URI: oneview.StorageSystems.Collection, Body: body})
+}
+
+func completeSystem(_ context.Context, in systemInput, req lifecycle.Request) (lifecycle.Request, error) {
+	if in.Creating() {
+		req.Partial = true
+		return req, nil
+	}
+	if passwordOnlyMoved(in.Prior, in.Declared) {
+		req.Outcome.SecretChanged = false
+	}
+	if err := keepPorts(in.Before, req.Doc); err != nil {
+		return req, err
+	}
+	domain, device := in.Before.Object(deviceAttributes).String("managedDomain"), req.Doc.Object(deviceAttributes)
+	if domain != "" && device.String("managedDomain") != domain {
+		return req, fmt.Errorf("OneView manages its domain %q, and cannot change to another. "+
+			"To do that, destroy the storage system and add it again", domain)
+	}
+	// It is the PUT itself that ends the state Connected, even if it changes nothing.
+	req.Resend = startsManaging(in)
+	if !req.Resend || req.Doc.String("family") != storeServ || device == nil {
+		return req, nil
+	}
+	return req, chooseDomain(device, in.Declared.wantedPools())
+}
+
+// passwordOnlyMoved reports a credentials block that repeats the password in
+// state. The legacy provider blanked the one in the block at every refresh.
+func passwordOnlyMoved(prior, declared *systemModel) bool {
+	return prior != nil && given(prior.Password) && !given(prior.Credentials.Get().Password) &&
+		prior.Password.Equal(declared.Credentials.Get().Password)
+}
+
+// startsManaging leaves a system that was taken over as it is, until its domain or a pool is declared.
+func startsManaging(in systemInput) bool {
+	asked := in.Prior == nil || len(in.Declared.wantedPools()) > 0 || given(in.Declared.Device.Get().ManagedDomain)
+	return asked && in.Before.String("state") == connected
+}
+
+func (s *systemModel) wantedPools() []managedPool {
+	return slices.DeleteFunc(slices.Clone(s.ManagedPools.Items), func(p managedPool) bool { return !given(p.Name) })
+}
+
+// wants reports whether a pool is among the wanted ones. None means all.
+func wants(wanted []managedPool, pool jsondoc.Object) bool {
+	name := pool.String("name")
+	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(p managedPool) bool { return is(p.Name, name) })
+}
+
+// keepPorts puts back a port whose block was removed, and refuses one that the array lacks.
+func keepPorts(before, doc jsondoc.Object) error {
+	ports := before.Clone().Objects("ports")
+	for _, port := range doc.Objects("ports") {
+		same := func(other jsondoc.Object) bool { return other["id"] == port["id"] && other["name"] == port["name"] }
+		i := slices.IndexFunc(ports, same)
+		if i < 0 {
+			return fmt.Errorf("the array has no port %q. It has %s",
+				cmp.Or(port.String("name"), port.String("id")), quotedNames(ports))
+		}
+		ports[i] = port
+	}
+	if len(ports) > 0 {
+		doc.SetObjects("ports", ports)
+	}
+	return nil
+}
+
+// chooseDomain sets a StoreServ's domain, and moves the wanted pools of that domain to the managed ones.
+func chooseDomain(device jsondoc.Object, wanted []managedPool) error {
+	domains, discovered := device.Strings("discoveredDomains"), device.Objects("discoveredPools")
+	domain := cmp.Or(device.String("managedDomain"), defaultDomain(domains, discovered, wanted))
+	domain = attrs.Canonical(domain, domains...)
+	if !slices.Contains(domains, domain) {
+		return fmt.Errorf("the array has no domain %q. Set managed_domain to one of %q", domain, domains)
+	}
+	elsewhere := func(pool jsondoc.Object) bool { return pool.String("domain") != domain }
+	chosen := func(pool jsondoc.Object) bool { return !elsewhere(pool) && wants(wanted, pool) }
+	managed := slices.DeleteFunc(slices.Clone(discovered), func(pool jsondoc.Object) bool { return !chosen(pool) })
+	device["managedDomain"] = domain
+	device.SetObjects("managedPools", managed)
+	device.SetObjects("discoveredPools", slices.DeleteFunc(slices.Clone(discovered), chosen))
+	// The domain is chosen for good, so a slip must stop it.
+	return checkPoolsExist(wanted, slices.DeleteFunc(discovered, elsewhere))
+}
+
+func defaultDomain(domains []string, discovered []jsondoc.Object, wanted []managedPool) string {
+	for _, pool := range wanted {
+		if given(pool.Domain) {
+			return pool.Domain.ValueString()
+		}
+	}
+	i := slices.IndexFunc(discovered, func(pool jsondoc.Object) bool { return wants(wanted, pool) })
+	if i >= 0 && len(wanted) > 0 {
+		return discovered[i].String("domain")
+	}
+	if len(domains) == 1 {
+		return domains[0]
+	}
+	return noDomain
+}
+
+func checkPoolsExist(wanted []managedPool, found []jsondoc.Object) error {
+	for _, pool := range wanted {
+		if !slices.ContainsFunc(found, func(doc jsondoc.Object) bool { return is(pool.Name, doc.String("name")) }) {
+			return fmt.Errorf("managed_pool names %q, which is not among the pools that OneView can manage on it: %s",
+				pool.Name.ValueString(), quotedNames(found))
+		}
+	}
+	return nil
+}
+
+func poolOrders(_ context.Context, in systemInput, _ lifecycle.Request) ([]lifecycle.Order, error) {
+	wanted := in.Declared.wantedPools()
+	if len(wanted) == 0 && !in.Creating() && !startsManaging(in) {
+		return nil, nil
+	}
+	return []lifecycle.Order{{Name: "managed_pool", Send: func(ctx context.Context, uri string) (lifecycle.Notes, error) {
+		return nil, managePools(ctx, in.Call, uri, wanted)
+	}}}, nil
+}
+
+// managePools manages the wanted pools that the system's PUT has not.
+func managePools(ctx context.Context, call lifecycle.Call, system string, wanted []managedPool) error {
+	found, err := poolsOf(ctx, call.Client, system)
+	if err != nil {
+		return err
+	}
+	for _, pool := range found {
+		if pool.Bool("isManaged") || !wants(wanted, pool) {
+			continue
+		}
+		pool["isManaged"] = true
+		put := client.Request{Method: http.MethodPut, URI: pool.String("uri"), Body: pool, ETag: pool.String("eTag")}
+		if err := call.Write(ctx, put); err != nil {
+			return fmt.Errorf("managing its pool %q: %w", pool.String("name"), err)
+		}
+	}
+	return checkPoolsExist(wanted, found)
 }

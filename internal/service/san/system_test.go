@@ -139,13 +139,13 @@ func TestWriteOnlySecretsAreSentOnlyWithANewVersion(t *testing.T) {
 		system = "hostname = \"array-2\"\nfamily = \"StoreServ\"\n"
 		cisco  = "provider_display_name = \"Cisco\"\nhostname = \"switch\"\nsnmp_username = \"ov\"\nsnmp_auth_level = \"AUTHPRIV\"\n"
 	)
-	twins := func(name string) string { return name + "_wo = \"first-secret\"\n" + name + "_wo_version = 1\n" }
+	writeOnly := func(name string) string { return name + "_wo = \"first-secret\"\n" + name + "_wo_version = 1\n" }
 	for name, c := range map[string]struct{ typeName, config, edit, field string }{
-		"system":      {systemType, system + "username = \"a\"\n" + twins("password"), `description = "Edited"`, "password"},
-		"credentials": {systemType, system + block("credentials", `username = "a"`, twins("password")), `description = "Edited"`, "password"},
-		"manager":     {managerType, edited(brocade, `password = "switch-secret"`, twins("password")), "use_https = false", "Password"},
-		"SNMP auth":   {managerType, cisco + twins("snmp_auth_password"), "snmp_port = 1161", "SnmpAuthString"},
-		"SNMP priv":   {managerType, cisco + twins("snmp_priv_password"), "snmp_port = 1161", "SnmpPrivString"},
+		"system":      {systemType, system + "username = \"a\"\n" + writeOnly("password"), `description = "Edited"`, "password"},
+		"credentials": {systemType, system + block("credentials", `username = "a"`, writeOnly("password")), `description = "Edited"`, "password"},
+		"manager":     {managerType, edited(brocade, `password = "switch-secret"`, writeOnly("password")), "use_https = false", "Password"},
+		"SNMP auth":   {managerType, cisco + writeOnly("snmp_auth_password"), "snmp_port = 1161", "SnmpAuthString"},
+		"SNMP priv":   {managerType, cisco + writeOnly("snmp_priv_password"), "snmp_port = 1161", "SnmpPrivString"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := newEnv(t)

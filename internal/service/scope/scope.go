@@ -2,19 +2,25 @@
 package scope
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
-
-// Scopes are the groups of resources to which a user's rights can be confined.
-var Scopes = client.Kind{Noun: "scope", Collection: "/rest/scopes"}
 
 type model struct {
 	lifecycle.Base
@@ -34,13 +40,11 @@ type extAttributes struct {
 }
 
 // Resources lists the package's resources.
-func Resources() []func() resource.Resource {
-	return []func() resource.Resource{lifecycle.NewResource(definition())}
-}
+func Resources() []*lifecycle.Type { return []*lifecycle.Type{lifecycle.New(scope())} }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
-	return []func() datasource.DataSource{lifecycle.NewDataSource(definition(), lifecycle.Differences{
+	return []func() datasource.DataSource{lookup.One(scope(), lookup.Differences{
 		Description: "Looks up a scope.",
 		Attributes: attrs.Map{
 			"added_resource_uris":   attrs.SetOf(attrs.URI("URIs to ask about. The result holds those that are in the scope.")),
@@ -51,11 +55,9 @@ func DataSources() []func() datasource.DataSource {
 	})}
 }
 
-func definition() *lifecycle.Definition[model] {
-	return &lifecycle.Definition[model]{
-		Name: "scope", Kind: Scopes,
-		WireType: func(int) string { return "ScopeV3" },
-		Validate: validateMembers, Derive: readMembers, Apply: writeMembers,
+func scope() lifecycle.Resource[*model] {
+	return lifecycle.Resource[*model]{
+		Name: "scope", Kind: oneview.Scopes, Validate: validateMembers, Orders: memberOrders, Read: readMembers,
 		Schema: schema.Schema{
 			MarkdownDescription: "A scope: a group of objects to which a user's role can be confined.",
 			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "etag", "state", "scopes_uri", "initial_scope_uris"), attrs.Map{
@@ -72,4 +74,76 @@ func definition() *lifecycle.Definition[model] {
 			}, nil)},
 		},
 	}
+}
+
+func cleaned(set types.Set) []string {
+	uris := mapper.Strings(set)
+	for i := range uris {
+		uris[i], _ = attrs.CleanURI(uris[i])
+	}
+	return uris
+}
+
+func validateMembers(config *model, diags *diag.Diagnostics) {
+	for _, uri := range cleaned(config.Added) {
+		if slices.Contains(cleaned(config.Removed), uri) {
+			diags.AddAttributeError(path.Root("removed_resource_uris"), "Contradictory scope members",
+				uri+" is also in added_resource_uris.")
+		}
+	}
+}
+
+// filter returns those of the objects that are in the scope, or that are not.
+// One that does not exist is in no scope.
+func filter(ctx context.Context, c *client.Client, scope string, uris []string, member bool) (kept []string, _ error) {
+	for _, typed := range uris {
+		uri, ok := attrs.CleanURI(typed)
+		if !ok {
+			return nil, fmt.Errorf("%q is not the URI of an object", typed)
+		}
+		assignments, err := c.Get(ctx, lifecycle.ScopeAssignments(uri))
+		if err != nil && !errors.Is(err, client.ErrNotFound) {
+			return nil, fmt.Errorf("reading the scopes of %s: %w", uri, err)
+		}
+		if slices.Contains(assignments.Strings("scopeUris"), scope) == member {
+			kept = append(kept, typed)
+		}
+	}
+	return kept, nil
+}
+
+// readMembers keeps the listed URIs that are as listed, so the others are drift.
+func readMembers(ctx context.Context, in lifecycle.Reading[*model], live *model) (*model, error) {
+	read := func(listed types.Set, found *types.Set, member bool) error {
+		if !mapper.Known(listed) {
+			return nil
+		}
+		uris, err := filter(ctx, in.Client, live.URI.ValueString(), mapper.Strings(listed), member)
+		*found = mapper.StringSet(uris)
+		return err
+	}
+	return live, errors.Join(read(in.Known.Added, &live.Added, true), read(in.Known.Removed, &live.Removed, false))
+}
+
+func memberOrders(_ context.Context, in lifecycle.Input[*model], _ lifecycle.Request) ([]lifecycle.Order, error) {
+	wanted, unwanted := cleaned(in.Declared.Added), cleaned(in.Declared.Removed)
+	if in.Prior != nil && !in.Declared.Added.IsNull() {
+		dropped := slices.DeleteFunc(cleaned(in.Prior.Added), func(uri string) bool { return slices.Contains(wanted, uri) })
+		unwanted = slices.Compact(slices.Sorted(slices.Values(append(unwanted, dropped...))))
+	}
+	return []lifecycle.Order{{Name: "members", Send: func(ctx context.Context, scope string) (lifecycle.Notes, error) {
+		add, addErr := filter(ctx, in.Client, scope, wanted, false)
+		remove, removeErr := filter(ctx, in.Client, scope, unwanted, true)
+		var operations jsondoc.Array
+		for _, uri := range add {
+			operations = append(operations, jsondoc.Object{"op": "add", "path": "/addedResourceUris/-", "value": uri})
+		}
+		if len(remove) > 0 {
+			operations = append(operations, client.Replace("/removedResourceUris", jsondoc.Strings(remove)))
+		}
+		if err := errors.Join(addErr, removeErr); err != nil || len(operations) == 0 {
+			return nil, err
+		}
+		return nil, in.PatchAfresh(ctx, scope, operations...)
+	}}}, nil
 }

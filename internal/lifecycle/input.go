@@ -1,0 +1,198 @@
+package lifecycle
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/power"
+)
+
+// Input is what the steps of a create, update or delete may read.
+type Input[M Model] struct {
+	Change
+	// Prior is nil in a create. The others are nil in a delete.
+	Prior, Plan M
+	// Declared is the plan with null wherever the user left a value open.
+	Declared M
+	// Secrets is the plan with every write-only secret, even one whose version is unchanged.
+	Secrets M
+}
+
+// Change is the part of an [Input] that does not depend on the model.
+type Change struct {
+	Call
+	// URI is empty, and Before nil, until there is an object. Before is its document as just read.
+	URI    string
+	Before jsondoc.Object
+	// Targets has the object behind each top-level reference that this change sets.
+	Targets map[string]jsondoc.Object
+	// Notes is what the resource has kept in private state.
+	Notes   Notes
+	Consent impact.Consent
+	// Turn is the change's right to stop servers. The engine ends it.
+	Turn *power.Turn
+
+	op *operation
+}
+
+// Reading is what the Read step may read.
+type Reading[M Model] struct {
+	// Known is the state, plan or configuration that the read is for.
+	Known M
+	Found
+}
+
+// Found is the part of a [Reading] that does not depend on the model.
+type Found struct {
+	Call
+	Doc jsondoc.Object
+	// Targets has the object behind each reference with a Key that the document sets.
+	Targets map[string]jsondoc.Object
+	Notes   Notes
+	// TakenOver is true from an import or a takeover until the first update.
+	TakenOver bool
+}
+
+// Notes is private state of a resource's own.
+type Notes map[string][]string
+
+// Creating reports whether the document is for a new object.
+func (c Change) Creating() bool { return c.Before == nil }
+
+// Replacing reports whether a delete, or a plan's create, is half of a replacement.
+func (c Change) Replacing() bool {
+	return c.op.replacing || (c.op.Plan == nil && c.op.memory.Destroy.Replaces)
+}
+
+// Undecided reports whether any of the top-level arguments or blocks is, or
+// holds, a value that is not known yet.
+func (c Change) Undecided(names ...string) bool {
+	return len(c.op.mapper.Unknowns(c.op.declared, names...)) > 0
+}
+
+// Stored reports whether an earlier attempt has stored the document, which is now built again.
+func (c Change) Stored() bool { return c.op.stored }
+
+// TakenOver reports whether this is the first update since an import or a takeover.
+func (c Change) TakenOver() bool { return c.op.memory.takenOver() }
+
+// Writes reports whether a request calls for the document to be stored.
+func (c Change) Writes(req Request) bool {
+	resend := req.Resend && (!c.op.stored || c.op.partial)
+	return resend || req.Outcome.SecretChanged || c.op.mapper.Differs(c.Before, req.Doc)
+}
+
+// Had reports whether the object is known to have had something at the last apply or import.
+func (c Change) Had(datum impact.Datum) bool { return slices.Contains(c.op.memory.Data, datum) }
+
+// IsForeign reports whether the object is known to have got something since then.
+func (c Change) IsForeign(datum impact.Datum) bool {
+	return c.op.memory.Data != nil && !c.op.memory.DataIsPartial && !c.Had(datum)
+}
+
+// Write sends a request, waits for its task and passes its warnings on.
+func (c Change) Write(ctx context.Context, request client.Request) error {
+	if err := c.op.checkBody(request); err != nil {
+		return err
+	}
+	return c.Call.Write(ctx, request)
+}
+
+// Put replaces the object's document, provided that it is still c.Before.
+func (c Change) Put(ctx context.Context, req Request) error {
+	return c.Write(ctx, c.request(http.MethodPut, req.Query, req.Doc))
+}
+
+// Patch applies operations from [client.Replace], on the same condition.
+func (c Change) Patch(ctx context.Context, operations ...jsondoc.Value) error {
+	return c.Write(ctx, c.request(http.MethodPatch, nil, operations))
+}
+
+// Delete deletes the object, on the same condition.
+func (c Change) Delete(ctx context.Context, query url.Values) error {
+	return c.Write(ctx, c.request(http.MethodDelete, query, nil))
+}
+
+func (c Change) request(method string, query url.Values, body jsondoc.Value) client.Request {
+	return client.Request{Method: method, URI: c.URI, Query: query, Body: body, ETag: c.Before.String("eTag")}
+}
+
+// Call is what any step has at hand, also in an action or a data source.
+type Call struct {
+	Reporter
+	Client *client.Client
+	Run    *Run
+	// Planning is true if this is only the plan's rehearsal.
+	Planning bool
+}
+
+// NewCall is about one object. Run is nil while the provider's configuration is unknown.
+func NewCall(run *Run, diags *diag.Diagnostics, noun, name string) Call {
+	call := Call{Reporter: Reporter{noun: noun, name: name, diags: diags}, Run: run}
+	if run != nil {
+		call.Client, call.client = run.Client, run.Client
+	}
+	return call
+}
+
+// Do reports the work's error as: Cannot <verb> <noun> "<name>".
+func (c Call) Do(verb string, work func(Call) error) {
+	if c.Run == nil {
+		c.Fail(verb, ErrUnconfigured)
+		return
+	}
+	c.Fail(verb, work(c))
+}
+
+// Read lets a plan see what the refresh saw. A write starts from a fresh read.
+func (c Call) Read(ctx context.Context, uri string) (jsondoc.Object, error) {
+	if c.Planning {
+		return c.Client.GetShared(ctx, uri)
+	}
+	return c.Client.Get(ctx, uri)
+}
+
+// Find reads afresh the object that an argument names.
+func (c Call) Find(ctx context.Context, argument string, kind client.Kind, nameOrURI string) (jsondoc.Object, error) {
+	doc, err := c.Client.Find(ctx, kind, nameOrURI)
+	if err != nil {
+		return nil, &ArgumentError{argument, err}
+	}
+	return doc, nil
+}
+
+// Submit sends a request, waits for its task and passes its warnings on.
+func (c Call) Submit(ctx context.Context, request client.Request) (client.Result, error) {
+	result, err := c.Client.Write(ctx, request)
+	for _, warning := range result.Warnings {
+		c.Warn("OneView finished with a warning", warning)
+	}
+	return result, err
+}
+
+// Write is Submit for a caller that does not need the result.
+func (c Call) Write(ctx context.Context, request client.Request) error {
+	_, err := c.Submit(ctx, request)
+	return err
+}
+
+// PatchAfresh sends an order that does not depend on the rest of the document.
+func (c Call) PatchAfresh(ctx context.Context, uri string, operations ...jsondoc.Value) error {
+	doc, err := c.Client.Get(ctx, uri)
+	if err != nil {
+		return err
+	}
+	return c.Write(ctx, client.Request{Method: http.MethodPatch, URI: uri, Body: operations, ETag: doc.String("eTag")})
+}
+
+// Power switches servers.
+func (c Call) Power() power.Operator {
+	return power.Operator{Client: c.Client, Turns: c.Run.Turns, Submit: c.Submit}
+}

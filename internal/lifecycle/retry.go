@@ -1,0 +1,148 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-oneview/internal/client"
+)
+
+const (
+	// maxConflicts bounds how often a write starts again after losing to another.
+	maxConflicts = 5
+	// maxRebuilds bounds the preparatory writes of one update.
+	maxRebuilds = 100
+)
+
+// errNeedsTurn is the gate's word that the write interrupts a server, and must wait for a turn.
+var errNeedsTurn = errors.New("it needs a turn to stop its server")
+
+// finalError is one after which the engine must not try again, whatever its kind.
+type finalError struct{ error }
+
+func (e finalError) Unwrap() error { return e.error }
+
+// Final keeps the engine's own remedies from an error, such as that of a request for another object.
+func Final(err error) error {
+	if err == nil {
+		return nil
+	}
+	return finalError{err}
+}
+
+// repeat is the one retry loop. Each attempt starts from a fresh read, and has the
+// object to itself. All of them share one turn, in which servers may be stopped.
+func (op *operation) repeat(ctx context.Context, attempt func() error) (err error) {
+	op.Turn = op.Power().NewTurn()
+	defer func() { err = op.endTurn(ctx, err) }()
+	remedies := slices.Concat(op.Remedies, op.ownRemedies())
+	retries := make([]int, len(remedies))
+	for {
+		err = op.locked(ctx, attempt)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		for i, remedy := range remedies {
+			_, final := errors.AsType[finalError](err)
+			if (final && i >= len(op.Remedies)) || (remedy.For != nil && !errors.Is(err, remedy.For)) {
+				continue
+			}
+			if err = remedy.Try(ctx, op.Input, Failure{err, op.request, retries[i]}); err == nil {
+				retries[i]++
+				break
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (op *operation) locked(ctx context.Context, attempt func() error) error {
+	keys := []string{cmp.Or(op.URI, op.Kind.Collection+"?name="+strings.ToLower(op.plannedName()))}
+	if op.Store.Lock != nil {
+		keys = append(keys, op.Store.Lock(op.Input)...)
+	}
+	for _, key := range keys {
+		unlock, err := op.Client.Lock(ctx, key)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	return attempt()
+}
+
+// ownRemedies are those that every resource has.
+func (op *operation) ownRemedies() []Remedy[Model] {
+	return []Remedy[Model]{
+		{ErrBuildAgain, func(_ context.Context, _ Input[Model], failure Failure) error {
+			if failure.Retries == maxRebuilds {
+				return failure.Err
+			}
+			return nil
+		}},
+		{errNeedsTurn, func(ctx context.Context, in Input[Model], _ Failure) error { return in.Turn.Take(ctx, 1) }},
+		{client.ErrNeedsSecret, op.sendSecrets},
+		{client.ErrStale, func(_ context.Context, _ Input[Model], failure Failure) error { return giveUpAfterConflicts(failure) }},
+		{client.ErrBusy, awaitOtherTask},
+		{client.ErrUncertain, awaitOtherTask},
+	}
+}
+
+func giveUpAfterConflicts(failure Failure) error {
+	if failure.Retries+1 < maxConflicts {
+		return nil
+	}
+	return fmt.Errorf("%w\n\nThis was tried %d times, each from a fresh read. Apply again later", failure.Err, maxConflicts)
+}
+
+func awaitOtherTask(ctx context.Context, in Input[Model], failure Failure) error {
+	waited, err := in.Client.AwaitIdle(ctx, in.URI)
+	switch {
+	case err != nil:
+		return finalError{errors.Join(failure.Err, err)}
+	case errors.Is(failure.Err, client.ErrBusy) && !waited && failure.Retries > 0:
+		return failure.Err
+	}
+	return giveUpAfterConflicts(failure)
+}
+
+// sendSecrets repeats a write that was refused for want of a write-only secret
+// whose version has not changed. Some releases want each one with every update.
+func (op *operation) sendSecrets(_ context.Context, _ Input[Model], failure Failure) error {
+	if op.secrets == nil || !op.secrets.Withheld() || errors.Is(failure.Err, client.ErrUncertain) {
+		return failure.Err
+	}
+	op.revealSecrets(true)
+	op.Warn("its write-only secrets were sent again",
+		"OneView refused the update without them, so it got the values that the configuration has now.")
+	return nil
+}
+
+// revealSecrets puts the real values of write-only secrets in the models: of those
+// whose version is new, or of all.
+func (op *operation) revealSecrets(all bool) {
+	if op.secrets == nil {
+		return
+	}
+	op.Secrets, _ = op.secrets.Reveal(true)
+	op.Plan, op.Prior = op.secrets.Reveal(all)
+	op.declared = op.mapper.Declared(op.Plan, op.config)
+	op.Declared = op.declared
+}
+
+// endTurn starts the servers that were stopped. The turn of a replacement lasts
+// from its delete to the end of its create.
+func (op *operation) endTurn(ctx context.Context, err error) error {
+	if op.Plan == nil && op.memory.Destroy.Replaces && err == nil {
+		op.Turn.HandOver(op.TypeName() + " " + op.memory.Destroy.Successor)
+		return nil
+	}
+	op.resumeTurn(ctx)
+	return op.Turn.End(ctx, err)
+}
