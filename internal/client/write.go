@@ -84,12 +84,11 @@ func (c *Client) writeCall(ctx context.Context, request Request) (call, error) {
 		eTag: request.ETag, name: document.String("name"), changes: true,
 	}
 	mayNameCollection := method == http.MethodPost || (method == http.MethodPut && request.ToCollection)
-	gate, _ := ctx.Value(gateKey{}).(*atomic.Bool)
-	gateOpen := gate != nil && gate.Load()
+	forbidden := c.MayWrite(ctx)
 	var reason string
 	switch {
-	case c.config.ReadOnly:
-		reason = "ov_read_only is true. To allow changes, set it to false, or unset it and ONEVIEW_OV_READ_ONLY"
+	case forbidden != nil:
+		reason = forbidden.Error()
 	case !slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}, method):
 		reason = "it is not a write"
 	case target.isCollection() && !mayNameCollection:
@@ -99,8 +98,6 @@ func (c *Client) writeCall(ctx context.Context, request Request) (call, error) {
 		reason = "the object's eTag holds a control character"
 	case write.upload != nil && !httpguts.ValidHeaderFieldValue(write.upload.Name):
 		return call{}, errors.New("the file's name holds a control character")
-	case c.config.Gated && !gateOpen:
-		reason = "it has not passed the check for harm. This is a bug in the provider"
 	default:
 		return write, nil
 	}

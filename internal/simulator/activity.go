@@ -11,6 +11,7 @@ import (
 type (
 	CutOff    = activity.CutOff
 	CutCause  = activity.CutCause
+	Outage    = activity.Outage
 	Stop      = activity.Stop
 	StopCause = activity.StopCause
 )
@@ -74,3 +75,9 @@ func (s *Simulator) Activity() Activity {
 
 // PowerEvents is [activity.Family.PowerEvents].
 func (s *Simulator) PowerEvents() []PowerEvent { return s.activity.PowerEvents() }
+
+// Outages is [activity.Family.Outages].
+func (s *Simulator) Outages() []Outage { return s.activity.Outages() }
+
+// HangBoot is [activity.Family.HangBoot].
+func (s *Simulator) HangBoot(serverURI string, hang bool) { s.activity.HangBoot(serverURI, hang) }

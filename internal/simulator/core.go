@@ -73,8 +73,11 @@ func (s *Simulator) URL() string { return s.core.URL() }
 // CertificatePEM is [core.Engine.CertificatePEM].
 func (s *Simulator) CertificatePEM() []byte { return s.core.CertificatePEM() }
 
-// Close is [core.Engine.Close].
-func (s *Simulator) Close() { s.core.Close() }
+// Close is [core.Engine.Close], and closes the iLOs' listener too.
+func (s *Simulator) Close() {
+	s.core.Close()
+	s.ilo.Close()
+}
 
 // ServeHTTP is [core.Engine.ServeHTTP].
 func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.core.ServeHTTP(w, r) }

@@ -71,7 +71,7 @@ func TestRackServerIsNamedAfterItsILO(t *testing.T) {
 	equal(t, "name", r.read(uri).Name(), "ILO"+r.read(uri).Text("serialNumber"))
 	r.create(ProfilesPath,
 		`{"name":"web","serverHardwareUri":"`+uri+`",`+
-			ilo(`{"settingType":"Hostname","args":{"hostName":"{serverProfileName}-ilo"}}`)+`}`)
+			iloSettings(`{"settingType":"Hostname","args":{"hostName":"{serverProfileName}-ilo"}}`)+`}`)
 	equal(t, "name with a profile", r.read(uri).Name(), "web-ilo")
 }
 

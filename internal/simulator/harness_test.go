@@ -171,7 +171,7 @@ func localStorage(controllers, jbods string) string {
 
 func connections(list string) string { return `"connectionSettings":{"connections":[` + list + `]}` }
 
-func ilo(settings string) string {
+func iloSettings(settings string) string {
 	return `"managementProcessor":{"manageMp":true,"mpSettings":[` + settings + `]}`
 }
 

@@ -27,6 +27,9 @@ func (s *Simulator) indexEntries(categories []string) []core.Object {
 			}
 		}
 	}
+	if slices.Contains(categories, "certificates") {
+		entries = append(entries, s.ilo.IndexEntries()...)
+	}
 	if wanted("drives") {
 		for _, d := range s.storage.Drives {
 			entries = append(entries, s.indexEntry(d.Document(), d.IndexAttributes()).

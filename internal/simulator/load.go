@@ -62,6 +62,8 @@ func (s *Simulator) loadOne(uri string, doc core.Object) (isResource bool) {
 		s.core.AssignScopes(parent, doc.Texts("scopeUris"))
 	case s.core.Routes[http.MethodGet+" "+uri] != nil, pattern == JBODsPath+"/{id}/drives":
 		// The simulator works these out from its state.
+	case pattern == HardwarePath+"/{id}/remoteConsoleUrl":
+		// It would lead a client to a real iLO.
 	case profileView.MatchString(uri):
 		s.core.Handle(http.MethodGet, uri, func(*core.Call) (core.Reply, error) { return core.ReplyOK(doc) })
 	case parent != "" && parent != uri:

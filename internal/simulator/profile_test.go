@@ -20,7 +20,7 @@ var fullTemplate = templateWith(
 	localStorage(mirror+`,{"deviceSlot":"Mezz 1","logicalDrives":[{"sasLogicalJBODId":1}]}`, dataJBOD),
 	`"sanStorage":{"manageSanStorage":true,"volumeAttachments":[{"storagePaths":[{"connectionId":3}],"volume":{"isPermanent":false,
 		"templateUri":"<storage-volume-templates:Root Template for Array1>","properties":{"name":"scratch","size":2147483648}}}]}`,
-	ilo(`{"settingType":"LocalAccounts","args":{"localAccounts":[{"userName":"ops","password":"first"}]}}`))
+	iloSettings(`{"settingType":"LocalAccounts","args":{"localAccounts":[{"userName":"ops","password":"first"}]}}`))
 
 func (r *rig) addFullProfile() (template, profile string) {
 	r.t.Helper()
@@ -142,7 +142,7 @@ func TestRunningServer(t *testing.T) {
 	r := newRig(t, Switches{})
 	r.must(r.power(blade1, "On"))
 	r.expect(r.send("POST", ProfilesPath, profileOn(blade1, connections(`{}`))), "ServerNotOffProfileCreate")
-	uri := r.create(ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Hostname","args":{"hostName":"h"}}`)))
+	uri := r.create(ProfilesPath, profileOn(blade1, iloSettings(`{"settingType":"Hostname","args":{"hostName":"h"}}`)))
 	r.must(r.update(uri, r.sets(`"name":"renamed"`)))
 	r.expect(r.update(uri, r.sets(localStorage(mirror, ""))), "ServerNotOffWithCauseForNoServerChange")
 	r.expect(r.patch(uri, "/localStorage/reapplyState", "ApplyPending"), "ServerNotOffWithCauseForNoServerChange")

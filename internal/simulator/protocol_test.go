@@ -87,7 +87,7 @@ func TestAPIVersions(t *testing.T) {
 	equal(t, "too new", r.send("GET", HardwarePath, "").status, http.StatusPreconditionFailed)
 	r.header.Set("X-API-Version", "800")
 	r.expect(r.send("POST", ProfilesPath, profileOn(blade1)), "INVALID_RESOURCE_TYPE")
-	r.expect(r.send("POST", ProfilesPath, profileOn(blade1, `"type":"ServerProfileV9"`, ilo(""))),
+	r.expect(r.send("POST", ProfilesPath, profileOn(blade1, `"type":"ServerProfileV9"`, iloSettings(""))),
 		"UNRECOGNIZED_JSON_FIELD")
 }
 

@@ -90,15 +90,15 @@ func TestCreateIsRefused(t *testing.T) {
 			"InvalidStoragePath",
 		},
 		"an account with no password": {
-			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"LocalAccounts","args":{"localAccounts":[{"userName":"u"}]}}`)),
+			ProfilesPath, profileOn(blade1, iloSettings(`{"settingType":"LocalAccounts","args":{"localAccounts":[{"userName":"u"}]}}`)),
 			"InvalidMpSettingArguments",
 		},
 		"a directory with no mode": {
-			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Directory","args":{"directoryServerPort":636}}`)),
+			ProfilesPath, profileOn(blade1, iloSettings(`{"settingType":"Directory","args":{"directoryServerPort":636}}`)),
 			"InvalidMpSettingArguments",
 		},
 		"an unknown iLO argument": {
-			ProfilesPath, profileOn(blade1, ilo(`{"settingType":"Hostname","args":{"hostname":"h"}}`)),
+			ProfilesPath, profileOn(blade1, iloSettings(`{"settingType":"Hostname","args":{"hostname":"h"}}`)),
 			"UNRECOGNIZED_JSON_FIELD",
 		},
 

@@ -20,6 +20,7 @@ import (
 	"terraform-provider-oneview/internal/simulator/firmware"
 	"terraform-provider-oneview/internal/simulator/hardware"
 	"terraform-provider-oneview/internal/simulator/hypervisor"
+	"terraform-provider-oneview/internal/simulator/ilo"
 	"terraform-provider-oneview/internal/simulator/networks"
 	"terraform-provider-oneview/internal/simulator/profiles"
 	"terraform-provider-oneview/internal/simulator/san"
@@ -40,6 +41,7 @@ type Simulator struct {
 	profiles   *profiles.Family
 	appliance  *appliance.Family
 	hypervisor *hypervisor.Family
+	ilo        *ilo.Family
 }
 
 // New returns an appliance that holds the inventory and nothing else.
@@ -61,6 +63,7 @@ func New(options Options) *Simulator {
 	s.profiles = profiles.New(s.core, s.activity, s.hardware, s.storage, s.san, s.fabric)
 	s.appliance = appliance.New(s.core, s.devices)
 	s.hypervisor = hypervisor.New(s.core, s.devices, s.appliance)
+	s.ilo = ilo.New(s.core, s.activity)
 	s.serveIndex()
 
 	if !options.Empty {

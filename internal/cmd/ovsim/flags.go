@@ -94,6 +94,7 @@ func (s *settings) flags() *flag.FlagSet {
 	flags.IntVar(&s.options.APIVersion, "api-version", simulator.DefaultAPIVersion, "newest API `version` to speak")
 	flags.DurationVar(&s.options.Latency, "latency", 0, "delay of every reply, such as 50ms")
 	flags.DurationVar(&s.options.TaskTime, "task-time", 0, "time that every task takes, such as 3s")
+	flags.DurationVar(&s.options.BootTime, "boot-time", 0, "time that a server stays in its self-test, such as 5s")
 	addSwitches(flags, &s.options.Switches)
 	return flags
 }
@@ -163,6 +164,8 @@ func validate(options simulator.Options) error {
 		return errors.New("-latency must not be negative")
 	case options.TaskTime < 0:
 		return errors.New("-task-time must not be negative")
+	case options.BootTime < 0:
+		return errors.New("-boot-time must not be negative")
 	case !slices.Contains(taskReplies, options.Switches.TaskReply):
 		return errors.New("-task-reply must be location, absolute-location, header or body")
 	}

@@ -2,8 +2,8 @@ package hardware
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
@@ -11,8 +11,8 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/redfish"
 )
 
 type iloSessionModel struct {
@@ -23,6 +23,12 @@ type iloSessionModel struct {
 	SessionKey types.String `tfsdk:"session_key"`
 }
 
+// consoleSession is what closing a session needs. Terraform keeps it only in memory.
+type consoleSession struct {
+	ServerURI string
+	Link      redfish.Link
+}
+
 // signOnRoutes gives the route of each type of session, which is also the key in its reply.
 var signOnRoutes = map[string]string{"": "iloSsoUrl", "web": "iloSsoUrl", "console": "remoteConsoleUrl"}
 
@@ -30,15 +36,16 @@ var signOnRoutes = map[string]string{"": "iloSsoUrl", "web": "iloSsoUrl", "conso
 func EphemeralResources() []func() ephemeral.EphemeralResource {
 	kind := attrs.Choice("What the session is for: the iLO's web interface, which is the default, or its remote console.", "web", "console")
 	return []func() ephemeral.EphemeralResource{lifecycle.NewEphemeral(lifecycle.Ephemeral[iloSessionModel]{
-		Name: "ilo_session", Open: openILOSession,
+		Name: "ilo_session", Open: openILOSession, Close: closeILOSession,
 		Schema: schema.Schema{
 			MarkdownDescription: "A single sign-on session at a server's iLO, with no iLO password. " +
-				"Each plan and apply opens a new one. OneView cannot close it, so it lasts until the iLO's idle time has passed.",
+				"Each plan and apply opens a new one. A `console` session is closed at the iLO when Terraform has finished with it. " +
+				"A `web` session begins when its link is followed, and lasts until the iLO's idle time has passed.",
 			Attributes: map[string]schema.Attribute{
 				"server":  schema.StringAttribute{Required: true, MarkdownDescription: serverDescription},
 				"type":    schema.StringAttribute{Optional: true, MarkdownDescription: kind.MarkdownDescription, Validators: kind.Validators},
 				"url":     schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: "Link that signs on: `https://` for `web`, and `hplocons://` for `console`."},
-				"address": schema.StringAttribute{Computed: true, MarkdownDescription: "Address of the iLO."},
+				"address": schema.StringAttribute{Computed: true, MarkdownDescription: "Address of the iLO. For `console` it is the one in the link, as it goes into a URL."},
 				"session_key": schema.StringAttribute{
 					Computed: true, Sensitive: true,
 					MarkdownDescription: "Key of a `console` session, which the iLO's Redfish API takes as `X-Auth-Token`. Null for `web`.",
@@ -65,9 +72,36 @@ func openILOSession(ctx context.Context, call lifecycle.Call, session *iloSessio
 	if link == "" {
 		return "", fmt.Errorf("OneView's reply for %q has no %s", nameOf(server), route)
 	}
-	_, rest, _ := strings.Cut(link, "&sessionkey=")
-	key, _, _ := strings.Cut(rest, "&")
-	call.Client.KeepSecret(key)
-	session.URL, session.SessionKey = types.StringValue(link), mapper.StringOrNull(key)
-	return "", nil
+	session.URL = types.StringValue(link)
+	if route != signOnRoutes["console"] {
+		return "", nil
+	}
+	console, err := redfish.ParseLink(link)
+	if err != nil {
+		return "", fmt.Errorf("signing on to the iLO of %q: %w", nameOf(server), err)
+	}
+	call.Client.KeepSecret(console.Key)
+	session.Address, session.SessionKey = types.StringValue(console.Address), types.StringValue(console.Key)
+	handle, err := json.Marshal(consoleSession{server.String("uri"), console})
+	return string(handle), err
+}
+
+// closeILOSession only warns, since the machine that runs Terraform may have no route to the iLO.
+func closeILOSession(ctx context.Context, call lifecycle.Call, handle string) error {
+	if handle == "" {
+		return nil
+	}
+	var opened consoleSession
+	if err := json.Unmarshal([]byte(handle), &opened); err != nil {
+		return err
+	}
+	session, err := redfish.Resume(ctx, call.Client, opened.ServerURI, opened.Link)
+	if err == nil {
+		err = session.Close(ctx)
+	}
+	if err != nil {
+		call.Warn("the session at "+opened.Link.Address+" was left open",
+			fmt.Sprintf("It lasts until the iLO's idle time has passed: %v.", err))
+	}
+	return nil
 }

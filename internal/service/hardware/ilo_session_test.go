@@ -27,7 +27,7 @@ func TestAccILOSessionReachesNeitherStateNorLog(t *testing.T) {
 	result := cli.Run("apply", "-auto-approve")
 	env.ExpectSuccess(result.Diagnostics)
 
-	seen := regexp.MustCompile(`^https://192\.0\.2\.11/sso\?token=(\w+) hplocons://addr=198\.18\.0\.1&sessionkey=(\w+) (\w+)\n$`).FindStringSubmatch(cli.Read("seen"))
+	seen := regexp.MustCompile(`^https://192\.0\.2\.11/sso\?token=(\w+) hplocons://addr=\S+&sessionkey=(\w+) (\w+)\n$`).FindStringSubmatch(cli.Read("seen"))
 	if seen == nil || seen[2] != seen[3] {
 		t.Fatalf("the provisioner saw %q", cli.Read("seen"))
 	}
@@ -35,5 +35,16 @@ func TestAccILOSessionReachesNeitherStateNorLog(t *testing.T) {
 		if text == "" || strings.Contains(text, seen[1]) || strings.Contains(text, seen[2]) {
 			t.Errorf("the %s is empty, or has a token", place)
 		}
+	}
+}
+
+func TestILOSessionIsClosed(t *testing.T) {
+	t.Parallel()
+	acctest.NeedsTerraform(t, "1.10")
+	env := acctest.New(t)
+	cli := env.CLI(t, example(t, "ephemeral-resources/oneview_ilo_session/ephemeral-resource.tf"))
+	env.ExpectSuccess(cli.Run("apply", "-auto-approve").Diagnostics)
+	if len(env.Sim.ILORequests()) == 0 || env.Sim.OpenILOSessions() > 0 {
+		t.Errorf("%d sessions are open after %v", env.Sim.OpenILOSessions(), env.Sim.ILORequests())
 	}
 }

@@ -3,6 +3,7 @@ package activity
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -18,11 +19,18 @@ type Family struct {
 	CutOffs  []CutOff
 	// Labels describes every data marker that there has been.
 	Labels map[string]string
+
+	outages []Outage
+	// These are by server URI.
+	bootEnds map[string]time.Time
+	hangs    map[string]bool
 }
 
 // New adds the family to an engine.
 func New(engine *core.Engine) *Family {
-	return &Family{Engine: engine, Labels: map[string]string{}}
+	return &Family{
+		Engine: engine, Labels: map[string]string{}, bootEnds: map[string]time.Time{}, hangs: map[string]bool{},
+	}
 }
 
 func OfProfile(profile core.Object) string {

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"slices"
+	"time"
 
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/view"
@@ -29,13 +30,19 @@ const (
 	StopEnclosureFirmware StopCause = "restarted by its logical enclosure's firmware update"
 )
 
-// NoteStop follows the change of power, if there is one.
+// NoteStop follows the change of power, if there is one. A server that still runs has restarted.
 func (s *Family) NoteStop(serverURI string, cause StopCause) {
 	server := s.Docs[serverURI]
+	profile := s.Linked(server, "serverProfileUri").Name()
 	s.Stops = append(s.Stops, Stop{
-		Server: server.Name(), ServerURI: serverURI, Profile: s.Linked(server, "serverProfileUri").Name(),
-		Cause: cause, LeftOff: !view.IsRunning(server),
+		Server: server.Name(), ServerURI: serverURI, Profile: profile, Cause: cause, LeftOff: !view.IsRunning(server),
 	})
+	s.outages = append(s.outages, Outage{Server: server.Name(), ServerURI: serverURI, Profile: profile, From: time.Now()})
+	if view.IsRunning(server) {
+		s.NoteBoot(serverURI)
+	} else {
+		s.setBootEnd(serverURI, time.Time{})
+	}
 }
 
 func (s *Family) NoteStart(serverURI string) {

@@ -3,7 +3,6 @@
 package core
 
 import (
-	"net/http"
 	"sync"
 	"time"
 )
@@ -29,6 +28,8 @@ type Options struct {
 	Empty bool
 	// Latency delays every reply. TaskTime is how long a task runs.
 	Latency, TaskTime time.Duration
+	// BootTime is how long a server stays in its self-test.
+	BootTime time.Duration
 	// APIVersion is the newest version spoken. Zero means DefaultAPIVersion.
 	APIVersion int
 	// DiscardRequests leaves Simulator.Requests empty, so that the log does
@@ -71,7 +72,7 @@ type Engine struct {
 	faults     []*activeFault
 	taskFaults []*activeTaskFault
 
-	server      *http.Server
+	listener    *Listener
 	url         string
 	certificate []byte
 }

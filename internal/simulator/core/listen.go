@@ -18,36 +18,58 @@ import (
 	"time"
 )
 
-// Listen serves HTTPS on addr, such as "127.0.0.1:0", until Close. The
-// certificate is self-signed, for 127.0.0.1, ::1 and localhost.
-func (s *Engine) Listen(addr string) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.server != nil {
-		return errors.New("the simulator is already listening")
-	}
-	certificate, err := selfSignedCertificate()
+// Listener serves HTTPS with a self-signed certificate for 127.0.0.1, ::1 and localhost.
+type Listener struct {
+	// Address is a host and a port.
+	Address string
+	// Certificate is in PEM form.
+	Certificate []byte
+	server      *http.Server
+}
+
+// NewListener serves on addr, such as "127.0.0.1:0", until Close.
+func NewListener(addr, commonName string, handler http.Handler) (*Listener, error) {
+	certificate, err := selfSignedCertificate(commonName)
 	if err != nil {
-		return fmt.Errorf("making a certificate: %w", err)
+		return nil, fmt.Errorf("making a certificate: %w", err)
 	}
-	listener, err := tls.Listen("tcp", addr, &tls.Config{
+	socket, err := tls.Listen("tcp", addr, &tls.Config{
 		Certificates: []tls.Certificate{certificate},
 		MinVersion:   tls.VersionTLS12,
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	server := &http.Server{
-		Handler:           s,
+		Handler:           handler,
 		ReadHeaderTimeout: time.Minute,
 		// A client that distrusts the certificate is not the server's error.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
-	s.server = server
-	s.url = "https://" + reachable(listener.Addr())
-	s.certificate = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
-	go func() { _ = server.Serve(listener) }()
-	return nil
+	go func() { _ = server.Serve(socket) }()
+	encoded := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
+	return &Listener{Address: reachable(socket.Addr()), Certificate: encoded, server: server}, nil
+}
+
+// Close drops every connection. The listener may be nil.
+func (l *Listener) Close() {
+	if l != nil {
+		_ = l.server.Close()
+	}
+}
+
+// Listen serves the appliance with a [Listener].
+func (s *Engine) Listen(addr string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.listener != nil {
+		return errors.New("the simulator is already listening")
+	}
+	listener, err := NewListener(addr, "OneView simulator", s)
+	if err == nil {
+		s.listener, s.url, s.certificate = listener, "https://"+listener.Address, listener.Certificate
+	}
+	return err
 }
 
 // URL is the endpoint, such as "https://127.0.0.1:8443". It is empty before Listen.
@@ -68,12 +90,10 @@ func (s *Engine) CertificatePEM() []byte {
 // state and may listen again, with a new certificate.
 func (s *Engine) Close() {
 	s.mu.Lock()
-	server := s.server
-	s.server = nil
+	listener := s.listener
+	s.listener = nil
 	s.mu.Unlock()
-	if server != nil {
-		_ = server.Close()
-	}
+	listener.Close()
 }
 
 // reachable turns a wildcard address into one that the certificate covers.
@@ -85,13 +105,13 @@ func reachable(addr net.Addr) string {
 	return addr.String()
 }
 
-func selfSignedCertificate() (tls.Certificate, error) {
+func selfSignedCertificate(commonName string) (tls.Certificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return tls.Certificate{}, err
 	}
 	template := &x509.Certificate{
-		Subject:     pkix.Name{CommonName: "OneView simulator"},
+		Subject:     pkix.Name{CommonName: commonName},
 		NotBefore:   time.Now().Add(-time.Hour),
 		NotAfter:    time.Now().AddDate(1, 0, 0),
 		KeyUsage:    x509.KeyUsageDigitalSignature,

@@ -92,6 +92,7 @@ func (s *Family) applyPower(server core.Object, event core.PowerEvent) error {
 	}
 	if event.On {
 		s.Change(event.ServerURI, core.Object{"oneTimeBoot": "Normal"})
+		s.activity.NoteBoot(event.ServerURI)
 	}
 	if event.On || event.Ignored {
 		s.Change(event.ServerURI, core.Object{"powerState": "On"})

@@ -20,9 +20,7 @@ var bootDevices = []string{"Normal", "Cdrom", "Usb", "Hdd", "Network"}
 func (s *Family) serveHardwareControls() {
 	s.Handle(http.MethodPatch, rest.HardwarePath+"/{id}", s.patchServer)
 	s.Handle(http.MethodPut, rest.HardwarePath+"/{id}/refreshState", s.refreshServer)
-	s.Handle(http.MethodGet, rest.HardwarePath+"/{id}/iloSsoUrl", signOn("iloSsoUrl", "https://", "/sso?token="))
-	s.Handle(http.MethodGet, rest.HardwarePath+"/{id}/remoteConsoleUrl",
-		signOn("remoteConsoleUrl", "hplocons://addr=", "&sessionkey="))
+	s.Handle(http.MethodGet, rest.HardwarePath+"/{id}/iloSsoUrl", webLink)
 }
 
 func (s *Family) patchServer(c *core.Call) (core.Reply, error) {
@@ -84,16 +82,13 @@ func (s *Family) setILOAddress(server core.Object, address string) {
 	s.Change(server.URI(), nil)
 }
 
-// signOn answers with a link that holds a new token, between its two fixed parts and the address.
-func signOn(key, beforeAddress, beforeToken string) core.Handler {
-	return func(c *core.Call) (core.Reply, error) {
-		if !view.HasILOAddress(c.Doc) {
-			return core.Reply{}, Unreachable(c.Doc)
-		}
-		addresses := c.Doc.Child("mpHostInfo").Objects("mpIpAddresses")
-		return core.ReplyOK(core.Object{
-			key: beforeAddress + addresses[len(addresses)-1].Text("address") + beforeToken +
-				strings.ReplaceAll(activity.NewMarker(), "-", ""),
-		})
+// webLink holds a new token. Only a browser follows it.
+func webLink(c *core.Call) (core.Reply, error) {
+	if !view.HasILOAddress(c.Doc) {
+		return core.Reply{}, Unreachable(c.Doc)
 	}
+	addresses := c.Doc.Child("mpHostInfo").Objects("mpIpAddresses")
+	address := addresses[len(addresses)-1].Text("address")
+	token := strings.ReplaceAll(activity.NewMarker(), "-", "")
+	return core.ReplyOK(core.Object{"iloSsoUrl": "https://" + address + "/sso?token=" + token})
 }
