@@ -12,6 +12,7 @@ linters:
     - errorlint
     - forcetypeassert
     - gocritic
+    - lll
     - misspell
     - nilerr
     - revive
@@ -34,6 +35,9 @@ linters:
     gocritic:
       # Tables of input as people type it have keys with outer spaces.
       disabled-checks: [mapKey]
+
+    lll:
+      line-length: 120
 
     misspell:
       # The legacy provider's name for an operation.
@@ -64,7 +68,7 @@ linters:
         - name: unreachable-code
         - name: var-declaration
 
-    # Imports point down: provider, service, lifecycle, mapper, client, jsondoc.
+    # Imports point down the table in CONTRIBUTING.md.
     depguard:
       rules:
         test-support:
@@ -78,26 +82,32 @@ linters:
           files: ["**/internal/service/**", "!$test"]
           deny:
             - &provider { pkg: terraform-provider-oneview/internal/provider, desc: imports point down }
+        lookup:
+          files: ["**/internal/lookup/**", "!$test"]
+          deny:
+            - *provider
+            - &service { pkg: terraform-provider-oneview/internal/service, desc: imports point down }
         lifecycle:
           files: ["**/internal/lifecycle/**", "!$test"]
           deny:
             - *provider
-            - &service { pkg: terraform-provider-oneview/internal/service, desc: imports point down }
+            - *service
+            - { pkg: terraform-provider-oneview/internal/lookup, desc: imports point down }
         mapper:
-          files: ["**/internal/mapper/**", "!$test"]
+          files: ["**/internal/mapper/**", "**/internal/attrs/**", "!$test"]
           deny:
             - *provider
             - *service
             - &lifecycle { pkg: terraform-provider-oneview/internal/lifecycle, desc: imports point down }
         client:
-          files: ["**/internal/client/**", "!$test"]
+          files: ["**/internal/{power,impact,oneview,client,redfish}/**", "!$test"]
           deny:
             - *provider
             - *service
             - *lifecycle
             - &mapper { pkg: terraform-provider-oneview/internal/mapper, desc: imports point down }
-            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client has no Terraform types }
-            - { pkg: github.com/hashicorp/terraform-plugin-go, desc: the client has no Terraform types }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the lower layers have no Terraform types }
+            - { pkg: github.com/hashicorp/terraform-plugin-go, desc: the lower layers have no Terraform types }
         # The simulator must not share the provider's mistakes, and knows nothing of Terraform.
         simulator:
           files: ["**/internal/simulator/**", "!$test"]
@@ -108,6 +118,14 @@ linters:
         jsondoc:
           files: ["**/internal/jsondoc/**", "!$test"]
           allow: [$gostd]
+
+  exclusions:
+    rules:
+      # Logic keeps to 120 columns. Struct tags, descriptions, messages and tests' fixtures may run on.
+      - linters: [lll]
+        source: '`(tfsdk|ov|json):"|"[^"]* [^"]* [^"]{24,}"'
+      - linters: [lll]
+        path: _test\.go
 
 issues:
   max-issues-per-linter: 0

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -91,7 +92,13 @@ func (l *listed) stream(ctx context.Context, req list.ListRequest, push func(lis
 		if err != nil {
 			return err
 		}
-		if sent++; !push(l.result(ctx, req, doc)) || sent == req.Limit {
+		sent++
+		result := l.result(ctx, req, doc)
+		if sent == req.Limit {
+			const detail = "Terraform takes %d results from this list block, and there may be more. Raise its limit to get them."
+			result.Diagnostics.AddWarning("The list of "+l.of.TypeName()+" has reached its limit", fmt.Sprintf(detail, req.Limit))
+		}
+		if !push(result) || sent == req.Limit {
 			break
 		}
 	}

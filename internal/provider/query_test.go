@@ -137,7 +137,8 @@ func TestAccQueryFiltersAndStopsAtItsLimit(t *testing.T) {
 	}
 
 	seen := len(env.Sim.Requests())
-	names, _ = found(cli, listBlock(network, "few", "limit = 3"))
+	names, diagnostics = found(cli, listBlock(network, "few", "limit = 3"))
+	env.ExpectWarning(diagnostics, "has reached its limit", "takes 3 results")
 	pages := slices.DeleteFunc(env.Sim.Requests()[seen:], func(r simulator.Request) bool { return r.Path != simulator.EthernetNetworksPath })
 	if len(names["few"]) != 3 || len(pages) != 1 {
 		t.Errorf("a limit of 3 found %q in %d pages", names, len(pages))
