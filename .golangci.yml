@@ -123,7 +123,7 @@ linters:
     rules:
       # Logic keeps to 120 columns. Struct tags, descriptions, messages and tests' fixtures may run on.
       - linters: [lll]
-        source: '`(tfsdk|ov|json):"|"[^"]* [^"]* [^"]{24,}"'
+        source: '`(tfsdk|ov|json):"|"[^"]* [^"]* [^"]{24,}"|`[^`]{80,}'
       - linters: [lll]
         path: _test\.go
 

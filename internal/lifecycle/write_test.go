@@ -61,19 +61,26 @@ func newBench(t *testing.T) *bench {
 	}
 	b.uri = made.URI.ValueString()
 
-	b.Build.Complete = func(_ context.Context, _ noteInput, req Request) (Request, error) { return req, b.log("build") }
-	b.Harm.OfWrite = func(context.Context, noteInput, Request) (impact.Impact, error) { return nil, b.log("gate") }
-	b.Store.Update = func(ctx context.Context, in noteInput, req Request) error {
-		return errors.Join(b.log("store"), in.Put(ctx, req))
+	b.Build.Complete = func(_ context.Context, _ noteInput, req Request) (Request, error) {
+		b.log("build")
+		return req, nil
 	}
-	b.Resource.Read = func(_ context.Context, _ Reading[*note], live *note) (*note, error) { return live, b.log("read back") }
+	b.Harm.OfWrite = func(context.Context, noteInput, Request) (impact.Impact, error) {
+		b.log("gate")
+		return nil, nil
+	}
+	b.Store.Update = func(ctx context.Context, in noteInput, req Request) error {
+		b.log("store")
+		return in.Put(ctx, req)
+	}
+	b.Resource.Read = func(_ context.Context, _ Reading[*note], live *note) (*note, error) {
+		b.log("read back")
+		return live, nil
+	}
 	return b
 }
 
-func (b *bench) log(step string) error {
-	b.steps = append(b.steps, step)
-	return nil
-}
+func (b *bench) log(step string) { b.steps = append(b.steps, step) }
 
 func (b *bench) apply(prior Model, description string, m *memory) (*note, error) {
 	plan := &note{Description: types.StringValue(description), Order: types.StringValue("go")}
@@ -92,7 +99,7 @@ func (b *bench) update(m *memory) (*note, error) {
 func (b *bench) order(order Order, failures ...error) {
 	order.Name, order.Arguments = "go", []string{"order"}
 	order.Send = func(context.Context, string) (Notes, error) {
-		_ = b.log("order")
+		b.log("order")
 		if len(failures) == 0 {
 			return nil, nil
 		}

@@ -46,7 +46,10 @@ type Filter struct {
 type test func(doc jsondoc.Object) (bool, error)
 
 // passing returns the members that pass every filter that is set.
-func passing(ctx context.Context, c *client.Client, k client.Kind, docs []jsondoc.Object, filters []Filter, arguments map[string]tftypes.Value) (_ []jsondoc.Object, err error) {
+func passing(
+	ctx context.Context, c *client.Client, k client.Kind, docs []jsondoc.Object, filters []Filter,
+	arguments map[string]tftypes.Value,
+) (_ []jsondoc.Object, err error) {
 	for _, doc := range docs {
 		if doc.String("uri") == "" {
 			return nil, blameMember(k, doc, &jsondoc.TypeError{Path: "uri", Want: "a URI", Got: doc["uri"]})
@@ -60,7 +63,9 @@ func passing(ctx context.Context, c *client.Client, k client.Kind, docs []jsondo
 	return docs, nil
 }
 
-func (f Filter) apply(ctx context.Context, c *client.Client, k client.Kind, docs []jsondoc.Object, given tftypes.Value) (passed []jsondoc.Object, _ error) {
+func (f Filter) apply(
+	ctx context.Context, c *client.Client, k client.Kind, docs []jsondoc.Object, given tftypes.Value,
+) (passed []jsondoc.Object, _ error) {
 	if given.IsNull() {
 		return docs, nil
 	}
@@ -98,7 +103,9 @@ func blameMember(k client.Kind, doc jsondoc.Object, err error) error {
 }
 
 // filterOf gives compile the argument as a T.
-func filterOf[T any](argument string, attribute schema.Attribute, compile func(context.Context, *client.Client, *T) (test, error)) Filter {
+func filterOf[T any](
+	argument string, attribute schema.Attribute, compile func(context.Context, *client.Client, *T) (test, error),
+) Filter {
 	return Filter{argument, attribute, func(ctx context.Context, c *client.Client, given tftypes.Value) (test, error) {
 		value := new(T)
 		if err := given.As(value); err != nil {
@@ -118,7 +125,9 @@ func testText(path string, passes func(text string) bool) test {
 // ByEnum keeps the members that have the given value at path, in any letter case.
 func ByEnum(argument, path, description string, values ...string) Filter {
 	enum := attrs.Enum(description, values...)
-	attribute := schema.StringAttribute{Optional: true, MarkdownDescription: enum.MarkdownDescription, Validators: enum.Validators}
+	attribute := schema.StringAttribute{
+		Optional: true, MarkdownDescription: enum.MarkdownDescription, Validators: enum.Validators,
+	}
 	return filterOf(argument, attribute, func(_ context.Context, _ *client.Client, want *string) (test, error) {
 		return testText(path, func(text string) bool { return strings.EqualFold(text, strings.TrimSpace(*want)) }), nil
 	})
@@ -177,10 +186,11 @@ func byScope() Filter {
 		Optional: true, ElementType: types.StringType, MarkdownDescription: uris.MarkdownDescription,
 		Validators: append(uris.Validators, setvalidator.SizeAtLeast(1)),
 	}
-	return Filter{scopesArgument, attribute, func(ctx context.Context, c *client.Client, given tftypes.Value) (test, error) {
-		wanted := scopesIn(given)
-		return func(doc jsondoc.Object) (bool, error) { return inAnyScope(ctx, c, doc.String("uri"), wanted) }, nil
-	}}
+	return Filter{scopesArgument, attribute,
+		func(ctx context.Context, c *client.Client, given tftypes.Value) (test, error) {
+			wanted := scopesIn(given)
+			return func(doc jsondoc.Object) (bool, error) { return inAnyScope(ctx, c, doc.String("uri"), wanted) }, nil
+		}}
 }
 
 func scopesIn(given tftypes.Value) (uris []string) {
@@ -207,7 +217,9 @@ func inAnyScope(ctx context.Context, c *client.Client, uri string, wanted []stri
 	if !ok && assignments["scopeUris"] != nil || len(assignments.Strings("scopeUris")) != len(held) {
 		return false, &jsondoc.TypeError{Path: "scopeUris", Want: "an array of strings", Got: assignments["scopeUris"]}
 	}
-	return slices.ContainsFunc(assignments.Strings("scopeUris"), func(scope string) bool { return slices.Contains(wanted, scope) }), nil
+	return slices.ContainsFunc(assignments.Strings("scopeUris"), func(scope string) bool {
+		return slices.Contains(wanted, scope)
+	}), nil
 }
 
 // scopeQuery passes the scopes on only so that fewer members need checking.
@@ -218,7 +230,9 @@ func scopeQuery(scopes tftypes.Value) url.Values {
 	return nil
 }
 
-func listInScopes(ctx context.Context, c *client.Client, k client.Kind, scopes tftypes.Value) ([]jsondoc.Object, error) {
+func listInScopes(
+	ctx context.Context, c *client.Client, k client.Kind, scopes tftypes.Value,
+) ([]jsondoc.Object, error) {
 	if query := scopeQuery(scopes); query != nil {
 		docs, err := c.ListAll(ctx, k.Collection, query)
 		if refusal, ok := errors.AsType[*client.APIError](err); !ok || refusal.Status != http.StatusBadRequest {

@@ -53,11 +53,15 @@ func (l *listed) filters() []Filter {
 	return []Filter{byName(l.of.Kind), byScope()}
 }
 
-func (l *listed) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+func (l *listed) ListResourceConfigSchema(
+	_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse,
+) {
 	resp.Schema = listschema.Schema{
 		MarkdownDescription: "Lists each " + l.of.Kind.Noun + " that can be imported as `" + l.of.TypeName() + "`.",
 		Attributes: attrs.If(!l.of.Kind.Sole, map[string]listschema.Attribute{
-			nameArgument: listschema.StringAttribute{Optional: true, MarkdownDescription: byName(l.of.Kind).attribute.GetMarkdownDescription()},
+			nameArgument: listschema.StringAttribute{
+				Optional: true, MarkdownDescription: byName(l.of.Kind).attribute.GetMarkdownDescription(),
+			},
 			// A list resource's schema can have no set.
 			scopesArgument: listschema.ListAttribute{
 				Optional: true, ElementType: types.StringType, MarkdownDescription: scopesDescription,
@@ -96,7 +100,8 @@ func (l *listed) stream(ctx context.Context, req list.ListRequest, push func(lis
 		result := l.result(ctx, req, doc)
 		if sent == req.Limit {
 			const detail = "Terraform takes %d results from this list block, and there may be more. Raise its limit to get them."
-			result.Diagnostics.AddWarning("The list of "+l.of.TypeName()+" has reached its limit", fmt.Sprintf(detail, req.Limit))
+			result.Diagnostics.AddWarning("The list of "+l.of.TypeName()+" has reached its limit",
+				fmt.Sprintf(detail, req.Limit))
 		}
 		if !push(result) || sent == req.Limit {
 			break
@@ -113,7 +118,9 @@ func (l *listed) members(ctx context.Context, arguments map[string]tftypes.Value
 		}
 		for docs, err := range l.Run.Client.Pages(ctx, l.of.Kind, scopeQuery(arguments[scopesArgument])) {
 			if err == nil {
-				docs = slices.DeleteFunc(docs, func(doc jsondoc.Object) bool { return l.of.Identity.Listed != nil && !l.of.Identity.Listed(doc) })
+				docs = slices.DeleteFunc(docs, func(doc jsondoc.Object) bool {
+					return l.of.Identity.Listed != nil && !l.of.Identity.Listed(doc)
+				})
 				docs, err = passing(ctx, l.Run.Client, l.of.Kind, docs, l.filters(), arguments)
 			}
 			if err != nil {

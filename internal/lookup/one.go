@@ -26,11 +26,14 @@ func One[M lifecycle.Model](r lifecycle.Resource[M], differences Differences) fu
 }
 
 // OneBy is [One] for an object that is found in another way.
-func OneBy[M lifecycle.Model](r lifecycle.Resource[M], find Finder[M], differences Differences) func() datasource.DataSource {
-	return newOne(lifecycle.New(r), differences, func(ctx context.Context, c *client.Client, config lifecycle.Model) (jsondoc.Object, error) {
-		typed, _ := config.(M)
-		return find(ctx, c, typed)
-	})
+func OneBy[M lifecycle.Model](
+	r lifecycle.Resource[M], find Finder[M], differences Differences,
+) func() datasource.DataSource {
+	return newOne(lifecycle.New(r), differences,
+		func(ctx context.Context, c *client.Client, config lifecycle.Model) (jsondoc.Object, error) {
+			typed, _ := config.(M)
+			return find(ctx, c, typed)
+		})
 }
 
 // source is what every data source has.

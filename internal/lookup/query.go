@@ -36,7 +36,9 @@ func (q *query[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *d
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	q.read(ctx, &resp.Diagnostics, func(ctx context.Context, call lifecycle.Call) error { return q.fill(ctx, call, &model) })
+	q.read(ctx, &resp.Diagnostics, func(ctx context.Context, call lifecycle.Call) error {
+		return q.fill(ctx, call, &model)
+	})
 	if !resp.Diagnostics.HasError() {
 		resp.Diagnostics.Append(resp.State.Set(ctx, &model)...)
 	}

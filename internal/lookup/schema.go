@@ -92,9 +92,13 @@ func results(object schema.NestedBlockObject) datasource.NestedAttributeObject {
 		description := meaningOf(block.GetMarkdownDescription())
 		switch block := block.(type) {
 		case schema.ListNestedBlock:
-			derived[name] = datasource.ListNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: results(block.NestedObject)}
+			derived[name] = datasource.ListNestedAttribute{
+				Computed: true, MarkdownDescription: description, NestedObject: results(block.NestedObject),
+			}
 		case schema.SetNestedBlock:
-			derived[name] = datasource.SetNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: results(block.NestedObject)}
+			derived[name] = datasource.SetNestedAttribute{
+				Computed: true, MarkdownDescription: description, NestedObject: results(block.NestedObject),
+			}
 		}
 	}
 	return datasource.NestedAttributeObject{Attributes: derived}
@@ -112,9 +116,15 @@ func result(attribute schema.Attribute) datasource.Attribute {
 	case schema.SetAttribute:
 		return datasource.SetAttribute{Computed: true, MarkdownDescription: description, ElementType: attribute.ElementType}
 	case schema.ListNestedAttribute:
-		return datasource.ListNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: results(schema.NestedBlockObject{Attributes: attribute.NestedObject.Attributes})}
+		return datasource.ListNestedAttribute{
+			Computed: true, MarkdownDescription: description,
+			NestedObject: results(schema.NestedBlockObject{Attributes: attribute.NestedObject.Attributes}),
+		}
 	case schema.SetNestedAttribute:
-		return datasource.SetNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: results(schema.NestedBlockObject{Attributes: attribute.NestedObject.Attributes})}
+		return datasource.SetNestedAttribute{
+			Computed: true, MarkdownDescription: description,
+			NestedObject: results(schema.NestedBlockObject{Attributes: attribute.NestedObject.Attributes}),
+		}
 	case schema.MapAttribute:
 		return datasource.MapAttribute{Computed: true, MarkdownDescription: description, ElementType: attribute.ElementType}
 	}

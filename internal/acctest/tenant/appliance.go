@@ -41,7 +41,10 @@ func Connect(ctx context.Context, config client.Config, settings Settings) (*App
 	for _, device := range settings.SpareDevices {
 		c.KeepSecret(device.Password)
 	}
-	a := &Appliance{settings: settings, client: c, anyTenant: regexp.MustCompile(fmt.Sprintf("^%s-[0-9a-f]{%d}-", settings.Prefix, 2*tenantIDBytes))}
+	a := &Appliance{
+		settings: settings, client: c,
+		anyTenant: regexp.MustCompile(fmt.Sprintf("^%s-[0-9a-f]{%d}-", settings.Prefix, 2*tenantIDBytes)),
+	}
 	defer a.logOut(ctx)
 	if _, err := c.APIVersion(ctx); err != nil {
 		return nil, err

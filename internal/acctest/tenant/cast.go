@@ -50,7 +50,8 @@ func (c *cast) disguise(actual, shown string) {
 
 // assign returns the role for an address, and fills it if it is new. The caller holds the lock.
 func (c *cast) assign(kind DeviceKind, shownAddress string) (*role, error) {
-	if known := c.find(func(r *role) bool { return r.Kind == kind && strings.EqualFold(r.shownAddress, shownAddress) }); known != nil {
+	known := c.find(func(r *role) bool { return r.Kind == kind && strings.EqualFold(r.shownAddress, shownAddress) })
+	if known != nil {
 		return known, nil
 	}
 	i := slices.IndexFunc(c.free, func(device Device) bool { return device.Kind == kind })

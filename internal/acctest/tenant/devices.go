@@ -63,7 +63,8 @@ func parseDevice(line string) (Device, error) {
 	parts := fileLine.FindStringSubmatch(line)
 	kind, login := DeviceKind(strings.ToLower(parts[1])), networkLine.FindStringSubmatch(parts[2])
 	for _, after := range strings.Split(strings.ToLower(line), ";")[1:] {
-		if words := strings.Fields(after); len(words) > 1 && slices.Contains(slices.Concat(networkKinds, fileKinds), DeviceKind(words[0])) {
+		words := strings.Fields(after)
+		if len(words) > 1 && slices.Contains(slices.Concat(networkKinds, fileKinds), DeviceKind(words[0])) {
 			return Device{}, errors.New("seems to have two devices. Give each a line of its own")
 		}
 	}

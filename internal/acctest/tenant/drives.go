@@ -110,5 +110,7 @@ func (t *Tenant) wipe(ctx context.Context, c controller, profileType string) err
 	t.mu.Lock()
 	delete(t.built, c)
 	t.mu.Unlock()
-	return t.removeProfiles(ctx, func(profile jsondoc.Object) bool { return profile.String("serverHardwareUri") == c.server })
+	return t.removeProfiles(ctx, func(profile jsondoc.Object) bool {
+		return profile.String("serverHardwareUri") == c.server
+	})
 }

@@ -40,7 +40,8 @@ func needsSwitch(r request) error {
 // creates allows for a trap destination, which is posted to the URI that it will have.
 func (r request) creates() bool {
 	k, object := kindOf(r.path)
-	return r.method == http.MethodPost && (k.takesPostAt(r.path) || k.path == v1TrapsPath && r.path == object && !r.validates())
+	return r.method == http.MethodPost &&
+		(k.takesPostAt(r.path) || k.path == v1TrapsPath && r.path == object && !r.validates())
 }
 
 // validates is true of a POST that changes nothing.
@@ -83,7 +84,8 @@ func (t *Tenant) admit(ctx context.Context, r request) error {
 	switch {
 	case k.path == simulator.ProfilesPath && r.method != http.MethodDelete:
 		return t.admitProfile(ctx, r, live)
-	case k.path == simulator.JBODsPath && r.creates() && len(r.object().Strings("driveEnclosureUris"))+len(r.object().Strings("driveBayUris")) == 0:
+	case k.path == simulator.JBODsPath && r.creates() &&
+		len(r.object().Strings("driveEnclosureUris"))+len(r.object().Strings("driveBayUris")) == 0:
 		return lack(needs(simulator.DriveEnclosuresPath, "wherever the appliance finds drives"))
 	}
 	return nil
@@ -190,7 +192,8 @@ func (t *Tenant) admitLink(ctx context.Context, from kind, uri string, plain boo
 		return refusal("refers to what is neither its own nor lent: a URI that is not plain")
 	case how == spare:
 		return t.checkFree(ctx, uri)
-	case how == standIn, how == related && path.Dir(uri) != from.reconfigures, t.knowsAsOwn(uri), t.hasDiscovered(uri), isCatalogue(uri):
+	case how == standIn, how == related && path.Dir(uri) != from.reconfigures,
+		t.knowsAsOwn(uri), t.hasDiscovered(uri), isCatalogue(uri):
 		return nil
 	}
 	if reason := t.Lacking(uri); reason != "" {
@@ -227,7 +230,8 @@ func (t *Tenant) admitProfile(ctx context.Context, r request, live jsondoc.Objec
 			jbods, frames = append(jbods, jbodsOf(linked)...), append(frames, linked.String("locationUri"))
 		}
 	}
-	if len(jbods) > 0 && slices.ContainsFunc(frames, func(frame string) bool { return frame != "" && !t.spareDrives[frame] }) {
+	notLent := func(frame string) bool { return frame != "" && !t.spareDrives[frame] }
+	if len(jbods) > 0 && slices.ContainsFunc(frames, notLent) {
 		return lack(needs(simulator.DriveEnclosuresPath, "every drive enclosure in the blade's frame"))
 	}
 	return nil

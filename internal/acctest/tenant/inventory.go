@@ -59,7 +59,8 @@ type inventory struct {
 func (a *Appliance) takeInventory(ctx context.Context, frames int) error {
 	a.inventory = inventory{
 		configured: frames, simulated: simulator.New(simulator.Options{Frames: frames}), lent: map[string]lent{},
-		actualURIs: map[string]string{}, shownBays: map[bay]int64{}, shownAddresses: map[string]string{}, spareDrives: map[string]bool{},
+		actualURIs: map[string]string{}, shownBays: map[bay]int64{}, shownAddresses: map[string]string{},
+		spareDrives: map[string]bool{},
 	}
 	// Stand-ins come first, so that the owner's choice wins over a related object.
 	for _, step := range []struct {
@@ -93,7 +94,8 @@ func (a *Appliance) takeServers(ctx context.Context) error {
 			shownAs, shownAddress = simulator.RackServerName(racks), simulator.RackServerName(racks)
 		} else {
 			blades[frame]++
-			shownAs, shownAddress = simulator.BladeName(a.frameNumber(frame), blades[frame]), simulator.BladeILOAddress(a.frameNumber(frame), blades[frame])
+			shownAs = simulator.BladeName(a.frameNumber(frame), blades[frame])
+			shownAddress = simulator.BladeILOAddress(a.frameNumber(frame), blades[frame])
 			a.shownBays[bay{frame, server.Int("position")}] = int64(blades[frame])
 		}
 		a.shownAddresses[iloAddress(server)] = shownAddress
@@ -135,7 +137,9 @@ func (i *inventory) isUnconfigured(frame string) bool {
 
 func (a *Appliance) takeDriveEnclosures(ctx context.Context) error {
 	for _, name := range a.settings.SpareDriveEnclosures {
-		enclosure, err := a.client.Find(ctx, client.Kind{Noun: "drive enclosure", Collection: simulator.DriveEnclosuresPath}, name)
+		enclosure, err := a.client.Find(ctx, client.Kind{
+			Noun: "drive enclosure", Collection: simulator.DriveEnclosuresPath,
+		}, name)
 		if err != nil {
 			return err
 		}
@@ -188,7 +192,9 @@ func (a *Appliance) takeStandIns(ctx context.Context) error {
 		if variable := spareVariables[collection]; variable != "" {
 			return fmt.Errorf("%q can have no stand-in: list spares in %s", shownAs, variable)
 		}
-		object, err := a.client.Find(ctx, client.Kind{Noun: "member of " + collection, Collection: collection, NameKey: nameKeyOf(model), Unfiltered: true}, a.settings.StandIns[shownAs])
+		object, err := a.client.Find(ctx, client.Kind{
+			Noun: "member of " + collection, Collection: collection, NameKey: nameKeyOf(model), Unfiltered: true,
+		}, a.settings.StandIns[shownAs])
 		if err != nil {
 			return err
 		}
@@ -201,7 +207,9 @@ func (a *Appliance) takeStandIns(ctx context.Context) error {
 	return nil
 }
 
-var spareVariables = map[string]string{simulator.HardwarePath: EnvSpareServers, simulator.DriveEnclosuresPath: EnvSpareDriveEnclosures}
+var spareVariables = map[string]string{
+	simulator.HardwarePath: EnvSpareServers, simulator.DriveEnclosuresPath: EnvSpareDriveEnclosures,
+}
 
 // lend also follows the links that the simulator's object of that name has, such
 // as to its type, and lends what the real object has there.
@@ -258,7 +266,8 @@ func (i *inventory) simulatedObject(wanted func(name, uri string) bool) jsondoc.
 // simulator's inventory for which the owner has lent nothing.
 func (a *Appliance) Lacking(text string) (reason string) {
 	model := a.simulatedObject(func(name, uri string) bool {
-		return (strings.Contains(text, strconv.Quote(name)) || strings.Contains(text, uri)) && !isCatalogue(uri) && !a.shows(path.Dir(uri), name)
+		return (strings.Contains(text, strconv.Quote(name)) || strings.Contains(text, uri)) && !isCatalogue(uri) &&
+			!a.shows(path.Dir(uri), name)
 	})
 	if model == nil {
 		return ""

@@ -49,7 +49,9 @@ func (k kind) takesPostAt(uri string) bool {
 
 var (
 	byName       = []string{"name"}
-	profileNames = []string{"name", "localStorage.sasLogicalJBODs.name", "sanStorage.volumeAttachments.volume.properties.name"}
+	profileNames = []string{
+		"name", "localStorage.sasLogicalJBODs.name", "sanStorage.volumeAttachments.volume.properties.name",
+	}
 )
 
 // kinds is in the order of deletion. What is not here cannot be made.
@@ -143,5 +145,7 @@ func cutAbout(whole string) (about, uri string) {
 func isCatalogue(uri string) bool {
 	collection := path.Dir(uri)
 	return strings.HasSuffix(collection, "-types") && collection != simulator.HardwareTypesPath ||
-		slices.Contains([]string{"/rest/roles", "/rest/drives", simulator.LabelsPath, simulator.SANProvidersPath, simulator.TasksPath}, collection)
+		slices.Contains([]string{
+			"/rest/roles", "/rest/drives", simulator.LabelsPath, simulator.SANProvidersPath, simulator.TasksPath,
+		}, collection)
 }

@@ -15,7 +15,8 @@ func (t *Tenant) isVisible(doc jsondoc.Object) bool {
 	if t.taskOfReceipt(doc) != "" {
 		return false
 	}
-	return t.isOwn(doc) || t.lent[uri].loan != 0 || t.hasDiscovered(uri) || isCatalogue(uri) || slices.ContainsFunc(linksIn(doc), t.knowsAsOwn)
+	return t.isOwn(doc) || t.lent[uri].loan != 0 || t.hasDiscovered(uri) || isCatalogue(uri) ||
+		slices.ContainsFunc(linksIn(doc), t.knowsAsOwn)
 }
 
 // isOwn also remembers the answer, for when the object has gone or is only referred to.
@@ -25,7 +26,8 @@ func (t *Tenant) isOwn(doc jsondoc.Object) bool {
 		return false
 	}
 	isOwnPool := path.Dir(doc.String("uri")) == simulator.StoragePoolsPath && t.knowsAsOwn(doc.String("storageSystemUri"))
-	if !t.knowsAsOwn(doc.String("uri")) && !isOwnPool && !isNamed(doc, func(name string) bool { return strings.HasPrefix(name, t.prefix) }) {
+	hasPrefix := func(name string) bool { return strings.HasPrefix(name, t.prefix) }
+	if !t.knowsAsOwn(doc.String("uri")) && !isOwnPool && !isNamed(doc, hasPrefix) {
 		return false
 	}
 	// A network's connection template comes and goes with it.

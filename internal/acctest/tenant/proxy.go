@@ -79,7 +79,9 @@ func (t *Tenant) serve(asked simulator.Request) (int, http.Header, []byte) {
 }
 
 func failure(status int, code, message string) (int, http.Header, []byte) {
-	return status, http.Header{"Content-Type": {"application/json"}}, encode(jsondoc.Object{"errorCode": code, "message": message})
+	return status, http.Header{"Content-Type": {"application/json"}}, encode(jsondoc.Object{
+		"errorCode": code, "message": message,
+	})
 }
 
 func (t *Tenant) answer(ctx context.Context, asked simulator.Request) (reply, error) {
@@ -112,7 +114,8 @@ func (t *Tenant) write(ctx context.Context, r request) (reply, error) {
 	t.mu.Unlock()
 	answer, err := t.send(ctx, r)
 	accepted := err == nil && answer.status < http.StatusMultipleChoices
-	if declined := err == nil && !accepted && answer.status < http.StatusInternalServerError; r.needsReceipt() && !declined {
+	declined := err == nil && !accepted && answer.status < http.StatusInternalServerError
+	if r.needsReceipt() && !declined {
 		t.expect(ctx, answer.task(), r)
 	}
 	if accepted {
@@ -131,7 +134,8 @@ func (t *Tenant) send(ctx context.Context, r request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	outgoing.Header = only(r.header, "Accept", "Accept-Language", "Content-Type", "If-Match", "User-Agent", "X-Api-Version")
+	outgoing.Header = only(r.header, "Accept", "Accept-Language", "Content-Type", "If-Match", "User-Agent",
+		"X-Api-Version")
 	if r.form != nil {
 		outgoing.ContentLength = r.formLength
 		maps.Copy(outgoing.Header, only(r.header, "Initialscopeuris", "Uploadfilename"))
@@ -141,7 +145,10 @@ func (t *Tenant) send(ctx context.Context, r request) (reply, error) {
 		return reply{}, err
 	}
 	defer response.Body.Close()
-	answer := reply{status: response.StatusCode, header: only(response.Header, "Content-Type", "Etag", "Location", "Retry-After", "X-Task-Uri")}
+	answer := reply{
+		status: response.StatusCode,
+		header: only(response.Header, "Content-Type", "Etag", "Location", "Retry-After", "X-Task-Uri"),
+	}
 	answer.raw, err = io.ReadAll(response.Body)
 	answer.body, _ = jsondoc.Parse(answer.raw)
 	return answer, err

@@ -50,7 +50,8 @@ func (t *Tenant) expect(ctx context.Context, task string, r request) {
 	}
 	t.additions = append(t.additions, &addition{task: task, role: r.role})
 	_, err := t.client.Write(ctx, client.Request{
-		Method: http.MethodPost, URI: simulator.ScopesPath, Body: jsondoc.Object{"type": "ScopeV3", "name": t.prefix + receiptWord + path.Base(task)},
+		Method: http.MethodPost, URI: simulator.ScopesPath,
+		Body: jsondoc.Object{"type": "ScopeV3", "name": t.prefix + receiptWord + path.Base(task)},
 	})
 	if err != nil {
 		t.untracked = errors.Join(t.untracked, fmt.Errorf("a sweep would not have found what %s added: %w", task, err))

@@ -48,7 +48,8 @@ func (t *Tenant) putBack(ctx context.Context, uri string, before jsondoc.Object)
 	for _, key := range []string{"maintenanceMode", "uidState", "oneTimeBoot"} {
 		if err == nil && before[key] != nil && before[key] != now[key] {
 			_, err = t.client.Write(ctx, client.Request{
-				Method: http.MethodPatch, URI: uri, Body: jsondoc.Array{client.Replace("/"+key, fmt.Sprint(before[key]))}, ETag: "*",
+				Method: http.MethodPatch, URI: uri, Body: jsondoc.Array{client.Replace("/"+key, fmt.Sprint(before[key]))},
+				ETag: "*",
 			})
 		}
 	}

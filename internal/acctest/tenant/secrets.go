@@ -14,7 +14,9 @@ import (
 )
 
 // secretKeys are where a write sets what somebody could log in with.
-var secretKeys = []string{"password", "currentPassword", "authenticationPassphrase", "privacyPassphrase", "readCommunity"}
+var secretKeys = []string{
+	"password", "currentPassword", "authenticationPassphrase", "privacyPassphrase", "readCommunity",
+}
 
 // secrets keeps the tests' passwords and certificates from the appliance, since anybody can
 // read them, or their keys, in the source. Each gets a random stand-in that lasts for one test.

@@ -45,7 +45,8 @@ func SettingsFromEnvironment() (settings Settings, err error) {
 	}
 	settings = Settings{
 		Prefix:       word(EnvPrefix, defaultPrefix),
-		SpareServers: entries(EnvSpareServers), SpareDriveEnclosures: entries(EnvSpareDriveEnclosures), StandIns: map[string]string{},
+		SpareServers: entries(EnvSpareServers), SpareDriveEnclosures: entries(EnvSpareDriveEnclosures),
+		StandIns: map[string]string{},
 	}
 	for _, entry := range entries(EnvStandIns) {
 		simulated, actual, _ := strings.Cut(entry, "=")

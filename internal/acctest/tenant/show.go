@@ -63,7 +63,9 @@ func (t *Tenant) shownText(key, text string) string {
 	case strings.Contains(shown, " "): // A sentence may quote a lent password.
 		shown = t.client.Redact(shown)
 	case key == "address", key == "iloSsoUrl": // The console link is followed, so it keeps its real address.
-		shown = ipv4Address.ReplaceAllStringFunc(shown, func(address string) string { return cmp.Or(t.shownAddresses[address], address) })
+		shown = ipv4Address.ReplaceAllStringFunc(shown, func(address string) string {
+			return cmp.Or(t.shownAddresses[address], address)
+		})
 	}
 	return t.cast.shownText(shown)
 }

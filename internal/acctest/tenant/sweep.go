@@ -32,7 +32,9 @@ func (a *Appliance) Sweep(ctx context.Context, report func(removed string)) erro
 
 // remove also takes what the tasks added. It goes on after a failure, so that one
 // stuck object does not keep the rest, and leaves that one's receipt for another try.
-func (a *Appliance) remove(ctx context.Context, isOurs func(jsondoc.Object) bool, tasks []string, report func(string)) error {
+func (a *Appliance) remove(
+	ctx context.Context, isOurs func(jsondoc.Object) bool, tasks []string, report func(string),
+) error {
 	var errs []error
 	var added []jsondoc.Object
 	taskOf, unfinished := map[string]string{}, map[string]bool{}
@@ -71,7 +73,9 @@ func hasURI(uri string) func(jsondoc.Object) bool {
 	return func(doc jsondoc.Object) bool { return doc.String("uri") == uri }
 }
 
-func (a *Appliance) leftovers(ctx context.Context, k kind, isOurs func(jsondoc.Object) bool) (ours []jsondoc.Object, err error) {
+func (a *Appliance) leftovers(
+	ctx context.Context, k kind, isOurs func(jsondoc.Object) bool,
+) (ours []jsondoc.Object, err error) {
 	switch {
 	case k.device != "" && k.names == nil, k.path == certificatesPath:
 		return nil, nil
@@ -93,7 +97,8 @@ func (a *Appliance) leftovers(ctx context.Context, k kind, isOurs func(jsondoc.O
 
 // isWithheld is true of a collection that the appliance lacks, or the account may not read.
 func isWithheld(refused *client.APIError) bool {
-	return refused.Status == http.StatusNotFound || refused.Status == http.StatusForbidden || refused.Code == "INSUFFICIENT_PRIVILEGES"
+	return refused.Status == http.StatusNotFound || refused.Status == http.StatusForbidden ||
+		refused.Code == "INSUFFICIENT_PRIVILEGES"
 }
 
 func (a *Appliance) linked(ctx context.Context, uri string) jsondoc.Object {
@@ -102,7 +107,9 @@ func (a *Appliance) linked(ctx context.Context, uri string) jsondoc.Object {
 }
 
 // leftoverRanges goes through the subnets, since ranges have no list.
-func (a *Appliance) leftoverRanges(ctx context.Context, isOurs func(jsondoc.Object) bool) (ours []jsondoc.Object, err error) {
+func (a *Appliance) leftoverRanges(
+	ctx context.Context, isOurs func(jsondoc.Object) bool,
+) (ours []jsondoc.Object, err error) {
 	subnets, err := a.leftovers(ctx, kind{path: subnetsPath}, isOurs)
 	for _, subnet := range subnets {
 		for _, uri := range subnet.Strings("rangeUris") {

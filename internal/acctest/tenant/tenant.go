@@ -51,9 +51,11 @@ func (a *Appliance) Lease(skip func(reason string)) *Tenant {
 	id := make([]byte, tenantIDBytes)
 	_, _ = rand.Read(id) // It cannot fail.
 	return &Tenant{
-		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip, cast: cast{free: slices.Clone(a.settings.SpareDevices)},
-		own: map[string]bool{}, discovered: map[string]bool{}, aliases: map[string]string{}, pinned: map[string]string{},
-		powered: map[string]bool{}, eFused: map[string]bool{}, before: map[string]jsondoc.Object{}, spares: map[string]jsondoc.Object{},
+		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip,
+		cast: cast{free: slices.Clone(a.settings.SpareDevices)},
+		own:  map[string]bool{}, discovered: map[string]bool{}, aliases: map[string]string{}, pinned: map[string]string{},
+		powered: map[string]bool{}, eFused: map[string]bool{}, before: map[string]jsondoc.Object{},
+		spares:  map[string]jsondoc.Object{},
 		secrets: newSecrets(), built: map[controller]string{},
 		history: history{initialized: map[string]int{}, iloPasswords: map[iloAccount]string{}},
 	}

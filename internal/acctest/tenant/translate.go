@@ -50,7 +50,8 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 // namesItself is true of a collection in which what a test adds may lack the prefix.
 func namesItself(collection string) bool {
 	k, _ := kindOf(collection)
-	return k.device != "" || slices.Contains([]string{simulator.FirmwarePath, simulator.StoragePoolsPath, simulator.ManagedSANsPath}, collection)
+	return k.device != "" ||
+		slices.Contains([]string{simulator.FirmwarePath, simulator.StoragePoolsPath, simulator.ManagedSANsPath}, collection)
 }
 
 // ShowAt makes one of the test's objects appear at a URI of its choice.

@@ -46,7 +46,8 @@ func (t *Tenant) upload(ctx context.Context, asked simulator.Request) (reply, er
 	if r.method != http.MethodPost || r.path != simulator.FirmwareUploadPath && r.path != simulator.SignatureUploadPath {
 		return reply{}, cannotMake(r)
 	}
-	for scope := range strings.FieldsFuncSeq(r.header.Get("Initialscopeuris"), func(r rune) bool { return r == ',' || r == ' ' }) {
+	separates := func(r rune) bool { return r == ',' || r == ' ' }
+	for scope := range strings.FieldsFuncSeq(r.header.Get("Initialscopeuris"), separates) {
 		if err := t.admitLink(ctx, kind{}, scope, isPlain(scope)); err != nil {
 			return reply{}, err
 		}
