@@ -19,7 +19,7 @@ var ErrGone = errors.New("it is no longer on the appliance. Plan again to create
 
 // refresh returns the state that a read gives. Only ErrGone says that the object does not exist.
 func (t *Type) refresh(ctx context.Context, call Call, prior Model, m *memory) (Model, error) {
-	uri, doc, err := t.fetch(ctx, call.Client.GetShared, call.Client, prior, m)
+	uri, doc, err := t.fetch(ctx, call.Client.GetShared, call.Run, prior, m)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +49,9 @@ func (t *Type) refresh(ctx context.Context, call Call, prior Model, m *memory) (
 
 // fetch reads the object in a state or, if that is gone, the first of its members that is left.
 func (t *Type) fetch(
-	ctx context.Context, read oneview.Reader, c *client.Client, state Model, m *memory,
+	ctx context.Context, read oneview.Reader, run *Run, state Model, m *memory,
 ) (uri string, doc jsondoc.Object, err error) {
+	c := run.Client
 	uri, ok := t.Kind.URI(baseOf(state).URI.ValueString())
 	if t.Kind.Sole {
 		uri, ok = t.Kind.Collection, true
@@ -64,7 +65,7 @@ func (t *Type) fetch(
 	if !errors.Is(err, client.ErrNotFound) {
 		return uri, doc, err
 	}
-	if m.Endpoint != "" && m.Endpoint != c.Endpoint() {
+	if m.Endpoint != "" && m.Endpoint != c.Endpoint() && m.Endpoint != run.CopyOf {
 		const text = "it is not on the appliance at %s, and was last seen at %s. Check ov_endpoint. " +
 			"If the appliance has a new address and the object is really gone, forget it with \"terraform state rm\""
 		return "", nil, fmt.Errorf(text, c.Endpoint(), m.Endpoint)

@@ -22,6 +22,8 @@ type Run struct {
 	Turns  *power.Turns
 	// AllowDestroy is ov_allow_destroy.
 	AllowDestroy []string
+	// CopyOf is, in a rehearsal, the endpoint of the appliance that Client's simulator stands for.
+	CopyOf string
 	// Strict, which tests set, has the engine check that no step changes its input.
 	Strict bool
 

@@ -119,7 +119,7 @@ func (op *operation) current(ctx context.Context) (jsondoc.Object, error) {
 		state = op.newModel()
 		baseOf(state).URI = types.StringValue(op.URI)
 	}
-	uri, doc, err := op.fetch(ctx, op.Call.Read, op.Client, state, op.memory)
+	uri, doc, err := op.fetch(ctx, op.Call.Read, op.Run, state, op.memory)
 	if err == nil {
 		op.URI = uri
 	}

@@ -63,7 +63,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	}
 	const noEffect = "It has no effect: every write carries the eTag of a fresh read."
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Manages an HPE OneView appliance.",
+		MarkdownDescription: description(),
 		Attributes: map[string]schema.Attribute{
 			"ov_endpoint": text("Address of the appliance, such as `https://oneview.example.com`.", EnvEndpoint),
 			"ov_username": text("User to log in as.", EnvUser),
@@ -103,6 +103,11 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	if resp.Diagnostics.HasError() {
 		return
 	}
+	config, copyOf, err := redirect(config)
+	if err != nil {
+		resp.Diagnostics.AddError(configureSummary, err.Error())
+		return
+	}
 	config.UserAgent, config.Patience = fmt.Sprintf("terraform-provider-oneview/%s Terraform/%s", p.Version, req.TerraformVersion), p.Patience
 	config.Gated = true
 	c, err := client.New(config)
@@ -115,6 +120,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	p.clients = append(p.clients, c)
 	turns := power.NewTurns(int(mostStopped), cmp.Or(p.StallLimit, power.DefaultStallLimit))
 	run := &lifecycle.Run{Client: c, Turns: turns, AllowDestroy: args.allowedDestroys(), Strict: p.Strict}
+	run.CopyOf = copyOf
 	p.run.Store(run)
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = run, run, run
 	resp.ActionData, resp.EphemeralResourceData = run, run
