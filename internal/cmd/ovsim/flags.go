@@ -27,9 +27,11 @@ type settings struct {
 const (
 	serveUsage = `Usage: ovsim [flags]
        ovsim snapshot -o FILE
+       ovsim rehearse [flags] [-- arguments of terraform plan]
 
 Runs a simulated HPE OneView appliance until it is interrupted, and then
 reports what was done to it. "ovsim snapshot" copies a real one for -snapshot.
+"ovsim rehearse" tries the configuration in this folder on such a copy.
 
 `
 	snapshotUsage = `Usage: ovsim snapshot -o FILE
@@ -150,9 +152,6 @@ func checkSnapshotAlone(flags *flag.FlagSet, snapshotFile string) (err error) {
 }
 
 func validate(options simulator.Options) error {
-	taskReplies := []simulator.TaskReply{
-		"", simulator.TaskInLocation, simulator.TaskInAbsoluteLocation, simulator.TaskInHeader, simulator.TaskInBody,
-	}
 	switch {
 	case options.Frames < 0 || options.Frames > maxFrames:
 		return fmt.Errorf("-frames must be from 0 to %d", maxFrames)
@@ -166,7 +165,15 @@ func validate(options simulator.Options) error {
 		return errors.New("-task-time must not be negative")
 	case options.BootTime < 0:
 		return errors.New("-boot-time must not be negative")
-	case !slices.Contains(taskReplies, options.Switches.TaskReply):
+	}
+	return checkTaskReply(options.Switches)
+}
+
+func checkTaskReply(switches simulator.Switches) error {
+	taskReplies := []simulator.TaskReply{
+		"", simulator.TaskInLocation, simulator.TaskInAbsoluteLocation, simulator.TaskInHeader, simulator.TaskInBody,
+	}
+	if !slices.Contains(taskReplies, switches.TaskReply) {
 		return errors.New("-task-reply must be location, absolute-location, header or body")
 	}
 	return nil

@@ -1,5 +1,6 @@
 // Command ovsim runs a simulated HPE OneView appliance until it is interrupted.
-// "ovsim snapshot" copies a real one into a file that it can serve.
+// "ovsim snapshot" copies a real one into a file that it can serve, and
+// "ovsim rehearse" applies a configuration to such a copy.
 //
 // A running ovsim prints the shell commands that point the provider at it on
 // standard output, and everything else on standard error.
@@ -29,6 +30,9 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	if len(args) > 0 && args[0] == "rehearse" {
+		return rehearse(ctx, args[1:], stdout, stderr)
+	}
 	command, err := parseCommand(args, stdout, stderr)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0

@@ -50,18 +50,23 @@ func newSimulator(settings settings, stderr io.Writer) (*simulator.Simulator, er
 	if settings.snapshotFile == "" {
 		return simulator.New(settings.options), nil
 	}
-	snap, err := readSnapshot(settings.snapshotFile)
+	_, sim, err := openSnapshot(settings.snapshotFile, settings.options, stderr)
+	return sim, err
+}
+
+func openSnapshot(path string, options simulator.Options, stderr io.Writer) (*snapshot, *simulator.Simulator, error) {
+	snap, err := readSnapshot(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the snapshot %s: %w", settings.snapshotFile, err)
+		return nil, nil, fmt.Errorf("cannot open the snapshot %s: %w", path, err)
 	}
-	sim, _, err := snap.load(settings.options)
+	sim, _, err := snap.load(options)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the snapshot %s: %w", settings.snapshotFile, damaged(err))
+		return nil, nil, fmt.Errorf("cannot open the snapshot %s: %w", path, damaged(err))
 	}
 	fmt.Fprintf(stderr, "The snapshot has %d documents, read at API version %d on %s.\n", len(snap.Documents),
 		snap.APIVersion, snap.TakenAt)
 	printSkipped(stderr, snap.Skipped)
-	return sim, nil
+	return snap, sim, nil
 }
 
 // exports turns verification on, in case the shell has it off. The certificate

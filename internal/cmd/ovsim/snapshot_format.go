@@ -27,6 +27,7 @@ type header struct {
 type snapshot struct {
 	header
 	APIVersion    int                           `json:"apiVersion"`
+	Endpoint      string                        `json:"endpoint,omitempty"`
 	TakenAt       string                        `json:"takenAt"`
 	Skipped       []skip                        `json:"skipped"`
 	UnknownFields []string                      `json:"unknownFields"`

@@ -92,11 +92,14 @@ func finishFile(draft *os.File, path string, snap *snapshot) error {
 }
 
 func printSkipped(w io.Writer, skipped []skip) {
-	var lines []string
+	if len(skipped) > 0 {
+		printList(w, "Missing from the snapshot, because the appliance would not show them", "", describeSkipped(skipped))
+	}
+}
+
+func describeSkipped(skipped []skip) (lines []string) {
 	for _, s := range skipped {
 		lines = append(lines, s.URI+": "+s.Reason)
 	}
-	if len(lines) > 0 {
-		printList(w, "Missing from the snapshot, because the appliance would not show them", "", lines)
-	}
+	return lines
 }

@@ -59,6 +59,7 @@ func takeSnapshot(ctx context.Context, c *client.Client) (*snapshot, error) {
 	}
 	snap := &snapshot{
 		header: header{formatName, formatVersion}, APIVersion: version, TakenAt: time.Now().UTC().Format(time.RFC3339),
+		Endpoint: c.Endpoint(),
 	}
 	found := &collector{client: c, documents: map[string]simulator.Document{}, skipped: map[skip]bool{}}
 	if err := found.readAll(ctx); err != nil {
