@@ -171,7 +171,7 @@ bench: build terraform ## Measure plans and applies against the simulator (ROWS,
 sim: simulator ## Start a simulated appliance on loopback (SIMFLAGS)
 	@bin/ovsim $(SIMFLAGS)
 
-demo: build $(call installed,$(DEMO_TERRAFORM)) ## Apply and destroy an example against the simulator
+demo: build $(call installed,$(DEMO_TERRAFORM)) ## Apply, destroy and rehearse an example against the simulator
 	TERRAFORM="$(DEMO_TERRAFORM)" BIN="$(CURDIR)/bin" examples/demo/run.sh
 
 tools: linter terraform ## Install golangci-lint, and terraform unless PATH has 1.14 or later

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Applies main.tf against a simulator of its own, has a destroy refused, and
-# destroys with consent. Run it with "make demo", which sets TERRAFORM and BIN.
+# Applies main.tf against a simulator of its own, has a destroy refused, destroys
+# with consent, and rehearses a change. Run it with "make demo", which sets
+# TERRAFORM and BIN.
 set -euo pipefail
 
 : "${TERRAFORM:?run this with make demo}" "${BIN:?run this with make demo}"
@@ -86,4 +87,24 @@ fi
 export ONEVIEW_OV_ALLOW_DESTROY='db-01;db-02;db-standby;backups'
 printf "\n==> Now with consent: ONEVIEW_OV_ALLOW_DESTROY='%s'\n" "$ONEVIEW_OV_ALLOW_DESTROY"
 run destroy -auto-approve
-printf '\n==> Applied, planned no change, refused a destroy, and destroyed with consent. The configuration is examples/demo/main.tf.\n'
+unset ONEVIEW_OV_ALLOW_DESTROY
+
+printf '\n==> Building the servers again, to rehearse a change of boot mode on one\n'
+"$TERRAFORM" -chdir="$work/demo" apply -auto-approve >/dev/null
+cat >"$work/demo/override.tf" <<CHANGE
+resource "oneview_server_profile" "standby" {
+  power_off = "graceful"
+
+  boot_mode {
+    mode = "UEFI"
+  }
+}
+CHANGE
+printf '\n==> ovsim rehearse\n\n'
+status=0
+(cd "$work/demo" && "$BIN/ovsim" rehearse -terraform "$TERRAFORM") | tee "$work/rehearsal.log" || status=$?
+if ((status != 2)) || ! grep -q '"db-standby": shut down, and started again' "$work/rehearsal.log"; then
+	echo "The rehearsal did not report the restart." >&2
+	exit 1
+fi
+printf '\n==> That restart was on a copy: the appliance and the state are as they were. The configuration is examples/demo/main.tf.\n'
