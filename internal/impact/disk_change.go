@@ -30,7 +30,9 @@ func (c DiskChange) Losses() (harm Impact) {
 	}
 	for _, jbod := range c.Before.JBODs {
 		if why := c.jbodFate(jbod); why != "" && c.Before.exists(jbod) {
-			harm = append(harm, c.Before.lostJBOD(jbod, why))
+			item := c.Before.lostJBOD(jbod, why)
+			item.Unsure = why == stillBeingMade
+			harm = append(harm, item)
 		}
 	}
 	for _, jbod := range c.After.JBODs {
@@ -165,6 +167,8 @@ func (c DiskChange) jbodFate(was oneview.JBOD) string {
 	return ""
 }
 
+const stillBeingMade = "OneView is still making it, so the apply waits for that task and then judges again"
+
 func (c DiskChange) removedJBODFate(was oneview.JBOD) string {
 	successor := c.After.JBODWithID(was.ID)
 	replaced := successor != nil && successor.URI == ""
@@ -173,6 +177,8 @@ func (c DiskChange) removedJBODFate(was oneview.JBOD) string {
 		return ""
 	case replaced && was.URI == "" && reflect.DeepEqual(c.Before.Profile, c.After):
 		return ""
+	case replaced && c.Before.MakingJBOD(was) && len(was.Differences(*successor)) == 0:
+		return stillBeingMade
 	case replaced && was.URI == "":
 		// Sent back like that, it would be a request for a new one.
 		return "the appliance's reply lacks its URI, so a new JBOD would take its place. Refresh the profile in OneView"

@@ -62,6 +62,9 @@ func (p Profile) JBODWithURI(uri string) *JBOD {
 	return find(p.JBODs, func(j JBOD) bool { return uri != "" && j.URI == uri })
 }
 
+// MakingJBOD reports whether a task that still runs has yet to give a JBOD its URI.
+func (p Profile) MakingJBOD(jbod JBOD) bool { return p.InProgress && p.Assigned() && jbod.URI == "" }
+
 // DriveOn returns the logical drive that is built on a JBOD, or nil.
 func (p Profile) DriveOn(jbod JBOD) *LogicalDrive {
 	for _, controller := range p.Controllers {

@@ -12,6 +12,7 @@ type Profile struct {
 	URI                string `ov:"uri"`
 	Name               string `ov:"name"`
 	State              string `ov:"state"`
+	InProgress         bool   `ov:"inProgress"`
 	TemplateURI        string `ov:"serverProfileTemplateUri"`
 	TemplateCompliance string `ov:"templateCompliance"`
 	ServerURI          string `ov:"serverHardwareUri"`

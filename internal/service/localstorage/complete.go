@@ -1,10 +1,12 @@
 package localstorage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
@@ -30,6 +32,10 @@ func Complete(change lifecycle.Change, req lifecycle.Request, declared Declared)
 	versions, err := ChangeOf(change, req)
 	if err != nil {
 		return err
+	}
+	if !change.Planning && slices.ContainsFunc(versions.Before.JBODs, versions.Before.MakingJBOD) {
+		// Sent back without its URI, the entry would be a request for a new JBOD.
+		return fmt.Errorf("%w: OneView is still making its JBODs", client.ErrBusy)
 	}
 	for i, jbod := range jbodsOf(req.Doc) {
 		is := versions.After.JBODs[i]
