@@ -63,7 +63,7 @@ func TestPluralFilters(t *testing.T) {
 		want             []string
 	}{
 		{serverList, `server_hardware_type = "sy 660 gen10 1"`, []string{"Frame3, bay 11", "Frame3, bay 12"}},
-		{serverList, `enclosure_group = ""`, []string{"192.0.2.11", "192.0.2.12", "192.0.2.13", "192.0.2.14"}},
+		{serverList, `enclosure_group = ""`, []string{"192.0.2.11", "192.0.2.12", "192.0.2.13", "192.0.2.14", "192.0.2.201", "192.0.2.202"}},
 		{serverList, "has_profile = true\nenclosure_group = \"EG-Synergy\"", []string{fleet.Server(0), fleet.Server(1)}},
 		{serverList, "has_profile = true\npower_state = \"on\"", []string{fleet.Server(0)}},
 		{serverList, "has_profile = false\nname_regex = \"^Frame4, bay [1-3]$\"", []string{fleet.Server(2)}},

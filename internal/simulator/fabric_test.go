@@ -121,7 +121,7 @@ func TestLogicalEnclosureBringsAFrameToLife(t *testing.T) {
 	equal(t, "the blade", r.read(blade).Text("state"), "Monitored")
 	equal(t, "what is left",
 		len(r.List(UplinkSetsPath))+len(r.List(LogicalInterconnectsPath))+len(r.List(SASLogicalInterconnectsPath)),
-		2*DefaultFrames)
+		2*(DefaultFrames+1))
 	r.expect(r.send("POST", JBODsPath,
 		`{"name":"j","numPhysicalDrives":1,"driveTechnology":{"deviceInterface":"SAS","driveMedia":"SSD"},
 		"driveEnclosureUris":["<drive-enclosures:Frame4, storage 1>"]}`), "DFRM_INSUFFICIENT_DRIVES")

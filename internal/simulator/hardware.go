@@ -14,6 +14,10 @@ const (
 	LargeBladeTypeName  = hardware.LargeBladeTypeName
 	RackTypeName        = hardware.RackTypeName
 	BladeWithoutILOName = hardware.BladeWithoutILOName
+	Gen11RackTypeName   = hardware.Gen11RackTypeName
+	Gen11BladeTypeName  = hardware.Gen11BladeTypeName
+	Gen11Frame          = hardware.Gen11Frame
+	Gen11Servers        = hardware.Gen11Servers
 	RackManagerName     = hardware.RackManagerName
 	RackManagerAddress  = hardware.RackManagerAddress
 )
@@ -26,6 +30,9 @@ func BladeName(frame, bay int) string { return hardware.BladeName(frame, bay) }
 
 // RackServerName is [hardware.RackServerName].
 func RackServerName(n int) string { return hardware.RackServerName(n) }
+
+// Gen11RackServerName is [hardware.Gen11RackServerName].
+func Gen11RackServerName(n int) string { return hardware.Gen11RackServerName(n) }
 
 // BladeILOAddress is [hardware.BladeILOAddress].
 func BladeILOAddress(frame, bay int) string { return hardware.BladeILOAddress(frame, bay) }

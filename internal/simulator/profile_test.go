@@ -112,7 +112,7 @@ func TestPlacement(t *testing.T) {
 	uri := r.create(ProfilesPath, profileOn(blade1, connections(`{}`)))
 	mac := view.ConnectionsOf(r.read(uri))[0].Text("mac")
 	equal(t, "free blades",
-		len(r.read(ProfilesPath+"/available-targets?enclosureGroupUri=<enclosure-groups:EG-Synergy>").Objects("targets")), 35)
+		len(r.read(ProfilesPath+"/available-targets?enclosureGroupUri=<enclosure-groups:EG-Synergy>").Objects("targets")), 37)
 
 	r.must(r.update(uri, r.sets(`"serverHardwareUri":null`)))
 	equal(t, "held by its bay", r.read(blade1).Text("serverProfileUri"), uri)

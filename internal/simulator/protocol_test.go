@@ -45,7 +45,7 @@ func TestFilters(t *testing.T) {
 	}
 	equal(t, "sorted", names(r.read(FCNetworksPath+"?sort=name:desc&count=2")), "web_01 web-01")
 	r.expect(r.send("GET", ProfilesPath+"?filter=serverHardwareUri='x'", ""), refused)
-	equal(t, "ignored", newRig(t, Switches{IgnoreFilters: true}).read(HardwarePath+"?filter=name='x'").Number("total"), 40)
+	equal(t, "ignored", newRig(t, Switches{IgnoreFilters: true}).read(HardwarePath+"?filter=name='x'").Number("total"), 44)
 }
 
 func TestPages(t *testing.T) {
@@ -55,7 +55,7 @@ func TestPages(t *testing.T) {
 		first := r.read(HardwarePath + "?count=-1")
 		last := r.read(first.Text("nextPageUri"))
 		equal(t, "first page", first.Number("count"), 32)
-		equal(t, "last page", last.Number("count"), 8)
+		equal(t, "last page", last.Number("count"), 12)
 		equal(t, "names a next page", last.Has("nextPageUri"), repeats)
 		equal(t, "names itself", last.Text("nextPageUri") == last.URI(), repeats)
 	}

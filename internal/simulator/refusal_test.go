@@ -34,8 +34,8 @@ func TestCreateIsRefused(t *testing.T) {
 		"a template field": {
 			ProfilesPath, profileOn(blade1, `"bios":{"complianceControl":"Checked"}`), "UNRECOGNIZED_JSON_FIELD",
 		},
-		"a number for Mbps": {
-			ProfilesPath, profileOn(blade1, connections(`{"requestedMbps":2500}`)), "INVALID_JSON_DATA_TYPE",
+		"a word for a number": {
+			ProfilesPath, profileOn(blade1, connections(`{"id":"one"}`)), "INVALID_JSON_DATA_TYPE",
 		},
 		"a missing server": {ProfilesPath, profileOn(HardwarePath + "/none"), "INVALID_RESOURCE_URI"},
 		"another hardware type": {

@@ -144,6 +144,7 @@ func parseCertificate(detail core.Object) (*x509.Certificate, error) {
 // describeChain adds what the appliance reads from each certificate.
 func describeChain(doc core.Object, trusted bool) error {
 	for i, detail := range doc.Objects("certificateDetails") {
+		detail.Fill(core.Object{"type": certificateDetailType})
 		if detail.Text("type") != certificateDetailType {
 			return core.Invalid("INVALID_RESOURCE_TYPE", "The type of each of the certificateDetails must be %q.",
 				certificateDetailType)

@@ -10,8 +10,11 @@ import (
 )
 
 var (
+	labelShape = core.Shape{
+		Is: core.JSONObject, Fields: core.Join(core.Texts("name"), core.Link("uri", rest.LabelsPath)), Short: "name",
+	}
 	labelAssignmentShape = core.Record(core.StampFields, core.Link("resourceUri", core.AnyCollection),
-		core.Sections("labels", core.Texts("name"), core.Link("uri", rest.LabelsPath)))
+		core.Fields{"labels": core.ListOf(labelShape)})
 	labelName = regexp.MustCompile(`^[\pL\pN][\pL\pN ]{0,79}$`)
 )
 

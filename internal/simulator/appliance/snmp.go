@@ -201,9 +201,10 @@ func (s *Family) prepareSNMPv3Destination(doc core.Object) error {
 
 // prepareSNMPv3User takes the passphrases out. One that is not sent stays as it was.
 func (s *Family) prepareSNMPv3User(doc core.Object) error {
-	if err := core.RequireFields(doc, "userName", "securityLevel"); err != nil {
+	if err := core.RequireFields(doc, "userName"); err != nil {
 		return err
 	}
+	doc.Fill(s.Docs[doc.URI()].Pick("securityLevel")).Fill(core.Object{"securityLevel": "None"})
 	needed, known := securityLevels[doc.Text("securityLevel")]
 	if !known {
 		return core.Invalid("INVALID_ENUM_VALUE", "The security level %q is not valid.", doc.Text("securityLevel"))

@@ -14,7 +14,7 @@ type Document = map[string]any
 // The API versions that the simulator can speak.
 const (
 	MinAPIVersion     = 800
-	MaxAPIVersion     = 8600
+	MaxAPIVersion     = 8800
 	DefaultAPIVersion = 8200
 )
 

@@ -94,9 +94,13 @@ func (s *Engine) patchScope(c *Call) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	change := Object{}
+	change, texts := Object{}, Object{}
 	for _, operation := range operations {
 		key := strings.TrimSuffix(strings.TrimPrefix(operation.Text("path"), "/"), "/-")
+		if Replacement(operation) != "" && (key == "name" || key == "description") {
+			texts[key] = operation.Text("value")
+			continue
+		}
 		_, known := scopeMembersShape.Fields[key]
 		op := operation.Text("op")
 		unsupported := op != "add" && op != "replace"
@@ -108,9 +112,12 @@ func (s *Engine) patchScope(c *Call) (Reply, error) {
 			return Reply{}, err
 		}
 	}
+	if err := s.CheckName(c.Doc.Clone().Set(texts)); err != nil {
+		return Reply{}, err
+	}
 	return s.Start(c, Job{Name: TaskUpdate, Resource: c.Doc, Apply: func() error {
 		s.changeMembers(c.URI, change)
-		s.Change(c.URI, nil)
+		s.Change(c.URI, texts)
 		return nil
 	}})
 }

@@ -229,7 +229,12 @@ func (s *Engine) Decode(c *Call, want Shape, known ...any) (any, error) {
 	if err != nil || body == nil {
 		return nil, Invalid("INVALID_JSON", "The request body is not a JSON document.")
 	}
-	return body, BodyCheck{Store: &s.Store, Version: c.Version}.Check("", body, want, known)
+	check := BodyCheck{Store: &s.Store, Version: c.Version}
+	if check.Check("", body, want, known) == nil {
+		return body, nil // with the types that a loaded appliance has, even where the shape differs
+	}
+	body = want.coerce(body)
+	return body, check.Check("", body, want, known)
 }
 
 func (s *Engine) DecodeObject(c *Call, want Shape, known ...any) (Object, error) {

@@ -31,6 +31,8 @@ type Shape struct {
 	values  []string // the known values of an enum
 	targets []string // the collections that a URI may point into
 	Since   int      // the first API version that has it
+	// Short is the field of an object that a string in its place stands for.
+	Short string
 }
 
 type Fields map[string]Shape

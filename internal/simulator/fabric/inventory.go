@@ -62,7 +62,7 @@ func (s *Family) addLogicalEnclosures() {
 	for _, doc := range []core.Object{sas, ethernet, enclosureGroup} {
 		s.PutScoped(doc)
 	}
-	for frame := 1; frame <= s.Options.Frames; frame++ {
+	for _, frame := range s.hardware.ConfiguredFrames() {
 		s.addLogicalEnclosure(core.Object{
 			"uri": core.InventoryURI(rest.LogicalEnclosuresPath, hardware.FrameName(frame)), "name": hardware.FrameName(frame),
 			"enclosureUris": []string{hardware.FrameURI(frame)}, "enclosureGroupUri": enclosureGroup.URI(),

@@ -53,10 +53,9 @@ func (s *Family) AddInventory() {
 		s.addFrame(s.Options.Frames + 1)
 	}
 	for n := 1; n <= s.Options.RackServers; n++ {
-		s.addServer(RackServerName(n), RackTypeName, RackServerName(n), core.Object{
-			"position": 0, "locationUri": nil, "serverGroupUri": nil, "portMap": nil, "licensingIntent": "OneView",
-		})
+		s.addServer(RackServerName(n), RackTypeName, RackServerName(n), rackPlacement())
 	}
+	s.addGen11()
 	for _, frame := range s.Members(rest.EnclosuresPath) {
 		s.completeEnclosure(frame, "Synergy 12000 Frame", synergyInterconnectBays)
 	}

@@ -63,20 +63,32 @@ func (s *Family) addFrame(frame int) {
 }
 
 func (s *Family) FillFrame(frame int) {
-	for i, entry := range s.Docs[FrameURI(frame)].Objects("deviceBays") {
-		bay := i + 1
-		name, typeName, address := BladeName(frame, bay), BladeTypeName, BladeILOAddress(frame, bay)
+	for bay := 1; bay <= BladesPerFrame; bay++ {
+		typeName := BladeTypeName
 		if frame == DefaultFrames && bay > BladesPerFrame-2 {
 			typeName = LargeBladeTypeName
 		}
-		if name == BladeWithoutILOName {
-			address = ""
-		}
-		blade := s.addServer(name, typeName, address, core.Object{
-			"position": bay, "locationUri": FrameURI(frame), "serverGroupUri": nil,
-			"portMap": bladePortMap, "licensingIntent": "NotApplicable",
-		})
-		entry.Set(core.Object{"devicePresence": "Present", "deviceUri": blade.URI()})
+		s.addBlade(frame, bay, typeName)
+	}
+}
+
+func (s *Family) addBlade(frame, bay int, typeName string) core.Object {
+	name, address := BladeName(frame, bay), BladeILOAddress(frame, bay)
+	if name == BladeWithoutILOName {
+		address = ""
+	}
+	blade := s.addServer(name, typeName, address, core.Object{
+		"position": bay, "locationUri": FrameURI(frame), "serverGroupUri": nil,
+		"portMap": bladePortMap, "licensingIntent": "NotApplicable",
+	})
+	entry := s.Docs[FrameURI(frame)].Objects("deviceBays")[bay-1]
+	entry.Set(core.Object{"devicePresence": "Present", "deviceUri": blade.URI()})
+	return blade
+}
+
+func rackPlacement() core.Object {
+	return core.Object{
+		"position": 0, "locationUri": nil, "serverGroupUri": nil, "portMap": nil, "licensingIntent": "OneView",
 	}
 }
 

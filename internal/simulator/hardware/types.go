@@ -101,9 +101,9 @@ func (s *Family) discoverHardwareType(name string, doc core.Object) {
 	}
 }
 
-func (s *Family) addHardwareType(name string, doc core.Object) {
+func (s *Family) addHardwareType(name string, doc core.Object) core.Object {
 	doc["biosSettings"] = biosSettings
-	s.AddNamed(rest.HardwareTypesPath, name, doc.Set(core.Object{
+	return s.AddNamed(rest.HardwareTypesPath, name, doc.Set(core.Object{
 		"type": "server-hardware-type-10", "generation": "Gen10", "uefiClass": "2",
 		"bootModes":        strings.Fields("UEFI UEFIOptimized BIOS"),
 		"bootCapabilities": strings.Fields("CD USB HardDisk FibreChannelHba PXE"),

@@ -46,7 +46,7 @@ func (s *Family) register() {
 // AddInventory adds what a new appliance has.
 func (s *Family) AddInventory() {
 	s.addSASType()
-	for frame := 1; frame <= s.Options.Frames; frame++ {
+	for _, frame := range s.hardware.ConfiguredFrames() {
 		s.AddDriveEnclosure(frame)
 	}
 }
