@@ -69,7 +69,9 @@ type wait struct {
 	lastErr  error
 	failures int // polls in a row
 	refusals int // failures in a row that were OneView's own answer
-	logged   string
+	// logged is the progress that the log got last, and told the state and step that the listener did.
+	logged, told string
+	toldAt       time.Time
 }
 
 // follow polls until the task ends. No outage ends the wait; only the context
@@ -227,6 +229,9 @@ func (c *Client) listRunning(ctx context.Context) (map[string]jsondoc.Object, er
 	return running, err
 }
 
+// tellInterval is how often a new percentage alone is worth a line on the user's screen.
+const tellInterval = 10 * time.Second
+
 type listenerKey struct{}
 
 // WithProgress returns a context in which tasks also report to the listener.
@@ -250,7 +255,10 @@ func (w *wait) logProgress(ctx context.Context) {
 		"percent":  t.percent(),
 		"step":     step,
 	})
-	if listener, ok := ctx.Value(listenerKey{}).(func(string)); ok && state != "" {
+	listener, ok := ctx.Value(listenerKey{}).(func(string))
+	isNews := state+step != w.told || time.Since(w.toldAt) >= tellInterval
+	if ok && state != "" && isNews {
+		w.told, w.toldAt = state+step, time.Now()
 		listener(joinFilled([]string{name, fmt.Sprintf("%s, %d%%", state, t.percent()), step}, ": "))
 	}
 }

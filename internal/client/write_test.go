@@ -225,6 +225,18 @@ func TestProgressIsLoggedWhenItChanges(t *testing.T) {
 	expectEqual(t, "the lines about the step", strings.Count(log.String(), "Apply BIOS"), 1)
 }
 
+func TestListenerHearsOfEachStateAndStepOnce(t *testing.T) {
+	t.Parallel()
+	var heard []string
+	ctx := WithProgress(t.Context(), func(message string) { heard = append(heard, message) })
+	const bios = `"progressUpdates":[{"statusUpdate":"Apply BIOS"}]`
+	succeed(t, errorOf(newAppliance(t).createWith(ctx,
+		taskIs("Running", `"percentComplete":1`), taskIs("Running", `"percentComplete":9`),
+		taskIs("Running", `"percentComplete":10`, bios), taskIs("Running", `"percentComplete":20`, bios),
+		taskIs("Running", `"percentComplete":60`, bios), taskIs("Completed"))))
+	expectEqual(t, "the lines", len(heard), 3)
+}
+
 func TestLockTakesTurns(t *testing.T) {
 	t.Parallel()
 	c := newAppliance(t).client()
