@@ -92,11 +92,11 @@ func unbound[T any](o *object, members map[string]T) error {
 	return nil
 }
 
-// linkSiblings resolves "unless" and "follows". A sibling that this schema
+// linkSiblings resolves "unless", "follows" and "needs". A sibling that this schema
 // leaves out is skipped, but it must be in the model.
 func (o *object) linkSiblings() error {
 	for _, f := range o.leaves {
-		for _, word := range slices.Concat(f.follows, f.unlessWords) {
+		for _, word := range slices.Concat(f.follows, f.needs, f.unlessWords) {
 			name, _, _ := strings.Cut(word, ":")
 			isNamed := func(member reflect.StructField) bool { return member.Tag.Get("tfsdk") == name }
 			if !slices.ContainsFunc(reflect.VisibleFields(o.goType), isNamed) {

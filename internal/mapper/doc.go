@@ -19,6 +19,9 @@
 //	fixed       cannot change: replaces the object, or is an error inside a block
 //	volatile    unknown in a plan that changes its block
 //	follows=a|b unknown in a plan that changes one of these siblings
+//	implied     a switch that its block's other values turn on: volatile until it is true
+//	initial=x   the text that a create plans for it
+//	needs=a     stays null, and is never unknown, while that sibling is unset
 //	key         identifies an element; the first key that is set counts
 //	qualifier   keys count only among elements that agree on it; unset, it is its default, or any
 //	renamable   a key that may change, if the element's "layout" values do not

@@ -52,7 +52,9 @@ type options struct {
 	key, qualifier, renamable, layout     bool
 	assigned, consumed, echoed            bool
 	jsonNumber, jsonBool, nonzero         bool
-	follows, unlessWords, defaults        []string
+	implied                               bool
+	follows, needs, unlessWords           []string
+	defaults, initial                     []string
 }
 
 func (f *field) parseTag(tag string) error {
@@ -72,9 +74,12 @@ func (f *field) parseTag(tag string) error {
 		"readonly": &f.readonly, "createonly": &f.createOnly, "fixed": &f.fixed, "volatile": &f.volatile,
 		"key": &f.key, "qualifier": &f.qualifier, "renamable": &f.renamable, "layout": &f.layout,
 		"assigned": &f.assigned, "consumed": &f.consumed, "echoed": &f.echoed,
-		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero,
+		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero, "implied": &f.implied,
 	}
-	lists := map[string]*[]string{"follows": &f.follows, "unless": &f.unlessWords, "default": &f.defaults}
+	lists := map[string]*[]string{
+		"follows": &f.follows, "needs": &f.needs, "unless": &f.unlessWords, "default": &f.defaults,
+		"initial": &f.initial,
+	}
 	for _, word := range words[1:] {
 		switch name, value, _ := strings.Cut(word, "="); {
 		case flags[word] != nil:

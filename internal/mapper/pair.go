@@ -171,7 +171,10 @@ func (o *object) identityUnknown(it item) bool {
 }
 
 func (o *object) hasUnknown(it item) bool {
-	return o.anyLeaf(it, func(_ *field, value attr.Value) bool { return isUnknown(value) })
+	return o.anyLeaf(it, func(f *field, value attr.Value) bool {
+		versionUnknown := f.secret && text(value) == standInPrefix
+		return isUnknown(value) || versionUnknown
+	})
 }
 
 // Unknowns returns those of the named top-level attributes and blocks that are

@@ -58,12 +58,18 @@ func (p *planner) object(o *object, config, prior item, where place, aligned, fo
 	}
 	for _, f := range o.leaves {
 		siblingMoved := slices.ContainsFunc(f.follows, func(name string) bool { return slices.Contains(moved, name) })
-		stale := siblingMoved || (f.volatile && changed)
-		if stale && f.computed && config.get(f).IsNull() {
+		mayTurnOn := f.implied && !equal(plan.get(f), types.BoolValue(true))
+		stale := siblingMoved || (changed && (f.volatile || mayTurnOn))
+		if stale && f.computed && config.get(f).IsNull() && !o.staysNull(f, plan) {
 			plan.set(f, f.unknown)
 		}
 	}
 	return plan, changed
+}
+
+func (o *object) staysNull(f *field, plan item) bool {
+	unset := func(name string) bool { return o.field(name) != nil && plan.get(o.field(name)).IsNull() }
+	return plan.get(f).IsNull() && slices.ContainsFunc(f.needs, unset)
 }
 
 func (f *field) planLeaf(configured attr.Value, prior item, aligned bool) attr.Value {
@@ -82,6 +88,8 @@ func (f *field) planLeaf(configured attr.Value, prior item, aligned bool) attr.V
 		return types.BoolValue(false)
 	case prior.exists():
 		return before
+	case len(f.initial) > 0:
+		return types.StringValue(f.initial[0])
 	default:
 		return f.unknown
 	}
