@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
 // Workspace is a state with several resources, which share one provider for each
@@ -23,8 +25,8 @@ type Workspace struct {
 	dependencies map[string][]string
 }
 
-// Declaration is a resource block. Its body may have <address>.uri for an earlier
-// declaration, and later(x) for a value that is not known until the apply.
+// Declaration is a resource block. Its body may have <address>.uri, .etag or .revision
+// for an earlier declaration, and later(x) for a value that is not known until the apply.
 type Declaration struct {
 	Address, Body string
 	// ImportID is that of an import block, and Replace stands for -replace.
@@ -33,8 +35,8 @@ type Declaration struct {
 }
 
 var (
-	uriReference = regexp.MustCompile(`(oneview_\w+\.\w+)\.uri`)
-	laterValue   = regexp.MustCompile(`later\((.*)\)`)
+	reference  = regexp.MustCompile(`(oneview_\w+\.\w+)\.(uri|etag|revision)`)
+	laterValue = regexp.MustCompile(`later\((.*)\)`)
 )
 
 // Workspace returns an empty state.
@@ -86,7 +88,7 @@ func (p *WorkspacePlan) planDeclared(c *command) {
 			}
 		}
 		body := laterValue.ReplaceAllString(d.Body, "unknown")
-		plan := r.newPlan(r.evaluate(body, func(address string) string { return p.plans[address].Planned.String("uri") }), d.Replace)
+		plan := r.newPlan(r.evaluate(body, func(address string) jsondoc.Object { return p.plans[address].Planned }), d.Replace)
 		p.plans[d.Address] = plan
 		if !c.ok(plan.Diagnostics) {
 			return
@@ -94,13 +96,14 @@ func (p *WorkspacePlan) planDeclared(c *command) {
 	}
 }
 
-func (r *Resource) evaluate(body string, uriOf func(address string) string) *tfprotov6.DynamicValue {
-	return r.env.decode(uriReference.ReplaceAllStringFunc(body, func(reference string) string {
-		uri := uriOf(strings.TrimSuffix(reference, ".uri"))
-		if uri == Unknown {
+func (r *Resource) evaluate(body string, valuesOf func(address string) jsondoc.Object) *tfprotov6.DynamicValue {
+	return r.env.decode(reference.ReplaceAllStringFunc(body, func(text string) string {
+		parts := reference.FindStringSubmatch(text)
+		value := valuesOf(parts[1]).String(parts[2])
+		if value == Unknown {
 			return "unknown"
 		}
-		return strconv.Quote(uri)
+		return strconv.Quote(value)
 	}), r.schema)
 }
 
@@ -147,14 +150,14 @@ func (p *WorkspacePlan) remove(c *command, address string) bool {
 func (p *WorkspacePlan) write(c *command, d Declaration) bool {
 	w, plan := p.workspace, p.plans[d.Address]
 	w.dependencies[d.Address] = nil
-	for _, reference := range uriReference.FindAllStringSubmatch(d.Body, -1) {
-		w.dependencies[d.Address] = append(w.dependencies[d.Address], reference[1])
+	for _, parts := range reference.FindAllStringSubmatch(d.Body, -1) {
+		w.dependencies[d.Address] = append(w.dependencies[d.Address], parts[1])
 	}
 	if plan.Action == NoOp {
 		return true
 	}
 	r := plan.resource
-	plan.config = r.evaluate(laterValue.ReplaceAllString(d.Body, "$1"), func(address string) string { return w.Resources[address].URI() })
+	plan.config = r.evaluate(laterValue.ReplaceAllString(d.Body, "$1"), func(address string) jsondoc.Object { return w.Resources[address].State() })
 	if !plan.ask(c, r.state, r.private) {
 		return false
 	}
