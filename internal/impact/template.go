@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/oneview"
 )
 
 // Conformed returns what an update from its template may make of a profile's
 // firmware, connections, disks and volumes. The appliance's own preview is only prose.
+// It changes no controller's mode and no layout of drives: HPE's help says that those are manual steps.
 func Conformed(profile, template oneview.Profile) oneview.Profile {
 	if !template.Firmware.Control.Unchecked() && template.Firmware.Managed {
 		profile.Firmware = template.Firmware
@@ -25,8 +25,7 @@ func Conformed(profile, template oneview.Profile) oneview.Profile {
 	profile.Controllers = conform(profile.Controllers, template.Controllers, template.StorageControl,
 		func(a, b oneview.Controller) bool { return a.Slot == b.Slot },
 		func(controller, wanted oneview.Controller) oneview.Controller {
-			controller.Mode = cmp.Or(wanted.Mode, controller.Mode)
-			controller.Drives = conform(controller.Drives, wanted.Drives, template.StorageControl, sameDrive, conformDrive)
+			controller.Drives = conform(controller.Drives, wanted.Drives, template.StorageControl, sameDrive, keepDrive)
 			return controller
 		})
 	return profile
@@ -61,23 +60,12 @@ func conformAttachment(attachment, wanted oneview.Attachment) oneview.Attachment
 	return attachment
 }
 
-func conformJBOD(was, wanted oneview.JBOD) oneview.JBOD {
-	jbod := was
-	jbod.Slot = cmp.Or(wanted.Slot, was.Slot)
-	jbod.Drives = cmp.Or(wanted.Drives, was.Drives)
-	jbod.Technology = cmp.Or(wanted.Technology, was.Technology)
-	jbod.MinSizeGB = cmp.Or(wanted.MinSizeGB, was.MinSizeGB)
-	jbod.MaxSizeGB = cmp.Or(wanted.MaxSizeGB, was.MaxSizeGB)
-	if gives(wanted.Settings, "persistent") {
+func conformJBOD(jbod, wanted oneview.JBOD) oneview.JBOD {
+	if wanted.Settings["persistent"] != nil {
 		jbod.Persistent = wanted.Persistent
-	}
-	if len(was.Differences(jbod)) > 0 {
-		jbod.URI = ""
 	}
 	return jbod
 }
-
-func gives(settings jsondoc.Object, key string) bool { return settings[key] != nil }
 
 func sameDrive(a, b oneview.LogicalDrive) bool {
 	if a.OnJBOD() || b.OnJBOD() {
@@ -86,12 +74,4 @@ func sameDrive(a, b oneview.LogicalDrive) bool {
 	return a.Name == b.Name
 }
 
-func conformDrive(drive, wanted oneview.LogicalDrive) oneview.LogicalDrive {
-	drive.RAIDLevel = cmp.Or(wanted.RAIDLevel, drive.RAIDLevel)
-	drive.Drives = cmp.Or(wanted.Drives, drive.Drives)
-	drive.Technology = cmp.Or(wanted.Technology, drive.Technology)
-	if gives(wanted.Settings, "numSpareDrives") {
-		drive.Spares = wanted.Spares
-	}
-	return drive
-}
+func keepDrive(drive, _ oneview.LogicalDrive) oneview.LogicalDrive { return drive }

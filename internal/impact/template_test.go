@@ -21,9 +21,9 @@ func TestLossesOfAnUpdateFromTheTemplate(t *testing.T) {
 		"dropped":          {"Checked", dropJBOD, []string{`JBOD "raw"`}},
 		"dropped, unsaid":  {"", dropJBOD, []string{`JBOD "raw"`}},
 		"dropped, minimum": {"CheckedMinimum", dropJBOD, nil},
-		"grown, minimum":   {"CheckedMinimum", grow, []string{"a new JBOD takes its place"}},
+		"grown, minimum":   {"CheckedMinimum", grow, nil},
 		"grown, unchecked": {"Unchecked", grow, nil},
-		"another level":    {"Checked", func(p *oneview.Profile) { p.Controllers[0].Drives[0].RAIDLevel = "RAID0" }, []string{"raid_level"}},
+		"another level":    {"Checked", func(p *oneview.Profile) { p.Controllers[0].Drives[0].RAIDLevel = "RAID0" }, nil},
 		"not persistent": {"Checked", func(p *oneview.Profile) {
 			p.JBODs[1].Persistent, p.JBODs[1].Settings = false, jsondoc.Object{"persistent": false}
 		}, []string{"stops being persistent"}},

@@ -14,7 +14,7 @@ import (
 // Section is the local_storage block of a profile or template.
 type Section struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState,volatile"`
+	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState"`
 
 	// Only the data sources have these two, from before API 300.
 	Initialize types.Bool `tfsdk:"initialize"           ov:"initialize"`

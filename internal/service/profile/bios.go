@@ -10,9 +10,9 @@ import (
 
 type bios struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_bios"        ov:"manageBios,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_bios"        ov:"manageBios,implied"`
 	ConsistencyState  types.String `tfsdk:"consistency_state"  ov:"consistencyState,volatile"`
-	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState,volatile"`
+	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState"`
 
 	Settings mapper.Blocks[biosSetting] `tfsdk:"overridden_settings" ov:"overriddenSettings"`
 }

@@ -9,13 +9,13 @@ import (
 
 type boot struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_boot"        ov:"manageBoot,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_boot"        ov:"manageBoot,implied"`
 	Order             types.List   `tfsdk:"boot_order"         ov:"order,unless=manage_boot:false,follows=manage_boot"`
 }
 
 type bootMode struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_mode"        ov:"manageMode,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_mode"        ov:"manageMode,implied"`
 	Mode              types.String `tfsdk:"mode"               ov:"mode,unless=manage_mode:false,follows=manage_mode"`
 	PXEBootPolicy     types.String `tfsdk:"pxe_boot_policy"    ov:"pxeBootPolicy,unless=manage_mode:false|mode:BIOS,follows=manage_mode|mode"`
 	SecureBoot        types.String `tfsdk:"secure_boot"        ov:"secureBoot,default=Unmanaged,unless=manage_mode:false,follows=manage_mode|mode"`

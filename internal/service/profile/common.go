@@ -50,7 +50,7 @@ type settings struct {
 	SerialNumberType  types.String `tfsdk:"serial_number_type"        ov:"serialNumberType,fixed"`
 	InitiatorNameType types.String `tfsdk:"iscsi_initiator_name_type" ov:"iscsiInitiatorNameType,follows=iscsi_initiator_name"`
 	InitiatorName     types.String `tfsdk:"iscsi_initiator_name"      ov:"iscsiInitiatorName,assigned,follows=iscsi_initiator_name_type"`
-	RefreshState      types.String `tfsdk:"refresh_state"             ov:"refreshState,readonly,volatile"`
+	RefreshState      types.String `tfsdk:"refresh_state"             ov:"refreshState,readonly"`
 
 	Connections  mapper.Block[connectionSettings]   `tfsdk:"connection_settings"  ov:"connectionSettings"`
 	Boot         mapper.Block[boot]                 `tfsdk:"boot"                 ov:"boot"`

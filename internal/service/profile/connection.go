@@ -19,8 +19,8 @@ const (
 
 type connectionSettings struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_connections" ov:"manageConnections,volatile,default=true"`
-	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_connections" ov:"manageConnections,implied,default=true"`
+	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState"`
 
 	Connections mapper.Blocks[connection] `tfsdk:"connections" ov:"connections"`
 }
@@ -43,7 +43,7 @@ type connection struct {
 	WWPN          types.String `tfsdk:"wwpn"           ov:"wwpn,fixed,assigned"`
 
 	Managed          types.Bool   `tfsdk:"managed"                ov:"managed"`
-	AllocatedMbps    types.Int64  `tfsdk:"allocated_mbps"         ov:"allocatedMbps,volatile"`
+	AllocatedMbps    types.Int64  `tfsdk:"allocated_mbps"         ov:"allocatedMbps,follows=requested_mbps|network_uri|port_id"`
 	AllocatedVFs     types.Int64  `tfsdk:"allocated_vfs"          ov:"allocatedVFs,follows=requested_vfs"`
 	MaximumMbps      types.Int64  `tfsdk:"maximum_mbps"           ov:"maximumMbps,follows=network_uri"`
 	InterconnectURI  types.String `tfsdk:"interconnect_uri"       ov:"interconnectUri,follows=port_id"`

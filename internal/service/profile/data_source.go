@@ -52,6 +52,7 @@ func templateDataSource() lookup.Differences {
 	attributes, blocks := legacyResults()
 	return lookup.Differences{
 		Description: "Looks up a server profile template, with all of its sections.",
+		Drop:        []string{"revision"},
 		Attributes: attrs.Join(attributes, attrs.Map{
 			"connection_settings.reapply_state": attrs.ReadOnlyString("Null, since only a profile has it."),
 			connectionPath + "managed":          attrs.ReadOnlyBool("Whether OneView configures the connection."),

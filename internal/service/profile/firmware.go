@@ -12,14 +12,14 @@ import (
 
 type firmware struct {
 	ComplianceControl types.String `tfsdk:"compliance_control"          ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_firmware"             ov:"manageFirmware,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_firmware"             ov:"manageFirmware,implied"`
 	BaselineURI       types.String `tfsdk:"firmware_baseline_uri"       ov:"firmwareBaselineUri,unless=manage_firmware:false,follows=manage_firmware"`
 	InstallType       types.String `tfsdk:"firmware_install_type"       ov:"firmwareInstallType,unless=manage_firmware:false,follows=manage_firmware"`
 	ActivationType    types.String `tfsdk:"firmware_activation_type"    ov:"firmwareActivationType,unless=manage_firmware:false,follows=manage_firmware"`
 	Schedule          types.String `tfsdk:"firmware_schedule_date_time" ov:"firmwareScheduleDateTime,unless=manage_firmware:false,follows=manage_firmware"`
 	ForceInstall      types.Bool   `tfsdk:"force_install_firmware"      ov:"forceInstallFirmware"`
 	ConsistencyState  types.String `tfsdk:"consistency_state"           ov:"consistencyState,volatile"`
-	ReapplyState      types.String `tfsdk:"reapply_state"               ov:"reapplyState,volatile"`
+	ReapplyState      types.String `tfsdk:"reapply_state"               ov:"reapplyState"`
 }
 
 func (v variant) firmwareBlock() schema.Block {

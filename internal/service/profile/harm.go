@@ -23,6 +23,7 @@ type assessment struct {
 	source, target oneview.Server
 	// conformed is after, once any update from the template has followed.
 	conformed oneview.Profile
+	rollout   rollout
 }
 
 func assess(ctx context.Context, in input, req lifecycle.Request) (a assessment, err error) {
@@ -40,6 +41,9 @@ func assess(ctx context.Context, in input, req lifecycle.Request) (a assessment,
 			return a, err
 		}
 	}
+	if a.rollout, err = rolloutOf(ctx, in, req.Doc); err != nil {
+		return a, err
+	}
 	if !a.updatesFromTemplate() {
 		return a, nil
 	}
@@ -48,14 +52,11 @@ func assess(ctx context.Context, in input, req lifecycle.Request) (a assessment,
 		return a, err
 	}
 	a.conformed = impact.Conformed(a.after, template)
-	if req.Gives(rolloutOrder) {
-		err = checkOwnConnections(in, a.after, a.conformed)
-	}
-	return a, err
+	return a, nil
 }
 
 func (a assessment) updatesFromTemplate() bool {
-	return a.req.Gives(rolloutOrder, updateFromTemplate, stageFromTemplate)
+	return a.req.Gives(updateFromTemplate, stageFromTemplate)
 }
 
 func writeImpact(ctx context.Context, in input, req lifecycle.Request) (impact.Impact, error) {
@@ -85,7 +86,10 @@ func (a assessment) diskLosses(ctx context.Context) (impact.Impact, error) {
 		oldDrives, err := a.oldDrives(ctx)
 		return append(a.disks.Losses(), oldDrives...), err
 	}
-	harm := localstorage.Losses(a.disks)
+	harm, err := a.writeLosses()
+	if err != nil {
+		return nil, err
+	}
 	if a.req.Gives(reapplyLocalStorage) && !a.Writes(a.req) {
 		// With no write to clear it first, an initialize that is stored may be carried out.
 		stored, err := oneview.Read[oneview.Profile](ctx, a.Client.Get, a.URI)
@@ -106,12 +110,32 @@ func (a assessment) diskLosses(ctx context.Context) (impact.Impact, error) {
 	return append(harm, localstorage.Losses(updated).Because(templateCause)...), nil
 }
 
+// writeLosses is what the document itself loses. It names the template where that is the cause.
+func (a assessment) writeLosses() (impact.Impact, error) {
+	harm := localstorage.Losses(a.disks)
+	unsure := a.rollout.undecided("local_storage", "volume_attachments")
+	if unsure && len(harm) == 0 && len(impact.Data(a.before)) > 0 {
+		const why = "the storage of its template is not known until the apply, and may destroy some"
+		return impact.Impact{{Kind: impact.DataLoss, What: "the data that it holds", Why: why, Unsure: true}}, nil
+	}
+	if !a.rollout.due() {
+		return harm, nil
+	}
+	inherited, err := jsondoc.View[oneview.Profile](a.req.Base)
+	fromTemplate := localstorage.Losses(impact.DiskChange{Before: a.disks.Before, After: inherited})
+	return harm.With(func(item *impact.Item) {
+		if slices.Contains(fromTemplate, *item) {
+			item.Why = templateCause + ", " + item.Why
+		}
+	}), err
+}
+
 // oldDrives is what a create wipes of the drives that its server has already.
 func (a assessment) oldDrives(ctx context.Context) (impact.Impact, error) {
 	slots := a.disks.FirstInitialized()
-	// The same apply may yet make the template, or a block that initialises.
-	unresolved := a.Declared.Template.IsUnknown() || (a.Targets["template"] == nil && a.after.TemplateURI != "")
-	unsure := a.Planning && len(slots) == 0 && (unresolved || a.Undecided("local_storage"))
+	// A block that initialises may not be known yet.
+	undecided := a.rollout.undecided("local_storage") || a.Undecided("local_storage")
+	unsure := a.Planning && len(slots) == 0 && undecided
 	if unsure {
 		slots = []string{"Embedded"}
 	}
@@ -188,7 +212,7 @@ func (a assessment) offlineCauses() []string {
 			causes = append(causes, argument+", which is not known yet")
 		}
 	}
-	if asksForRollout(a.input) && a.Plan.TemplateRevision.IsUnknown() {
+	if !a.Creating() && a.rollout.undecided(offlineArguments...) {
 		causes = append(causes, "the update from a template that is about to change")
 	}
 	for _, name := range offlineOperations {
@@ -202,7 +226,7 @@ func (a assessment) offlineCauses() []string {
 
 // installed is the firmware that the server gets now. A staged update waits for a shutdown.
 func (a assessment) installed() oneview.Firmware {
-	if a.req.Gives(rolloutOrder, updateFromTemplate) {
+	if a.req.Gives(updateFromTemplate) {
 		return a.conformed.Firmware
 	}
 	return a.after.Firmware

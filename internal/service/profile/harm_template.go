@@ -24,7 +24,10 @@ func templateImpact(ctx context.Context, in templateInput, req lifecycle.Request
 	if err != nil || in.Creating() || reflect.DeepEqual(storageOf(before), storageOf(after)) {
 		return nil, err
 	}
-	staged, err := inuse.Profiles(ctx, in.Client, func(p oneview.Profile) bool { return p.TemplateURI == in.URI && p.MayBeStaged() })
+	staged, err := inuse.Profiles(ctx, in.Client, func(p oneview.Profile) bool {
+		// An update waits for its server's shutdown, and the edit that assigns a server cancels it.
+		return p.TemplateURI == in.URI && p.ServerURI != "" && p.MayBeStaged()
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -83,15 +86,19 @@ func checkTemplateUnused(ctx context.Context, in templateInput) error {
 		return err
 	}
 	const rule = "OneView deletes no template that profiles use:\n\n%s\n\n%s"
-	var named impact.Impact
-	for _, profile := range users {
-		named = append(named, impact.Item{What: fmt.Sprintf("server profile %q", profile.Name)})
-	}
-	list := lifecycle.Describe(named)
+	list := describeProfiles(users)
 	if in.Planning {
 		const outlook = "Unless the same apply destroys or unlinks them first, the delete fails, and they stay as they are."
 		in.Warn("profiles still use it", fmt.Sprintf(rule, list, outlook))
 		return nil
 	}
 	return fmt.Errorf(rule, list, `Destroy them, give them another template, or unlink them with template = ""`)
+}
+
+func describeProfiles(profiles []oneview.Profile) string {
+	var named impact.Impact
+	for _, profile := range profiles {
+		named = append(named, impact.Item{What: fmt.Sprintf("server profile %q", profile.Name)})
+	}
+	return lifecycle.Describe(named)
 }

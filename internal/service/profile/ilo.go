@@ -10,8 +10,8 @@ import (
 
 type managementProcessor struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_mp"          ov:"manageMp,volatile"`
-	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_mp"          ov:"manageMp,implied"`
+	ReapplyState      types.String `tfsdk:"reapply_state"      ov:"reapplyState"`
 
 	Settings mapper.Block[iloSettings] `tfsdk:"mp_settings" ov:"."`
 }

@@ -33,8 +33,8 @@ type profileModel struct {
 	NVMeName         types.String `tfsdk:"host_nvme_qualified_name"      ov:"hostNVMeQualifiedName,assigned,follows=host_nvme_qualified_name_type"`
 
 	PublicConnection types.String `tfsdk:"public_connection" ov:"-"`
-	PublicMAC        types.String `tfsdk:"public_mac"        ov:"-,follows=public_connection|connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
-	PublicSlotID     types.Int64  `tfsdk:"public_slot_id"    ov:"-,follows=public_connection|connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+	PublicMAC        types.String `tfsdk:"public_mac"        ov:"-,needs=public_connection,follows=public_connection|connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+	PublicSlotID     types.Int64  `tfsdk:"public_slot_id"    ov:"-,needs=public_connection,follows=public_connection|connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
 	MACs             types.Map    `tfsdk:"connection_macs" ov:"-,follows=connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
 	WWPNs            types.Map    `tfsdk:"connection_wwpns" ov:"-,follows=connection_settings|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
 
@@ -46,8 +46,8 @@ type profileModel struct {
 	ServiceManager types.String `tfsdk:"service_manager"               ov:"serviceManager"`
 	Compliance     types.String `tfsdk:"template_compliance"           ov:"templateCompliance,volatile"`
 	TaskURI        types.String `tfsdk:"task_uri"                      ov:"taskUri,volatile"`
-	InProgress     types.String `tfsdk:"in_progress"                   ov:"inProgress,bool,volatile"`
-	ReapplyState   types.String `tfsdk:"server_hardware_reapply_state" ov:"serverHardwareReapplyState,volatile"`
+	InProgress     types.String `tfsdk:"in_progress"                   ov:"inProgress,bool"`
+	ReapplyState   types.String `tfsdk:"server_hardware_reapply_state" ov:"serverHardwareReapplyState"`
 
 	ForceFlags     types.List               `tfsdk:"force_flags"    ov:"-"`
 	HardwareFilter types.List               `tfsdk:"hw_filter"      ov:"-"`
@@ -74,7 +74,7 @@ func profile() lifecycle.Resource[*profileModel] {
 		Build:    lifecycle.Build[*profileModel]{Start: startProfile, Complete: completeProfile, Review: reviewProfile},
 		Harm: lifecycle.Harm[*profileModel]{
 			OfWrite: writeImpact, OfDestroy: destroyImpact, InService: serverMayBeOn, HoldsData: true, Data: localstorage.Data,
-			Inputs: []string{"local_storage", "volume_attachments", "hardware_name", "operation_type", "template_revision"},
+			Inputs: []string{"local_storage", "volume_attachments", "hardware_name", "operation_type"},
 		},
 		Store:    lifecycle.Store[*profileModel]{Update: updateProfile, Delete: deleteProfile, Record: recordSettled},
 		Orders:   profileOrders,
@@ -98,22 +98,46 @@ func compareProfile(config, prior *profileModel) (*profileModel, []string) {
 	if config.FollowTemplate.ValueBool() {
 		config.PendingUpdates = mapper.StringList(nil)
 	}
+	if keepsAddresses(config, prior) {
+		config.MACs, config.WWPNs = prior.MACs, prior.WWPNs
+		if config.PublicConnection.Equal(prior.PublicConnection) {
+			config.PublicMAC, config.PublicSlotID = prior.PublicMAC, prior.PublicSlotID
+		}
+	}
 	return config, nil
 }
 
-// startProfile starts a new profile from its template, and fits a profile to the server that it is given.
+// startProfile fits a profile to the server that it is given, and to its template if it is new or follows that.
 func startProfile(ctx context.Context, in input, doc jsondoc.Object) (_ jsondoc.Object, err error) {
 	if err := checkAssignment(ctx, in); err != nil {
 		return nil, err
 	}
-	if template := in.Targets["template"]; template != nil && in.Creating() {
-		// The appliance copies nothing from a template that is only linked.
-		if doc, err = in.Client.GetShared(ctx, template.String("uri")+"/new-profile"); err != nil {
-			err = fmt.Errorf("asking template %q for a new profile: %w", template.String("name"), err)
-			return nil, &lifecycle.ArgumentError{Argument: "template", Err: err}
+	if in.Creating() {
+		if doc, err = newProfile(ctx, in, doc); err != nil {
+			return nil, err
 		}
 	}
-	return placeProfile(ctx, in, doc)
+	if doc, err = placeProfile(ctx, in, doc); err != nil {
+		return nil, err
+	}
+	return startRollout(ctx, in, doc)
+}
+
+// newProfile is what the template offers. The appliance copies nothing from one that is only linked.
+func newProfile(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Object, error) {
+	if edit := editOf(in.Call, doc.String(templateKey)); edit.planned != nil && edit.revises {
+		return offeredBy(edit.planned), nil
+	}
+	template := in.Targets["template"]
+	if template == nil {
+		return doc, nil
+	}
+	doc, err := in.Client.GetShared(ctx, template.String("uri")+"/new-profile")
+	if err != nil {
+		err = fmt.Errorf("asking template %q for a new profile: %w", template.String("name"), err)
+		return nil, &lifecycle.ArgumentError{Argument: "template", Err: err}
+	}
+	return doc, nil
 }
 
 func completeProfile(ctx context.Context, in input, req lifecycle.Request) (lifecycle.Request, error) {
@@ -122,6 +146,10 @@ func completeProfile(ctx context.Context, in input, req lifecycle.Request) (life
 	implyUserDefined(req.Doc, req.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
 	implyUserDefined(req.Doc, req.Base, "hostNVMeQualifiedNameType", "hostNVMeQualifiedName")
 	setForceFlags(req.Query, in.Declared.ForceFlags)
+	req, err := completeRollout(ctx, in, req)
+	if err != nil {
+		return req, err
+	}
 	if err := localstorage.Complete(in.Change, req, forProfile.disks(&in.Declared.settings)); err != nil {
 		return req, err
 	}
@@ -143,10 +171,8 @@ func reviewProfile(ctx context.Context, in input, req lifecycle.Request, diags *
 	if in.Creating() && noKind {
 		return errors.New("set hardware_name, template or server_hardware_type, so that OneView knows what kind of server it is for")
 	}
-	if asksForRollout(in) && in.Plan.TemplateRevision.IsUnknown() {
-		// One summary for all, so that Terraform folds a fleet's warnings into one.
-		diags.AddWarning("Profiles follow a template that is about to change", "The apply updates each from the changed template. "+
-			"It stops a running server only as power_off allows, and destroys data only with allow_data_loss.")
+	if err := reviewRollout(ctx, in, req, diags); err != nil {
+		return err
 	}
 	if in.Replacing() {
 		if err := checkSuccessor(ctx, in.Client, req.Doc); err != nil {
@@ -185,17 +211,17 @@ func checkSuccessor(ctx context.Context, c *client.Client, doc jsondoc.Object) e
 
 // profileOrders has all that follows the write, within the same stop.
 func profileOrders(ctx context.Context, in input, req lifecycle.Request) ([]lifecycle.Order, error) {
-	rollout, err := rolloutOrders(ctx, in, req)
-	if err != nil {
-		return nil, err
-	}
 	operations, err := operationOrders(ctx, in, req)
-	return slices.Concat(rollout, operations, powerOrders(in, req)), err
+	return append(operations, powerOrders(in, req)...), err
 }
 
 func updateProfile(ctx context.Context, in input, req lifecycle.Request) error {
 	sameSecrets := in.Prior != nil && slices.Equal(iloSecrets(&in.Prior.settings), iloSecrets(&in.Plan.settings))
-	err := localstorage.Send(ctx, in.Change, keepingPasswords(in.Before, req, sameSecrets))
+	err := localstorage.Send(ctx, in.Change, keepingPasswords(in.Before, req, sameSecrets && !req.Resend))
+	if errors.Is(err, client.ErrNeedsSecret) && isPlainRollout(ctx, in, req) {
+		// OneView's own update needs no passwords from us.
+		return in.Patch(ctx, patches[updateFromTemplate].operation())
+	}
 	return askForPasswords(err, unknownPasswords(req.Doc))
 }
 

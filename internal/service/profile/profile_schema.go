@@ -38,7 +38,7 @@ func profileSchema() schema.Schema {
 			"force_delete": attrs.Switch("Whether a destroy that fails, as it does when the server is unreachable, removes the profile from OneView all the same. " +
 				"The server may keep the profile's addresses. It is read from state, so apply it before the destroy."),
 			"follow_template": attrs.Switch("Whether a profile that is out of line with its template is updated from it. The values that the profile declares win."),
-			"template_revision": attrs.Uncomputed(attrs.String("Any text that changes with the template, usually its `etag`. " +
+			"template_revision": attrs.Uncomputed(attrs.String("Any text that changes with the template, usually its `revision`. " +
 				"With `follow_template`, it makes an edit of the template and its roll-out one apply.")),
 			"pending_template_updates": attrs.ListOf(attrs.ReadOnlyString("What the next apply takes from the template, in OneView's words. It is null without `follow_template`.")),
 			"connection_macs":          attrs.ReadOnlyMap("MAC address of each connection, inherited ones too, by its name or, if it has none, its `id`."),

@@ -2,124 +2,27 @@ package profile
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
 )
 
-// A profile that declares values of its own stays out of line with its template
-// for good, and the appliance's preview is only prose. So after each roll-out we
-// note digests of both, and the next one is due only when either has changed.
-const (
-	settledNote = "settled_with_template"
-	// settlingNote has, during a write, the digest of the template that the profile will be settled with.
-	settlingNote = "settling_with_template"
-)
-
-// rolloutOrder is the update from the template that follow_template asks for.
-const rolloutOrder = "follow_template"
-
-// preview is what an update from the template would do.
-type preview struct {
-	automatic, manual []string
-	online            bool
-}
+const templateKey = "serverProfileTemplateUri"
 
 func validateRollout(config *profileModel, diags *diag.Diagnostics) {
 	if !config.TemplateRevision.IsNull() && !config.FollowTemplate.ValueBool() && !config.FollowTemplate.IsUnknown() {
 		diags.AddAttributeWarning(path.Root("template_revision"), "template_revision has no effect", "It needs follow_template = true.")
 	}
-}
-
-// previewOf has no automatic updates if the only differences are the profile's own.
-func previewOf(ctx context.Context, c *client.Client, uri string, doc jsondoc.Object, settled []string) (preview, error) {
-	templateURI, linked := oneview.Templates.URI(doc.String("serverProfileTemplateUri"))
-	if !linked || doc.String("templateCompliance") == "Compliant" {
-		return preview{}, nil
-	}
-	reply, err := c.Get(ctx, uri+"/compliance-preview")
-	if err != nil {
-		return preview{}, fmt.Errorf("comparing it with its template: %w", err)
-	}
-	p := preview{online: reply.Bool("isOnlineUpdate")}
-	if p.automatic, err = sentencesIn(reply, "automaticUpdates"); err != nil {
-		return p, err
-	}
-	if p.manual, err = sentencesIn(reply, "manualUpdates"); err != nil || len(settled) == 0 {
-		return p, err
-	}
-	template, err := c.GetShared(ctx, templateURI)
-	if slices.Equal(settled, []string{digest(template), digest(doc)}) {
-		p.automatic = nil
-	}
-	return p, err
-}
-
-func sentencesIn(reply jsondoc.Object, key string) ([]string, error) {
-	sentences := reply.Strings(key)
-	if list, ok := reply[key].(jsondoc.Array); reply[key] != nil && (!ok || len(list) != len(sentences)) {
-		return nil, &jsondoc.TypeError{Path: key, Want: "an array of strings", Got: reply[key]}
-	}
-	for i := range sentences {
-		sentences[i] = client.NameLinks(sentences[i])
-	}
-	return sentences, nil
-}
-
-// bookkeeping is what changes in a profile or template with no change of settings.
-var bookkeeping = strings.Fields(`eTag modified taskUri state status inProgress templateCompliance refreshState reapplyState consistencyState
-	serverHardwareReapplyState allocatedMbps allocatedVFs maximumMbps interconnectUri interconnectPort description serverProfileDescription`)
-
-func digest(doc jsondoc.Object) string {
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(canonical(doc))))
-}
-
-// canonical spells settings without bookkeeping, and without the order of objects.
-func canonical(value jsondoc.Value) string {
-	var parts []string
-	switch value := value.(type) {
-	case jsondoc.Object:
-		for key, member := range value {
-			if member != nil && !slices.Contains(bookkeeping, key) {
-				parts = append(parts, key+":"+canonical(member))
-			}
-		}
-	case jsondoc.Array:
-		for i, element := range value {
-			if _, unordered := element.(jsondoc.Object); unordered {
-				i = 0
-			}
-			parts = append(parts, fmt.Sprint(i, canonical(element)))
-		}
-	default:
-		scalar, _ := json.Marshal(value) // It came from JSON.
-		return string(scalar)
-	}
-	slices.Sort(parts)
-	return "(" + strings.Join(parts, ",") + ")"
-}
-
-func pendingUpdates(ctx context.Context, in reading, uri string) (types.List, error) {
-	p, err := previewOf(ctx, in.Client, uri, in.Doc, in.Notes[settledNote])
-	if len(p.manual) > 0 {
-		in.Warn("its template needs manual steps", lifecycle.Bullets(p.manual)+
-			"\n\nOneView cannot make these changes by itself, so Terraform does not plan them.")
-	}
-	return mapper.StringList(p.automatic), err
 }
 
 // asksForRollout reports whether the plan shows a reason to update from the template.
@@ -140,112 +43,251 @@ func relinks(in input) bool {
 // to what the template says.
 func givesUpBlocks(in input) bool {
 	declared := mapper.Strings(in.Plan.ManagedBlocks)
-	return mapper.Known(in.Plan.ManagedBlocks) &&
-		slices.ContainsFunc(mapper.Strings(in.Prior.ManagedBlocks), func(block string) bool { return !slices.Contains(declared, block) })
+	goes := func(block string) bool { return !slices.Contains(declared, block) }
+	return mapper.Known(in.Plan.ManagedBlocks) && slices.ContainsFunc(mapper.Strings(in.Prior.ManagedBlocks), goes)
 }
 
-// rolloutOrders has the update from the template, if one is due.
-func rolloutOrders(ctx context.Context, in input, req lifecycle.Request) ([]lifecycle.Order, error) {
-	if !asksForRollout(in) || in.Plan.TemplateRevision.IsUnknown() {
-		return nil, nil
+// rollout is what one write of a profile takes from its template.
+type rollout struct {
+	// template is nil if there is nothing to take.
+	template jsondoc.Object
+	own      ownValues
+	edit     templateEdit
+	// unseen is true in a plan that cannot tell what the template will be.
+	unseen bool
+}
+
+func (r rollout) due() bool { return r.template != nil }
+
+// undecided reports whether any of the template's arguments may yet change.
+func (r rollout) undecided(arguments ...string) bool {
+	asked := func(argument string) bool { return slices.Contains(arguments, argument) }
+	return r.unseen || slices.ContainsFunc(r.edit.undecided, asked)
+}
+
+// rolloutOf is for a profile's document, which names the template. A new profile
+// starts from that, and so has nothing to take.
+func rolloutOf(ctx context.Context, in input, doc jsondoc.Object) (r rollout, err error) {
+	if !in.Creating() && !asksForRollout(in) {
+		return r, nil
 	}
-	p, err := duePreview(ctx, in)
-	if err != nil || len(p.automatic) == 0 {
-		return nil, err
+	named := doc.String(templateKey)
+	uri, exists := oneview.Templates.URI(named)
+	r.edit = editOf(in.Call, named)
+	missing := named != "" && !exists
+	revised := !in.Creating() && in.Plan.TemplateRevision.IsUnknown()
+	if r.edit.planned == nil {
+		r.unseen = missing || revised
 	}
-	if in.Planning {
-		in.Warn("will be updated from its template",
-			lifecycle.Bullets(p.automatic)+"\n\nThe values that the profile declares are then set again.")
+	r.unseen = r.unseen || in.Declared.Template.IsUnknown()
+	inLine := in.Before.String("templateCompliance") == "Compliant" && !r.edit.revises
+	switch {
+	case in.Creating(), r.unseen, named == "":
+		return r, nil
+	case inLine && named == in.Before.String(templateKey):
+		return r, nil
 	}
-	order := lifecycle.Order{Name: rolloutOrder, Rebuild: true}
-	order.Send = func(ctx context.Context, uri string) (lifecycle.Notes, error) {
-		if err := in.PatchAfresh(ctx, uri, patches[updateFromTemplate].operation()); err != nil {
-			return nil, err
+	if r.own, err = ownValuesOf(in); err != nil {
+		return r, err
+	}
+	template := r.edit.planned
+	if template == nil {
+		if template, err = in.Client.GetShared(ctx, uri); err != nil {
+			return r, fmt.Errorf("reading its template: %w", client.Aside(err))
 		}
-		return lifecycle.Notes{settlingNote: templateDigest(ctx, in.Client, req.Doc)}, nil
 	}
-	order.Impact, err = p.likelyStop(ctx, in, req)
-	return []lifecycle.Order{order}, err
+	if _, err := jsondoc.View[oneview.Profile](template); err != nil {
+		return r, fmt.Errorf("reading its template: %w", err)
+	}
+	r.template = withILOSecrets(template, r.edit.secrets)
+	return r, nil
 }
 
-func duePreview(ctx context.Context, in input) (preview, error) {
-	if relinks(in) {
-		return preview{automatic: []string{"Whatever differs from " + in.Plan.Template.String() + "."}}, nil
+func ownValuesOf(in input) (ownValues, error) {
+	declared, declaredErr := forProfile.document(&in.Declared.settings)
+	held, heldErr := forProfile.document(&in.Prior.settings)
+	secrets, secretsErr := forProfile.document(&in.Secrets.settings)
+	// A section that is no longer declared goes back to the template.
+	maps.DeleteFunc(held, func(key string, _ jsondoc.Value) bool { return declared[key] == nil })
+	return ownValues{declared, held, secrets}, errors.Join(declaredErr, heldErr, secretsErr)
+}
+
+// startRollout takes the template's settings. The engine then lays the profile's own
+// over them, so that one write does both.
+func startRollout(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Object, error) {
+	r, err := rolloutOf(ctx, in, doc)
+	if err != nil || !r.due() {
+		return doc, err
 	}
-	settled := in.Notes[settledNote]
-	if givesUpBlocks(in) {
-		settled = nil
+	taken := inherit(doc, r.template, r.own)
+	if len(taken.skipped) > 0 {
+		in.Warn("part of its template does not roll out", lifecycle.Bullets(taken.skipped)+
+			"\n\nThese stay as they are, and only new profiles get the template's. To change one here, declare it in the profile. "+
+			"A disk is then made again, which needs allow_data_loss.")
 	}
-	// The digest is of the document as OneView has it, spent orders included.
-	stored, err := in.Read(ctx, in.URI)
+	return taken.doc, nil
+}
+
+func completeRollout(ctx context.Context, in input, req lifecycle.Request) (lifecycle.Request, error) {
+	if in.Creating() {
+		return req, nil
+	}
+	r, err := rolloutOf(ctx, in, req.Doc)
 	if err != nil {
-		return preview{}, err
+		return req, err
 	}
-	return previewOf(ctx, in.Client, in.URI, stored, settled)
+	if r.due() {
+		keepUnchanged(req.Doc, in.Before)
+		r.initializeNewControllers(req.Doc, in.Before)
+		req.Resend = req.Resend || r.givesSecrets(in)
+	}
+	return req, warnOfMissedPasswords(in, r, req)
 }
 
-func (p preview) likelyStop(ctx context.Context, in input, req lifecycle.Request) (impact.Impact, error) {
-	if p.online || len(p.automatic) == 0 {
-		return nil, nil
-	}
-	server, err := oneview.Read[oneview.Server](ctx, in.Read, req.Doc.String("serverHardwareUri"))
-	harm := impact.LikelyStop(server, []string{"the update from the template"})
-	asked := powerStateOf(in.Plan) == off && powerStateOf(in.Prior) != off
-	return harm.With(func(item *impact.Item) { item.Asked = asked }), err
-}
-
-// checkOwnConnections refuses a roll-out that would delete a declared connection,
-// which would come back with new addresses.
-func checkOwnConnections(in input, profile, conformed oneview.Profile) error {
-	for _, own := range profile.Connections {
-		declared := slices.ContainsFunc(in.Declared.Connections.Get().Connections.Items, func(d connection) bool {
-			return d.ID.ValueInt64() == own.ID || d.ID.IsNull() && strings.TrimSpace(d.Name.ValueString()) == own.Name
-		})
-		if declared && conformed.Connection(own.ID) == nil {
-			return fmt.Errorf("the update from the template would delete connection %d (%q), and it would come back with new addresses. "+
-				`Set compliance_control = "CheckedMinimum" in the template's connection_settings`, own.ID, own.Name)
+// keepUnchanged puts back, as they were read, the parts that differ only in how they say
+// nothing. Otherwise they would be written, and seem to need the server off.
+func keepUnchanged(doc, before jsondoc.Object) {
+	restore := func(is, was jsondoc.Object, key string) {
+		if was.Object(key) != nil && sameSettings(is.Object(key), was.Object(key)) {
+			is[key] = was.Object(key).Clone()
 		}
 	}
-	return nil
+	for _, connection := range connectionsOf(doc) {
+		restore(connection, withID(connectionsOf(before), connection), "boot")
+	}
+	for _, s := range inheritedSections {
+		restore(doc, before, s.key)
+	}
 }
 
-// templateDigest is empty if the template cannot be read. The next plan then has one roll-out too many.
-func templateDigest(ctx context.Context, c *client.Client, profile jsondoc.Object) []string {
-	template, _ := oneview.Read[oneview.Profile](ctx, c.GetShared, profile.String("serverProfileTemplateUri"))
-	if template.URI == "" {
-		return nil
-	}
-	return []string{digest(template.Settings)}
+// sameSettings takes null for absent.
+func sameSettings(a, b jsondoc.Object) bool {
+	a, b = a.Clone(), b.Clone()
+	dropNulls(a)
+	dropNulls(b)
+	return a.Equal(b)
 }
 
-// noteSettling notes the template that a profile is in line with before a write.
-// One that has drifted since it was settled is in line with none.
-func noteSettling(ctx context.Context, in input, req lifecycle.Request) error {
-	if in.Planning || in.Stored() || !in.Plan.FollowTemplate.ValueBool() {
+func dropNulls(object jsondoc.Object) {
+	for key, value := range object {
+		if value == nil {
+			delete(object, key)
+		}
+		for _, child := range append(object.Objects(key), object.Object(key)) {
+			dropNulls(child)
+		}
+	}
+}
+
+// initializeNewControllers restores the template's order, which the engine has taken for a spent one.
+func (r rollout) initializeNewControllers(doc, before jsondoc.Object) {
+	for _, controller := range doc.Object("localStorage").Objects("controllers") {
+		within := func(other jsondoc.Object) jsondoc.Object {
+			return inheritedLists["controllers"].find(other.Object("localStorage").Objects("controllers"), controller)
+		}
+		if within(before) == nil && within(r.own.declared) == nil && within(r.template).Bool("initialize") {
+			controller["initialize"] = true
+		}
+	}
+}
+
+// givesSecrets reports whether the profile takes a secret that is new to it, which no comparison of documents shows.
+func (r rollout) givesSecrets(in input) bool {
+	taken := inherit(in.Before, r.template, r.own)
+	due := r.edit.newSecrets
+	if r.missedPasswords(in) {
+		due = slices.Collect(maps.Keys(r.edit.secrets))
+	}
+	has := iloSecretsIn(taken.doc)
+	given := func(secret iloSecret) bool { return has[secret] != "" && has[secret] == r.edit.secrets[secret] }
+	// A planned template has only stand-ins for its write-only secrets.
+	shown := taken.secretChanged && r.edit.planned == nil
+	return shown || slices.ContainsFunc(due, given)
+}
+
+// missedPasswords reports whether an earlier apply changed the template's iLO passwords, and did not update the profile.
+func (r rollout) missedPasswords(in input) bool {
+	is, isRevision := revisionIn(in.Plan.TemplateRevision)
+	was, wasRevision := revisionIn(in.Prior.TemplateRevision)
+	now := min(len(r.edit.newSecrets), 1)
+	return isRevision && wasRevision && is.passwords-was.passwords > now
+}
+
+func warnOfMissedPasswords(in input, r rollout, req lifecycle.Request) error {
+	if !asksForRollout(in) || !r.missedPasswords(in) {
 		return nil
 	}
-	delete(req.Notes, settlingNote)
-	if in.Creating() || in.Before.String("templateCompliance") == "Compliant" {
-		req.Notes[settlingNote] = templateDigest(ctx, in.Client, req.Doc)
-		return nil
+	own, err := forProfile.document(&in.Secrets.settings)
+	declared := iloSecretsIn(own)
+	var missed []string
+	for block := range passwordHolders(req.Doc.Object(iloSection)) {
+		password := iloSecret{block, "password"}
+		if declared[password] == "" && r.edit.secrets[password] == "" {
+			missed = append(missed, block)
+		}
 	}
-	stored, err := in.Client.Get(ctx, in.URI)
-	if settled := in.Notes[settledNote]; len(settled) == 2 && settled[1] == digest(stored) {
-		req.Notes[settlingNote] = settled[:1]
+	if len(missed) > 0 {
+		slices.Sort(missed)
+		in.Warn("it does not get its template's new iLO password", lifecycle.Bullets(missed)+
+			"\n\nAn earlier apply set a password in the template and did not update this profile. OneView shows none, "+
+			"so these stay as they are.\n\n"+passwordAdvice)
 	}
 	return err
 }
 
-// recordSettled notes that the differences which are left are the profile's own.
-func recordSettled(_ context.Context, in input, doc jsondoc.Object) (lifecycle.Notes, error) {
-	notes := maps.Clone(in.Notes)
-	delete(notes, settlingNote)
-	if !in.Plan.FollowTemplate.ValueBool() {
-		return notes, nil
+// reviewRollout shows what the template changes in one profile.
+func reviewRollout(ctx context.Context, in input, req lifecycle.Request, diags *diag.Diagnostics) error {
+	r, err := rolloutOf(ctx, in, req.Doc)
+	if err != nil || in.Creating() {
+		return err
 	}
-	delete(notes, settledNote)
-	if template := in.Notes[settlingNote]; len(template) > 0 {
-		notes[settledNote] = []string{template[0], digest(doc)}
+	if r.unseen {
+		// One summary for all, so that Terraform folds a fleet's warnings into one.
+		diags.AddWarning("Profiles follow a template that is about to change", "The apply updates each from the changed template. "+
+			"It stops a running server only as power_off allows, and destroys data only with allow_data_loss.")
 	}
-	return notes, nil
+	if !r.due() {
+		return nil
+	}
+	changed := changedBlocks(in.Before, req)
+	if req.Resend {
+		changed = append(changed, "a new password or secret")
+	}
+	for _, argument := range r.edit.undecided {
+		changed = append(changed, argument+", of which part is not known until the apply")
+	}
+	if len(changed) > 0 {
+		in.Warn("will be updated from its template", lifecycle.Bullets(changed)+"\n\nThe values that the profile declares stay.")
+	}
+	return nil
+}
+
+// changedBlocks names what the template changes, and the profile's own values do not change back.
+func changedBlocks(before jsondoc.Object, req lifecycle.Request) (blocks []string) {
+	names := maps.Clone(inheritedValues)
+	for _, s := range inheritedSections {
+		names[s.key] = s.block
+	}
+	for key, name := range names {
+		part := func(doc jsondoc.Object) jsondoc.Object {
+			copied := jsondoc.Object{key: doc[key]}.Clone()
+			jsondoc.RemoveSecrets(copied)
+			return copied
+		}
+		if !sameSettings(part(before), part(req.Base)) && !sameSettings(part(before), part(req.Doc)) {
+			blocks = append(blocks, name)
+		}
+	}
+	slices.Sort(blocks)
+	return blocks
+}
+
+// isPlainRollout reports whether a request is just what OneView's own update from the template would do.
+func isPlainRollout(ctx context.Context, in input, req lifecycle.Request) bool {
+	r, err := rolloutOf(ctx, in, req.Doc)
+	if err != nil || !r.due() || req.Resend || req.Outcome.SecretChanged {
+		return false
+	}
+	plain := inherit(in.Before, r.template, ownValues{})
+	return len(plain.skipped) == 0 && sameSettings(plain.doc, req.Doc)
 }

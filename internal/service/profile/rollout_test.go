@@ -34,7 +34,7 @@ func TestFollowingKeepsDeclaredValuesAndSettles(t *testing.T) {
 
 	template.Converge(baseName + acctest.Blade + biosOf("TimeFormat", "Local"))
 	plan := it.Plan(config)
-	env.ExpectWarning(plan.Diagnostics, "will be updated from its template", "Change bios to match the template.")
+	env.ExpectWarning(plan.Diagnostics, "will be updated from its template", "bios_option")
 	it.Converge(config)
 	env.Expect(env.Get(it.URI()), want{biosAt + "TimeFormat.value": "Local", biosAt + "AdminName.value": "web team", "templateCompliance": "NonCompliant"})
 
@@ -55,9 +55,12 @@ func TestRolloutKeepsAWriteOnlyPassword(t *testing.T) {
 	it.Converge(config)
 	template.Converge(baseName + acctest.Blade + ilo + uefi)
 	it.Converge(config)
-	env.Expect(env.LastBody("PUT", it.URI()), want{
-		"bootMode.mode": "UEFI", "managementProcessor.mpSettings.settingType=AdministratorAccount.args.password": "secret-1",
+	env.Expect(env.Get(it.URI()), want{
+		"bootMode.mode": "UEFI", "managementProcessor.mpSettings.settingType=AdministratorAccount.settingType": "AdministratorAccount",
 	})
+	if password := env.Sim.ILOPassword(it.URI(), "Administrator"); password != "secret-1" {
+		t.Errorf("the password is %q", password)
+	}
 }
 
 func TestStartingToFollowAndChangingTemplate(t *testing.T) {
@@ -111,8 +114,6 @@ func TestRolloutIsGuarded(t *testing.T) {
 	kept, mac := watchData(t, env), acctest.At(it.State(), "connection_macs.own")
 
 	template.Converge(baseName + acctest.Blade + wired("Checked") + storage(acctest.BootMirror) + consent)
-	env.ExpectError(it.Plan(config).Diagnostics, `would delete connection 2 ("own")`, "CheckedMinimum")
-	template.Converge(baseName + acctest.Blade + wired("CheckedMinimum"))
 	env.ExpectError(it.Plan(config).Diagnostics, `JBOD "raid"`, "it is removed")
 
 	// With the revision unknown, the guard has its say during the apply.

@@ -13,7 +13,7 @@ const storageSystems = "/rest/storage-systems"
 
 type sanStorage struct {
 	ComplianceControl types.String `tfsdk:"compliance_control" ov:"complianceControl,assigned"`
-	Manage            types.Bool   `tfsdk:"manage_san_storage" ov:"manageSanStorage,volatile"`
+	Manage            types.Bool   `tfsdk:"manage_san_storage" ov:"manageSanStorage,implied"`
 	HostOSType        types.String `tfsdk:"host_os_type"       ov:"hostOSType,unless=manage_san_storage:false,follows=manage_san_storage"`
 
 	Credentials mapper.Blocks[sanCredentials] `tfsdk:"san_system_credentials" ov:"sanSystemCredentials"`

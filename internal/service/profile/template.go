@@ -18,9 +18,13 @@ import (
 type templateModel struct {
 	settings
 	ProfileDescription types.String `tfsdk:"server_profile_description" ov:"serverProfileDescription"`
+	Revision           types.String `tfsdk:"revision"                   ov:"-,initial=0.0.0"`
 }
 
-type templateInput = lifecycle.Input[*templateModel]
+type (
+	templateInput   = lifecycle.Input[*templateModel]
+	templateReading = lifecycle.Reading[*templateModel]
+)
 
 func template() lifecycle.Resource[*templateModel] {
 	return lifecycle.Resource[*templateModel]{
@@ -30,15 +34,19 @@ func template() lifecycle.Resource[*templateModel] {
 				"Changing it changes no profile, but marks them as out of line.",
 			Attributes: attrs.Join(forTemplate.attributes(), attrs.Map{
 				"server_profile_description": attrs.String("Description that new profiles get."),
+				"revision":                   revisionAttribute(),
 			}),
 			Blocks: forTemplate.blocks(),
 		},
 		Validate: func(config *templateModel, diags *diag.Diagnostics) {
 			forTemplate.disks(&config.settings).Validate(diags)
 		},
+		Compare: reviseTemplate, Read: readRevision,
 		Build: lifecycle.Build[*templateModel]{Start: startTemplate, Complete: completeTemplate, Review: reviewTemplate},
 		Harm:  lifecycle.Harm[*templateModel]{OfWrite: templateImpact, HoldsData: true},
-		Store: lifecycle.Store[*templateModel]{Update: updateTemplate, CheckDelete: checkTemplateUnused},
+		Store: lifecycle.Store[*templateModel]{
+			Update: updateTemplate, Record: recordTemplateEdit, CheckDelete: checkTemplateUnused,
+		},
 	}
 }
 
@@ -53,6 +61,9 @@ func completeTemplate(_ context.Context, in templateInput, req lifecycle.Request
 }
 
 func reviewTemplate(ctx context.Context, in templateInput, req lifecycle.Request, diags *diag.Diagnostics) error {
+	if err := planTemplateEdit(ctx, in, req); err != nil {
+		return err
+	}
 	return localstorage.Review(ctx, in.Change, req, forTemplate.disks(&in.Declared.settings), false, diags)
 }
 
