@@ -10,6 +10,9 @@ import (
 	"strings"
 )
 
+// undefinedFlag is how the flag package, and so Terraform too, refuses an option.
+const undefinedFlag = "flag provided but not defined:"
+
 // Arguments are those options of a plan that choose what it does. Any other
 // could name a file to write, such as the real state.
 type Arguments struct {
@@ -52,8 +55,7 @@ func (a *Arguments) add(args []string) error {
 	define(flags.BoolFunc, &dropped, "json", "no-color", "compact-warnings", "concise")
 
 	if err := flags.Parse(args); err != nil {
-		const undefined = "flag provided but not defined:"
-		return errors.New(strings.Replace(err.Error(), undefined, "a rehearsal's plan cannot take", 1))
+		return errors.New(strings.Replace(err.Error(), undefinedFlag, "a rehearsal's plan cannot take", 1))
 	}
 	if flags.NArg() > 0 {
 		return errors.New("each argument of the plan must be an option, such as -var-file=FILE")

@@ -145,6 +145,23 @@ func TestTheCopyHasNoTieToTheRealState(t *testing.T) {
 	}
 }
 
+func TestVariablesGoOnlyToACommandThatNeedsThem(t *testing.T) {
+	// Each script stands for the CLI, and its third argument is the variable.
+	for script, want := range map[string]string{
+		`echo "without $3"`:                         "without \n<nil>",
+		`[ -n "$3" ] && echo "with $3"`:             "with -var=key=hush\n<nil>",
+		`[ -n "$3" ] && echo wrong key >&2; exit 1`: "cli state pull failed: exit status 1\n\nwrong key",
+		`[ -n "$3" ] && echo ` + undefinedFlag + ` -var >&2 || echo no init >&2; exit 1`: "cli state pull failed: exit status 1\n\nno init",
+	} {
+		cli := terraform{program: filepath.Join(t.TempDir(), "cli"), variables: []string{"-var=key=hush"}}
+		must(t, os.WriteFile(cli.program, []byte("#!/bin/sh\n"+script), 0o700))
+		stdout, err := cli.ask(t.Context(), "state pull")
+		if got := fmt.Sprint(string(stdout), err); got != want {
+			t.Errorf("%s: got %q", script, got)
+		}
+	}
+}
+
 func TestArguments(t *testing.T) {
 	variables := map[string]string{"TF_CLI_ARGS_plan": `-var 'a=b c' -var="d=\"e\"" -out x`, "TF_CLI_ARGS": "-no-color -refresh=false"}
 	getenv := func(name string) string { return variables[name] }

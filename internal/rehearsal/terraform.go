@@ -79,8 +79,9 @@ func (t *terraform) output(ctx context.Context, args ...string) ([]byte, error) 
 	command.WaitDelay = stopTime
 	stdout, err := command.Output()
 	if err != nil {
+		subcommand, _, _ := strings.Cut(strings.Join(args, " "), " -") // Options may hold secrets.
 		printed := bytes.TrimSpace(stderr.Bytes())
-		err = fmt.Errorf("%s %s failed: %w\n\n%s", filepath.Base(t.program), args[0], err, printed)
+		err = fmt.Errorf("%s %s failed: %w\n\n%s", filepath.Base(t.program), subcommand, err, printed)
 	}
 	return stdout, err
 }
@@ -93,10 +94,11 @@ func (t *terraform) ask(ctx context.Context, command string, operands ...string)
 	if err == nil || len(t.variables) == 0 {
 		return stdout, err
 	}
-	if stdout, again := t.output(ctx, slices.Concat(words, t.variables, operands)...); again == nil {
-		return stdout, nil
+	stdout, again := t.output(ctx, slices.Concat(words, t.variables, operands)...)
+	if again != nil && strings.Contains(again.Error(), undefinedFlag) {
+		return nil, err
 	}
-	return nil, err
+	return stdout, again
 }
 
 func (t *terraform) decode(ctx context.Context, value any, command string, operands ...string) error {

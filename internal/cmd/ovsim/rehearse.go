@@ -35,13 +35,13 @@ type rehearseSettings struct {
 	rehearsal            rehearsal.Options
 }
 
-func rehearse(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+func rehearse(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	settings, err := parseRehearseFlags(args, stderr)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
 	}
 	if err != nil {
-		fmt.Fprintf(stderr, "ovsim: %v\nRun ovsim rehearse -help for the flags.\n", err)
+		fmt.Fprintf(stderr, "ovsim: %v\nRun ovsim rehearse -help for the flags. Those of the plan go after \"--\".\n", err)
 		return exitFailure
 	}
 	// Each of these would end the process with the copy of the state still on disk.

@@ -229,8 +229,8 @@ func TestRehearseReachesNothingReal(t *testing.T) {
 	})
 	t.Run("Ctrl-C", func(t *testing.T) {
 		defer s.watch(t)()
-		// The server never stops, so the apply cannot end by itself.
-		command := s.rehearse("-ignore-shutdown", "--", "-var", "mode=UEFI")
+		// The provider waits for a server that never stops, so the apply cannot end by itself.
+		command := s.rehearse("-ignore-shutdown", "-complete-ignored-shutdown", "--", "-var", "mode=UEFI")
 		var stdout strings.Builder
 		command.Stdout = &stdout
 		if err := command.Start(); err != nil {
