@@ -19,6 +19,9 @@ import (
 // Template is the name of the template that all profiles are made from.
 const Template = "web"
 
+// Network is the name of the network that their connections use.
+const Network = "web"
+
 // FirstFrame is the first frame beyond the default ones, which have odd blades.
 const FirstFrame = simulator.DefaultFrames + 1
 
@@ -32,6 +35,11 @@ func Name(i int) string { return "web-" + strconv.Itoa(i) }
 func Server(i int) string {
 	return simulator.BladeName(FirstFrame+i/simulator.BladesPerFrame, 1+i%simulator.BladesPerFrame)
 }
+
+const networkJSON = `{
+  "name": %q, "vlanId": 10, "ethernetNetworkType": "Tagged", "purpose": "General",
+  "smartLink": true, "privateNetwork": false
+}`
 
 const templateJSON = `{
   "name": %q, "serverHardwareTypeUri": %q, "enclosureGroupUri": %q,
@@ -56,7 +64,7 @@ func NewSeeder(sim *simulator.Simulator) (*Seeder, error) {
 	login := fmt.Appendf(nil, `{"userName": %q, "password": %q, "authLoginDomain": "local"}`, simulator.Username, simulator.Password)
 	s.token = s.send(http.MethodPost, "/rest/login-sessions", login).String("sessionID")
 	network := s.await(s.send(http.MethodPost, simulator.EthernetNetworksPath,
-		[]byte(`{"name": "web", "vlanId": 10, "ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": true, "privateNetwork": false}`)))
+		fmt.Appendf(nil, networkJSON, Network)))
 	s.await(s.send(http.MethodPost, simulator.TemplatesPath, fmt.Appendf(nil, templateJSON, Template,
 		sim.URI(simulator.HardwareTypesPath, simulator.BladeTypeName), sim.URI(simulator.EnclosureGroupsPath, simulator.EnclosureGroupName), network)))
 	return s, s.err

@@ -64,7 +64,7 @@ func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Work\tProvider\tRequests\tWall time\tProvider CPU\tPeak memory\tRatio\tTarget")
+	fmt.Fprintln(table, "Work\tProvider\tRequests\tWall time\tProvider CPU\tTerraform CPU\tPeak memory\tRatio\tTarget")
 	for _, r := range chosen {
 		if err = measureRow(ctx, table, r, subjects); err != nil {
 			break
@@ -80,7 +80,7 @@ func chooseRows(names string) (chosen []row, _ error) {
 	for _, name := range strings.Fields(strings.ReplaceAll(names, ",", " ")) {
 		i := slices.IndexFunc(rows, func(r row) bool { return r.name == name })
 		if i < 0 {
-			return nil, fmt.Errorf("there is no row %q: use plan, apply, destroy, one or scale", name)
+			return nil, fmt.Errorf("there is no row %q: use plan, declared, changed, apply, destroy, one or scale", name)
 		}
 		chosen = append(chosen, rows[i])
 	}
@@ -105,8 +105,9 @@ func measureRow(ctx context.Context, table io.Writer, r row, subjects []subject)
 		if i == 0 {
 			target = r.target
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%.1f s\t%.1f s\t%d MiB\t%s\t%s\n",
-			l.work, l.label, l.requests, l.wall.Seconds(), l.CPU.Seconds(), l.PeakBytes>>20, r.ratio(l, lines[0]), target)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%.1f s\t%.1f s\t%.1f s\t%d MiB\t%s\t%s\n",
+			l.work, l.label, l.requests, l.wall.Seconds(), l.CPU.Seconds(), l.TerraformCPU.Seconds(),
+			l.PeakBytes>>20, r.ratio(l, lines[0]), target)
 	}
 	return nil
 }

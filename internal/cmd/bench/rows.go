@@ -3,9 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -23,20 +23,40 @@ type row struct {
 	ratio        func(l, first line) string
 }
 
+var (
+	plan    = []string{"plan"}
+	apply   = []string{"apply", "-auto-approve"}
+	destroy = []string{"destroy", "-auto-approve"}
+)
+
+const noChanges = "No changes."
+
 var rows = []row{
-	{"plan", "60 requests, 200 MiB, 3x the legacy provider's speed", work{
-		title: "Plan of 500", onAppliance: 500, configured: 500, command: []string{"plan", "-detailed-exitcode"},
+	{"plan", "60 requests, 100 MiB, 6x the legacy provider's speed", work{
+		title: "Plan of 500", onAppliance: 500, configured: 500, command: plan, says: noChanges,
 	}.measure, wallTimeOverFirst},
-	{"apply", "1.5x the tasks", work{
-		title: "Apply of 100", configured: 100, taskTime: taskTime, command: []string{"apply", "-auto-approve"}, afterwards: 100,
+	{"declared", "0.5x Terraform's CPU", work{
+		title: "Plan of 200 declared", onAppliance: 200, configured: 200, command: plan, says: noChanges,
+		declared: declared("old"),
+	}.measure, cpuOverTerraform},
+	{"changed", "1.5x Terraform's CPU", work{
+		title: "Plan of 200 declared, all changed", onAppliance: 200, configured: 200, command: plan,
+		says: "0 to add, 200 to change, 0 to destroy", declared: declared("old"), edited: declared("new"),
+	}.measure, cpuOverTerraform},
+	{"apply", "1.2x the tasks", work{
+		title: "Apply of 100", configured: 100, taskTime: taskTime, command: apply, afterwards: 100,
 	}.measure, wallTimeOverTasks},
-	{"destroy", "1.5x the tasks", work{
-		title: "Destroy of 100", onAppliance: 100, configured: 100, taskTime: taskTime, command: []string{"destroy", "-auto-approve"}, afterwards: -100,
+	{"destroy", "1.2x the tasks", work{
+		title: "Destroy of 100", onAppliance: 100, configured: 100, taskTime: taskTime, command: destroy, afterwards: -100,
 	}.measure, wallTimeOverTasks},
 	{"one", "8 requests", work{
-		title: "Plan of 1 among 2,000", onAppliance: 2000, configured: 1, command: []string{"plan", "-detailed-exitcode"},
+		title: "Plan of 1 among 2,000", onAppliance: 2000, configured: 1, command: plan, says: noChanges,
 	}.measure, wallTimeOverFirst},
 	{"scale", "12x the CPU and memory for 10x the profiles", measureScale, usageOverFirst},
+}
+
+func cpuOverTerraform(l, _ line) string {
+	return fmt.Sprintf("%.2fx Terraform's CPU", l.CPU.Seconds()/l.TerraformCPU.Seconds())
 }
 
 func wallTimeOverFirst(l, first line) string {
@@ -60,30 +80,37 @@ type work struct {
 	afterwards int
 	taskTime   time.Duration
 	command    []string
+	// says is what Terraform must print.
+	says string
+	// declared takes the place of the template, and edited replaces it once the profiles exist.
+	declared, edited string
 }
 
 func (w work) measure(ctx context.Context, s subject) ([]line, error) {
+	if w.declared != "" && !s.ours {
+		return nil, nil // Its target is set by Terraform, not by another provider.
+	}
 	a, err := newAppliance(max(w.onAppliance, w.configured), w.taskTime)
 	if err != nil {
 		return nil, err
 	}
 	defer a.Close()
-	cli, err := newWorkspace(s, a)
+	cli, err := newWorkspace(s, a, cmp.Or(w.declared, fromTemplate))
 	if err != nil {
 		return nil, err
 	}
 	defer cli.remove()
 	if w.onAppliance > 0 {
 		err = cli.seed(ctx, a, w.onAppliance, w.configured)
-	} else {
-		err = cli.configure(w.configured)
 	}
-	if err != nil {
+	cli.arguments = cmp.Or(w.edited, cli.arguments)
+	if err = cmp.Or(err, cli.configure(w.configured)); err != nil {
 		return nil, err
 	}
-	// The legacy provider's parallel reads can swap two profiles, so its plan need not be empty.
-	command := slices.DeleteFunc(slices.Clone(w.command), func(flag string) bool { return flag == "-detailed-exitcode" && !s.ours })
-	l, err := a.measure(w.title, func() (usage, error) { return cli.run(ctx, command...) })
+	if !s.ours {
+		w.says = "" // The legacy provider's parallel reads can swap two profiles, so its plan need not be empty.
+	}
+	l, err := a.measure(w.title, func() (usage, error) { return cli.run(ctx, w.says, w.command...) })
 	if got, want := a.profiles(), w.onAppliance+w.afterwards; err == nil && got != want {
 		err = fmt.Errorf("the appliance has %d profiles, want %d", got, want)
 	}

@@ -22,6 +22,8 @@ const (
 type usage struct {
 	CPU       time.Duration
 	PeakBytes int64
+	// TerraformCPU is that of the CLI itself, in the same run.
+	TerraformCPU time.Duration `json:"-"`
 }
 
 func usageOf(process *os.ProcessState) usage {
@@ -62,7 +64,7 @@ func totalUsage(path string) (total usage, _ error) {
 		if err := decoder.Decode(&one); err != nil {
 			return usage{}, err
 		}
-		total = usage{total.CPU + one.CPU, max(total.PeakBytes, one.PeakBytes)}
+		total = usage{CPU: total.CPU + one.CPU, PeakBytes: max(total.PeakBytes, one.PeakBytes)}
 	}
 	return total, nil
 }
