@@ -97,11 +97,20 @@ func (e *Env) decode(body string, schema *tfprotov6.Schema) *tfprotov6.DynamicVa
 	return value
 }
 
+// valueTypes has the type of each schema, which is slow to work out.
+var valueTypes sync.Map
+
 func valueOf(dynamic *tfprotov6.DynamicValue, schema *tfprotov6.Schema) tftypes.Value {
-	if dynamic == nil {
-		return tftypes.NewValue(schema.ValueType(), nil)
+	cached, _ := valueTypes.Load(schema)
+	valueType, ok := cached.(tftypes.Type)
+	if !ok {
+		valueType = schema.ValueType()
+		valueTypes.Store(schema, valueType)
 	}
-	return must(dynamic.Unmarshal(schema.ValueType()))
+	if dynamic == nil {
+		return tftypes.NewValue(valueType, nil)
+	}
+	return must(dynamic.Unmarshal(valueType))
 }
 
 func (e *Env) object(dynamic *tfprotov6.DynamicValue, schema *tfprotov6.Schema) jsondoc.Object {
@@ -113,11 +122,12 @@ func (r *Resource) orNull(dynamic *tfprotov6.DynamicValue) *tfprotov6.DynamicVal
 	if dynamic != nil {
 		return dynamic
 	}
-	return new(must(tfprotov6.NewDynamicValue(r.schema.ValueType(), valueOf(nil, r.schema))))
+	null := valueOf(nil, r.schema)
+	return new(must(tfprotov6.NewDynamicValue(null.Type(), null)))
 }
 
 func (r *Resource) setState(state *tfprotov6.DynamicValue, private []byte) {
-	if r.state, r.private = state, private; valueOf(state, r.schema).IsNull() {
+	if r.state, r.private = state, private; state == nil || must(state.IsNull()) {
 		r.state, r.private, r.Tainted = nil, nil, false
 	}
 }

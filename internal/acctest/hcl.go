@@ -88,19 +88,19 @@ func plain(value tftypes.Value) jsondoc.Value {
 		return Unknown
 	case value.IsNull():
 		return nil
-	case value.As(&text) == nil:
+	case value.Type().Is(tftypes.String) && value.As(&text) == nil:
 		return text
-	case value.As(&flag) == nil:
+	case value.Type().Is(tftypes.Bool) && value.As(&flag) == nil:
 		return flag
-	case value.As(&number) == nil:
+	case value.Type().Is(tftypes.Number) && value.As(&number) == nil:
 		return json.Number(number.Text('f', -1))
-	case value.As(&elements) == nil:
+	case hasElements(value) && value.As(&elements) == nil:
 		array := jsondoc.Array{}
 		for _, element := range elements {
 			array = append(array, plain(element))
 		}
 		return array
-	case value.As(&members) == nil:
+	case hasMembers(value) && value.As(&members) == nil:
 		object := jsondoc.Object{}
 		for name, member := range members {
 			object[name] = plain(member)
@@ -108,6 +108,15 @@ func plain(value tftypes.Value) jsondoc.Value {
 		return object
 	}
 	return value.String()
+}
+
+// hasElements and hasMembers come before As, whose error spells out the whole type.
+func hasElements(value tftypes.Value) bool {
+	return value.Type().Is(tftypes.List{}) || value.Type().Is(tftypes.Set{}) || value.Type().Is(tftypes.Tuple{})
+}
+
+func hasMembers(value tftypes.Value) bool {
+	return value.Type().Is(tftypes.Object{}) || value.Type().Is(tftypes.Map{})
 }
 
 // conforms reports whether a result keeps every value that its plan knew.
@@ -119,9 +128,9 @@ func conforms(planned, result tftypes.Value) bool {
 		return result.IsFullyKnown()
 	case planned.IsNull() || result.IsNull() || !result.IsKnown():
 		return planned.IsNull() == result.IsNull() && result.IsKnown()
-	case planned.As(&plannedElements) == nil && result.As(&resultElements) == nil:
+	case hasElements(planned) && planned.As(&plannedElements) == nil && result.As(&resultElements) == nil:
 		return elementsConform(plannedElements, resultElements, planned.Type().Is(tftypes.Set{}))
-	case planned.As(&plannedMembers) == nil && result.As(&resultMembers) == nil:
+	case hasMembers(planned) && planned.As(&plannedMembers) == nil && result.As(&resultMembers) == nil:
 		for name, member := range plannedMembers {
 			if !conforms(member, resultMembers[name]) {
 				return false
