@@ -28,8 +28,10 @@ var elementKeys = []string{
 }
 
 var (
-	// reported matches the keys of what an appliance only reports, and drops when it likes.
-	reported = regexp.MustCompile(`^(state|status|eTag|created|modified)$|(State|States|Status|Errors|Warnings)$`)
+	// An appliance only reports the keys with these names or endings, and drops them when it likes.
+	reportedKeys    = []string{"state", "status", "eTag", "created", "modified"}
+	reportedEndings = []string{"State", "States", "Status", "Errors", "Warnings"}
+
 	// manageSwitch matches the key of a switch for the whole section that has it.
 	manageSwitch = regexp.MustCompile(`^manage[A-Z]`)
 	selector     = regexp.MustCompile(`\[\w*=("(\\.|[^"\\])*"|[^\]]*)\]`)
@@ -129,7 +131,7 @@ func (o *outline) add(path string, value Value) (holds bool) {
 }
 
 func (o *outline) addMember(parentPath string, parent Object, key string) (holds bool) {
-	if reported.MatchString(key) || slices.Contains(optional, key) {
+	if isReported(key) || slices.Contains(optional, key) {
 		return false
 	}
 	path, value := strings.TrimPrefix(parentPath+"."+key, "."), parent[key]
@@ -145,6 +147,11 @@ func (o *outline) addMember(parentPath string, parent Object, key string) (holds
 		o.held = append(o.held, path+offSuffix)
 	}
 	return holds
+}
+
+func isReported(key string) bool {
+	endsWith := func(ending string) bool { return strings.HasSuffix(key, ending) }
+	return slices.Contains(reportedKeys, key) || slices.ContainsFunc(reportedEndings, endsWith)
 }
 
 func (o *outline) addElements(path string, list Array) {
