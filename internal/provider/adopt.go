@@ -2,10 +2,8 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/jsondoc"
 )
@@ -17,58 +15,16 @@ type adopting struct{ Server }
 // type of attributes and kept schema version 0. A value that no longer fits
 // becomes null, and the next refresh reads it again.
 func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	resp, err := a.Server.UpgradeResourceState(ctx, req)
 	t := resourcesByName()[req.TypeName]
-	if err != nil || resp.UpgradedState != nil || req.RawState == nil || t == nil {
-		return resp, err
+	if t == nil || t.Mapper() == nil || req.RawState == nil || req.Version != 0 {
+		return a.Server.UpgradeResourceState(ctx, req)
 	}
-	state, parseErr := jsondoc.Parse(req.RawState.JSON)
-	if parseErr != nil {
-		return resp, nil //nolint:nilerr // The Framework's diagnostic says what is wrong.
-	}
-	fitting, err := json.Marshal(fitted(state, t.Mapper().TerraformType()))
+	stored, err := jsondoc.ParseObject(req.RawState.JSON)
 	if err != nil {
-		return nil, err
+		return a.Server.UpgradeResourceState(ctx, req) // It says what is wrong.
 	}
-	return a.Server.UpgradeResourceState(ctx, &tfprotov6.UpgradeResourceStateRequest{TypeName: req.TypeName, Version: req.Version, RawState: &tfprotov6.RawState{JSON: fitting}})
-}
-
-func fitted(value jsondoc.Value, to tftypes.Type) jsondoc.Value {
-	object, isObject := value.(jsondoc.Object)
-	array, isArray := value.(jsondoc.Array)
-	switch to := to.(type) {
-	case tftypes.Object:
-		if !isObject {
-			return nil
-		}
-		fitting := jsondoc.Object{}
-		for name, memberType := range to.AttributeTypes {
-			fitting[name] = fitted(object[name], memberType)
-		}
-		return fitting
-	case tftypes.List:
-		return fittedElements(array, isArray, to.ElementType)
-	case tftypes.Set:
-		return fittedElements(array, isArray, to.ElementType)
-	}
-	encoded, _ := json.Marshal(value) // It came from JSON.
-	if _, err := (tfprotov6.RawState{JSON: encoded}).Unmarshal(to); err != nil {
-		return nil
-	}
-	return value
-}
-
-func fittedElements(array jsondoc.Array, isArray bool, to tftypes.Type) jsondoc.Value {
-	if !isArray {
-		return nil
-	}
-	fitting := jsondoc.Array{}
-	for _, element := range array {
-		if element = fitted(element, to); element != nil {
-			fitting = append(fitting, element)
-		}
-	}
-	return fitting
+	state, err := tfprotov6.NewDynamicValue(t.Mapper().TerraformType(), t.Mapper().FromStateFile(stored))
+	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &state}, err
 }
 
 // GenerateResourceConfig is called by Terraform 1.14 and later. Earlier releases
