@@ -45,8 +45,12 @@ func (r *managed) Schema(_ context.Context, _ resource.SchemaRequest, resp *reso
 }
 
 func (r *managed) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
-	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
-		"uri": identityschema.StringAttribute{RequiredForImport: true, Description: "URI of the " + r.Kind.Noun + "."},
+	resp.IdentitySchema = r.identitySchema()
+}
+
+func (t *Type) identitySchema() identityschema.Schema {
+	return identityschema.Schema{Attributes: map[string]identityschema.Attribute{
+		"uri": identityschema.StringAttribute{RequiredForImport: true, Description: "URI of the " + t.Kind.Noun + "."},
 	}}
 }
 

@@ -100,10 +100,9 @@ type wirePrivate []byte
 
 func (w wirePrivate) GetKey(_ context.Context, key string) (_ []byte, diags diag.Diagnostics) {
 	var keys map[string][]byte
-	if len(w) > 0 {
-		if err := json.Unmarshal(w, &keys); err != nil {
-			diags.AddError("Cannot read the resource's private state", err.Error())
-		}
+	// That of the legacy provider is JSON of another form, and has nothing of use.
+	if err := json.Unmarshal(w, &keys); err != nil && len(w) > 0 && !json.Valid(w) {
+		diags.AddError("Cannot read the resource's private state", err.Error())
 	}
 	return keys[key], diags
 }

@@ -6,22 +6,22 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/mapper"
 )
 
-// Unchanged reports whether a plan is the state, without the Framework and the appliance.
-func (t *Type) Unchanged(ctx context.Context, run *Run, rawConfig, rawState tftypes.Value, private []byte) bool {
+// unchanged reports whether a plan is the state, with nothing to judge.
+func (r *managed) unchanged(ctx context.Context, req resource.ModifyPlanRequest) bool {
 	var diags diag.Diagnostics
-	config, prior := t.Load(ctx, rawConfig, &diags), t.Load(ctx, rawState, &diags)
-	m := recall(ctx, wirePrivate(private), &diags)
-	if config == nil || prior == nil || len(diags) > 0 || t.plan(config, prior, m).Changed {
+	config, prior := r.Load(ctx, req.Config.Raw, &diags), r.Load(ctx, req.State.Raw, &diags)
+	m := recall(ctx, req.Private, &diags)
+	if config == nil || prior == nil || len(diags) > 0 || r.plan(config, prior, m).Changed {
 		return false
 	}
-	return run == nil || run.ledger.keeps(t.entry(baseOf(prior).URI.ValueString())) == nil
+	return r.Run == nil || r.Run.ledger.keeps(r.entry(baseOf(prior).URI.ValueString())) == nil
 }
 
 // plan works out the planned state. It does not ask the appliance.

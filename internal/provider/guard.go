@@ -22,7 +22,7 @@ type Server interface {
 // with the process, and lose what it had created.
 func (p *Provider) Server() Server {
 	server, _ := providerserver.NewProtocol6(p)().(Server)
-	return guarded{adopting{skippingEmptyPlans{tracked{server, &p.changes}, p}}}
+	return guarded{adopting{tracked{engine{server, p, resourcesByName}, &p.changes}}}
 }
 
 type guarded struct{ Server }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -58,16 +57,6 @@ func TestGuardKeepsState(t *testing.T) {
 	}
 }
 
-// offering is the provider with one resource of a test's own.
-type offering struct {
-	*Provider
-	only func() resource.Resource
-}
-
-func (o offering) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{o.only}
-}
-
 func TestPanicAfterPOSTLeavesObjectInState(t *testing.T) {
 	type model = *lifecycle.Base
 	type input = lifecycle.Input[model]
@@ -80,7 +69,7 @@ func TestPanicAfterPOSTLeavesObjectInState(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			definition.Name, definition.Kind = "fragile", client.Kind{Noun: "scope", Collection: simulator.ScopesPath}
 			definition.Schema = schema.Schema{Attributes: map[string]schema.Attribute{"name": schema.StringAttribute{Required: true}}}
-			sim, server, stateType := serve(t, lifecycle.New(definition).Managed().NewResource)
+			sim, server, stateType := serve(t, lifecycle.New(definition).Managed())
 
 			config := jsonValue(`{"name": "made"}`)
 			resp, err := server.ApplyResourceChange(t.Context(), &tfprotov6.ApplyResourceChangeRequest{
@@ -100,21 +89,21 @@ func jsonValue(format string, args ...any) *tfprotov6.DynamicValue {
 }
 
 // serve connects a provider with only that resource to a new simulator.
-func serve(t *testing.T, only func() resource.Resource) (_ *simulator.Simulator, _ Server, stateType tftypes.Type) {
+func serve(t *testing.T, only *lifecycle.Type) (_ *simulator.Simulator, _ Server, stateType tftypes.Type) {
 	sim := simulator.New(simulator.Options{})
 	if err := sim.Listen("127.0.0.1:0"); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(sim.Close)
-	inner, _ := providerserver.NewProtocol6(offering{&Provider{}, only})().(Server)
-	server := guarded{inner}
+	p := &Provider{}
+	inner, _ := providerserver.NewProtocol6(p)().(Server)
+	offered := func() map[string]*lifecycle.Type { return map[string]*lifecycle.Type{only.TypeName(): only} }
+	server := guarded{engine{inner, p, offered}}
 	resp, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: jsonValue(
 		`{"ov_endpoint": %q, "ov_username": %q, "ov_password": %q, "ov_ca_certificate": %q, "ov_domain": "", "ov_session_token": "", "ov_apiversion": 0, "ov_sslverify": true}`,
 		sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())})
 	if err != nil || len(resp.Diagnostics) > 0 {
 		t.Fatalf("configuring the provider: %v %v", err, resp.Diagnostics)
 	}
-	var own resource.SchemaResponse
-	only().Schema(t.Context(), resource.SchemaRequest{}, &own)
-	return sim, server, own.Schema.Type().TerraformType(t.Context())
+	return sim, server, only.Mapper().TerraformType()
 }
