@@ -48,7 +48,7 @@ func (f fewTypes) GetProviderSchema(
 		return nil, err
 	}
 	maps.DeleteFunc(all.ResourceSchemas, func(name string, _ *tfprotov6.Schema) bool {
-		return name != "oneview_server_profile" && name != "oneview_scope"
+		return name != "oneview_server_profile" && name != "oneview_server_profile_template" && name != "oneview_scope"
 	})
 	all.DataSourceSchemas, all.ListResourceSchemas, all.ActionSchemas = nil, nil, nil
 	return all, nil

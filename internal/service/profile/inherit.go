@@ -76,6 +76,10 @@ var (
 	// clearedKeys are unset in a profile if they are in its template. Any other value
 	// that a template leaves open may be one that the appliance has assigned.
 	clearedKeys = strings.Fields("lagName pxeBootPolicy bootVlanId ethernetBootType bootVolumeSource")
+	// decidedBy has the sibling from which a value follows, if the profile declares that.
+	decidedBy = map[string]string{
+		"pxeBootPolicy": "mode", "ethernetBootType": "priority", "bootVolumeSource": "priority", "lunType": "lun",
+	}
 )
 
 // ownValues is a part of a profile's resource, in three versions, as documents.
@@ -90,6 +94,8 @@ type ownValues struct {
 func (o ownValues) child(key string) ownValues {
 	return ownValues{o.declared.Object(key), o.held.Object(key), o.secrets.Object(key)}
 }
+
+func (o ownValues) decides(key string) bool { return isSet(o.declared[decidedBy[key]]) }
 
 func (o ownValues) element(key string, like jsondoc.Object) ownValues {
 	find := func(parent jsondoc.Object) jsondoc.Object { return inheritedLists[key].find(parent.Objects(key), like) }
@@ -145,7 +151,7 @@ func inherit(profile, template jsondoc.Object, own ownValues) inheritance {
 	}
 	for _, s := range inheritedSections {
 		if s.binds(template, own) {
-			h.section, h.control = s.key, oneview.Control(template.Object(s.key).String("complianceControl"))
+			h.section, h.control = s.key, controlOf(template.Object(s.key))
 			h.takeValue(h.doc, template, s.key, own)
 		}
 	}
@@ -153,11 +159,15 @@ func inherit(profile, template jsondoc.Object, own ownValues) inheritance {
 	return h.inheritance
 }
 
+func controlOf(section jsondoc.Object) oneview.Control {
+	return oneview.Control(section.String("complianceControl"))
+}
+
 // binds reports whether the template decides a section of the profile.
 func (s inheritedSection) binds(template jsondoc.Object, own ownValues) bool {
 	section := template.Object(s.key)
 	switch {
-	case oneview.Control(section.String("complianceControl")).Unchecked():
+	case controlOf(section).Unchecked():
 		return false
 	case s.flag == "":
 		return filled(section["controllers"]) || filled(section["sasLogicalJBODs"])
@@ -176,7 +186,7 @@ type heir struct {
 
 func (h *heir) takeObject(has, wanted jsondoc.Object, own ownValues) {
 	for key := range has {
-		if has[key] != nil && wanted[key] == nil && h.clears(key, wanted) {
+		if wanted[key] == nil && has[key] != nil && h.clears(key, wanted) && !own.decides(key) {
 			has[key] = nil
 		}
 	}
@@ -226,6 +236,8 @@ func keepsValue(has, wanted jsondoc.Object, key string, own ownValues) bool {
 	switch {
 	case key == "portId":
 		return own.declared[key] != nil || isOnPort(wanted.String(key), has.String(key))
+	case key == "lunType" && own.decides(key):
+		return true
 	case key == "targets" && !filled(wanted[key]):
 		return true // The appliance picks them.
 	case has[key] == nil:
@@ -262,6 +274,9 @@ func (h *heir) keepsExtra(element jsondoc.Object, own ownValues) bool {
 
 // takeElement leaves an element as it is if it would have to be made again.
 func (h *heir) takeElement(list inheritedList, has, wanted jsondoc.Object, own ownValues) {
+	if own.declared.Bool("importConfiguration") {
+		return // Its drives are the server's, and never were the template's.
+	}
 	var fixed []string
 	for key, argument := range list.fixed {
 		differs := canonical(has[key]) != canonical(wanted[key])

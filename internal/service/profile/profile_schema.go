@@ -40,7 +40,7 @@ func profileSchema() schema.Schema {
 			"follow_template": attrs.Switch("Whether a profile that is out of line with its template is updated from it. The values that the profile declares win."),
 			"template_revision": attrs.Uncomputed(attrs.String("Any text that changes with the template, usually its `revision`. " +
 				"With `follow_template`, it makes an edit of the template and its roll-out one apply.")),
-			"pending_template_updates": attrs.ListOf(attrs.ReadOnlyString("What the next apply takes from the template, in OneView's words. It is null without `follow_template`.")),
+			"pending_template_updates": attrs.ListOf(attrs.ReadOnlyString("How the profile differs from its template, in OneView's words, while an update is due. It is null without `follow_template`.")),
 			"connection_macs":          attrs.ReadOnlyMap("MAC address of each connection, inherited ones too, by its name or, if it has none, its `id`."),
 			"connection_wwpns":         attrs.ReadOnlyMap("WWPN of each Fibre Channel connection, inherited ones too, by its name or, if it has none, its `id`."),
 			"power_state": attrs.Choice("Power state to put the server in, at create and when this value changes. `off` is a graceful shutdown. "+

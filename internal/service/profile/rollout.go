@@ -120,8 +120,8 @@ func startRollout(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Ob
 		return doc, err
 	}
 	taken := inherit(doc, r.template, r.own)
-	if len(taken.skipped) > 0 {
-		in.Warn("part of its template does not roll out", lifecycle.Bullets(taken.skipped)+
+	if skipped := append(taken.skipped, r.edit.onlyForNewProfiles(doc)...); len(skipped) > 0 {
+		in.Warn("part of its template does not roll out", lifecycle.Bullets(skipped)+
 			"\n\nThese stay as they are, and only new profiles get the template's. To change one here, declare it in the profile. "+
 			"A disk is then made again, which needs allow_data_loss.")
 	}

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -19,6 +20,8 @@ type templateEdit struct {
 	// the arguments whose values it lacks, because they are not known yet.
 	planned   jsondoc.Object
 	undecided []string
+	// former is the template as it is, in a plan of an update.
+	former jsondoc.Object
 	// secrets has the iLO secrets that the configuration gives, and newSecrets those that change.
 	secrets    map[iloSecret]string
 	newSecrets []iloSecret
@@ -40,8 +43,28 @@ func editOf(call lifecycle.Call, nameOrURI string) templateEdit {
 	return edit
 }
 
+// onlyForNewProfiles lists the planned changes that a profile does not get, and that no comparison with it shows.
+func (edit templateEdit) onlyForNewProfiles(profile jsondoc.Object) (changes []string) {
+	if edit.former == nil {
+		return nil
+	}
+	for _, s := range inheritedSections {
+		was, is := edit.former.Object(s.key), edit.planned.Object(s.key)
+		if controlOf(is).Unchecked() && controlOf(was).Unchecked() && !sameSettings(was, is) {
+			changes = append(changes, s.block+`, whose compliance_control is "Unchecked"`)
+		}
+	}
+	for _, is := range attachmentsOf(edit.planned) {
+		was, exists := withID(attachmentsOf(edit.former), is), withID(attachmentsOf(profile), is)["volumeUri"] != nil
+		if was != nil && exists && is["volume"] != nil && !sameSettings(was.Object("volume"), is.Object("volume")) {
+			changes = append(changes, fmt.Sprintf("the volume of attachment %d, which has been made", is.Int("id")))
+		}
+	}
+	return changes
+}
+
 func planTemplateEdit(ctx context.Context, in templateInput, req lifecycle.Request) error {
-	edit := templateEdit{planned: req.Doc}
+	edit := templateEdit{planned: req.Doc, former: in.Before}
 	for _, argument := range inheritedArguments {
 		if in.Undecided(argument) {
 			edit.undecided = append(edit.undecided, argument)

@@ -181,6 +181,40 @@ func TestRolloutLeavesAProfileInLine(t *testing.T) {
 	}
 }
 
+func TestRolloutChangesNothingThatFollowsFromAnOverride(t *testing.T) {
+	env := newEnv(t)
+	onFirst := func(more string) string { return connections(block("connections", "id = 1", more)) }
+	c := newCluster(t, env, map[string]string{
+		"mode":     block("boot_mode", `mode = "UEFI"`),
+		"pxe":      onFirst(block("boot", `priority = "Primary"`)),
+		"port":     onFirst(`port_id = "Mezz 3:2-c"`),
+		"lun":      block("volume_attachments", "id = 1\nlun = 7"),
+		"imported": storage(block("controller", "device_slot = \"Embedded\"\nimport_configuration = true")),
+		"emptied":  block("bios_option", block("overridden_settings")),
+	})
+	template := block("boot_mode", `mode = "BIOS"`) + biosOf("TimeFormat", "Utc") + storage(acctest.BootMirror) +
+		connections(connection(1, "a", env.Ethernet("a", 10), ""), connection(2, "san", env.FibreChannel("san"), "")) +
+		newVolume(env, 1, "scratch", "is_permanent = false")
+	env.ExpectSuccess(c.plan(template).Apply())
+
+	plan := c.plan(template + `affinity = "BayAndServer"`)
+	c.expectHosts("only the affinity changes in", warned(plan.Diagnostics, updated+`\s+- affinity\n\n`), "emptied imported lun mode port pxe")
+	c.expectHosts("the plan stops", warned(plan.Diagnostics, stopped), "")
+	env.ExpectSuccess(plan.Apply())
+	c.expectHosts("the apply stopped", c.stopped(), "")
+}
+
+func TestEditsForNewProfilesOnlyAreReported(t *testing.T) {
+	env := newEnv(t)
+	c := newCluster(t, env, map[string]string{"web": ""})
+	template := edited(biosOf("TimeFormat", "Utc"), "{", "{\ncompliance_control = \"Unchecked\"") +
+		connections(connection(1, "san", env.FibreChannel("san"), "")) + newVolume(env, 1, "scratch", "is_permanent = false")
+	c.converge(template)
+	said := c.converge(edited(template, "Utc", "Local", `"scratch"`, `"spare"`))
+	env.ExpectWarning(said, "does not roll out", "bios_option", "Unchecked", "the volume of attachment 1")
+	c.expectHosts("the plan updates", warned(said, updated), "")
+}
+
 func TestGrownJBODIsReportedAndBlocksNothing(t *testing.T) {
 	env := newEnv(t)
 	c := newCluster(t, env, map[string]string{"plain": "", "adds": biosOf("AdminName", "web team")})
