@@ -96,6 +96,8 @@ func (c DiskChange) controllerFate(slot string) string {
 		return "its controller is removed"
 	case was.Mode != is.Mode:
 		return fmt.Sprintf("the controller's mode changes from %q to %q", was.Mode, is.Mode)
+	case was.FamilyOrDefault() != is.FamilyOrDefault():
+		return fmt.Sprintf("the controller's family changes from %q to %q", was.FamilyOrDefault(), is.FamilyOrDefault())
 	}
 	return ""
 }
@@ -103,9 +105,9 @@ func (c DiskChange) controllerFate(slot string) string {
 func (c DiskChange) controllerLosses(was oneview.Controller) (harm Impact) {
 	is, fate := c.After.Controller(was.Slot), c.controllerFate(was.Slot)
 	switch {
-	case fate != "" || !c.moves():
+	case is == nil || !c.moves():
 	case !c.After.Assigned():
-		fate = "the profile leaves its server"
+		fate = cmp.Or(fate, "the profile leaves its server")
 	case !is.Import:
 		fate = "the profile moves to another server, and the controller has no import_configuration"
 	}
@@ -113,7 +115,7 @@ func (c DiskChange) controllerLosses(was oneview.Controller) (harm Impact) {
 		return c.Before.insideServer(was, fate)
 	}
 	for _, drive := range was.Drives {
-		why := driveFate(drive, is.Drive(c.newName(was.Slot, drive.Name)))
+		why := driveFate(drive, is.Drive(c.NewName(was.Slot, drive.Name)))
 		if why != "" && !drive.OnJBOD() {
 			harm = append(harm, lostDrive(was.Slot, drive, why))
 		}
@@ -121,7 +123,8 @@ func (c DiskChange) controllerLosses(was oneview.Controller) (harm Impact) {
 	return harm
 }
 
-func (c DiskChange) newName(slot, name string) string {
+// NewName is what a logical drive is called after the change.
+func (c DiskChange) NewName(slot, name string) string {
 	for _, rename := range c.Renamed {
 		if rename.Slot == slot && rename.From == name {
 			return rename.To

@@ -148,7 +148,8 @@ type Request struct {
 	// Resend has Doc stored although it has not changed.
 	Resend bool
 	// Partial says that a create takes only a part of what is declared, so that an update must follow.
-	Partial bool
+	// PartialUpdate says so of an update.
+	Partial, PartialUpdate bool
 	// Obstacle is why a planned create would fail as things are.
 	Obstacle Obstacle
 }

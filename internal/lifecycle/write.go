@@ -161,7 +161,7 @@ func (op *operation) store(ctx context.Context) (err error) {
 		return err
 	}
 	op.stored, op.partial = true, creating && op.request.Partial
-	if op.partial {
+	if op.partial || op.request.PartialUpdate {
 		return ErrBuildAgain
 	}
 	return op.writeLinks(ctx)

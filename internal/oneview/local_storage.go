@@ -1,6 +1,7 @@
 package oneview
 
 import (
+	"cmp"
 	"slices"
 
 	"terraform-provider-oneview/internal/jsondoc"
@@ -9,10 +10,13 @@ import (
 // Controller is a storage controller, as a profile configures it.
 type Controller struct {
 	Slot       string         `ov:"deviceSlot"`
+	Family     string         `ov:"family"`
 	Mode       string         `ov:"mode"`
 	Initialize bool           `ov:"initialize"`
 	Import     bool           `ov:"importConfiguration"`
 	Drives     []LogicalDrive `ov:"logicalDrives"`
+
+	PredictiveSpareRebuild string `ov:"predictiveSpareRebuild"`
 
 	// Settings has all of it, for a comparison.
 	Settings jsondoc.Object
@@ -26,6 +30,13 @@ type LogicalDrive struct {
 	Drives     int64  `ov:"numPhysicalDrives"`
 	Spares     int64  `ov:"numSpareDrives"`
 	Technology string `ov:"driveTechnology"`
+	// Locations and SpareLocations name its disks, if the reply does.
+	Locations      []string `ov:"physicalDrives"`
+	SpareLocations []string `ov:"spareDrives"`
+
+	ReadCache  string `ov:"readCachePolicy"`
+	WriteCache string `ov:"writeCachePolicy"`
+	IOPerfMode string `ov:"ioPerfModeEnabled"`
 
 	// Settings has all of it, for a comparison.
 	Settings jsondoc.Object
@@ -45,6 +56,28 @@ type JBOD struct {
 
 	// Settings has all of it, for a comparison.
 	Settings jsondoc.Object
+}
+
+// The families of controllers.
+const (
+	SmartRAID = "SmartRAID"
+	MegaRAID  = "MegaRAID"
+)
+
+// FamilyOrDefault takes a controller with no family for SmartRAID, which was once the only one.
+func (c Controller) FamilyOrDefault() string { return cmp.Or(c.Family, SmartRAID) }
+
+// InsideServer returns the logical drives that are on no JBOD.
+func (c *Controller) InsideServer() []LogicalDrive {
+	if c == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.Drives), LogicalDrive.OnJBOD)
+}
+
+// HasJBODs reports whether any JBOD is connected to the controller in a slot.
+func (p Profile) HasJBODs(slot string) bool {
+	return slices.ContainsFunc(p.JBODs, func(j JBOD) bool { return j.Slot == slot })
 }
 
 // Controller returns the controller in a slot, or nil.
@@ -78,7 +111,7 @@ func (p Profile) DriveOn(jbod JBOD) *LogicalDrive {
 
 // Bare reports whether a controller only passes the server's own disks through.
 func (p Profile) Bare(c Controller) bool {
-	return len(c.Drives) == 0 && !slices.ContainsFunc(p.JBODs, func(j JBOD) bool { return j.Slot == c.Slot })
+	return len(c.Drives) == 0 && !p.HasJBODs(c.Slot)
 }
 
 // Drive returns the logical drive of that name inside the server, or nil.
@@ -99,8 +132,18 @@ func (d LogicalDrive) Differences(next LogicalDrive) []string {
 		difference{"num_physical_drives", d.Drives != next.Drives},
 		difference{"num_spare_drives", d.Spares != next.Spares},
 		difference{"drive_technology", d.Technology != next.Technology},
+		difference{"physical_drives", namesOtherDisks(d.Locations, next.Locations)},
+		difference{"spare_drives", namesOtherDisks(d.SpareLocations, next.SpareLocations)},
 	)
 }
+
+// namesOtherDisks also holds if it is not known which disks there were.
+func namesOtherDisks(was, next []string) bool {
+	return len(next) > 0 && !slices.Equal(slices.Sorted(slices.Values(was)), slices.Sorted(slices.Values(next)))
+}
+
+// Disks has the locations of the drives and spares that it names.
+func (d LogicalDrive) Disks() []string { return slices.Concat(d.Locations, d.SpareLocations) }
 
 // Differences names the arguments that call for another JBOD. A range of sizes
 // that only widens is not one, since the same drives still fit.

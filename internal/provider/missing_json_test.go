@@ -32,6 +32,7 @@ var inventory = map[string]struct{ collection, name string }{
 	"oneview_server_hardware_type": {simulator.HardwareTypesPath, simulator.BladeTypeName},
 	"oneview_enclosure_group":      {simulator.EnclosureGroupsPath, simulator.EnclosureGroupName},
 
+	"oneview_available_controllers":    {simulator.HardwarePath, simulator.Gen11RackServerName(1)},
 	"oneview_drive_enclosure":          {simulator.DriveEnclosuresPath, simulator.DriveEnclosureName(1)},
 	"oneview_sas_logical_interconnect": {simulator.SASLogicalInterconnectsPath, simulator.SASLogicalInterconnectName(1)},
 }

@@ -80,6 +80,7 @@ var Actions = sync.OnceValue(func() []func() action.Action {
 	return slices.Concat(
 		hardware.Actions(),
 		interconnect.Actions(),
+		localstorage.Actions(),
 		profile.Actions(),
 	)
 })

@@ -17,6 +17,7 @@ var sdkTypes = map[string]reflect.Type{
 	"oneview_fc_network":                     reflect.TypeFor[ov.FCNetwork](),
 	"oneview_fcoe_network":                   reflect.TypeFor[ov.FCoENetwork](),
 	"oneview_network_set":                    reflect.TypeFor[ov.NetworkSet](),
+	"oneview_available_controllers":          nil,
 	"oneview_drive_enclosure":                nil,
 	"oneview_sas_logical_interconnect":       nil,
 	"oneview_sas_logical_interconnect_group": nil,
@@ -53,6 +54,12 @@ var sdkParts = map[string]reflect.Type{
 var notInSDK = map[string]string{
 	"EnclosureGroup.associatedLogicalInterconnectGroups": "the SDK's tag leaves out Logical, although its field has it",
 	"ServerHardware.virtualSerialNumber":                 "the SDK's tag has a capital V, which recorded replies do not",
+	"LocalStorageEmbeddedController.family":              "HPE's PowerShell library sends it",
+	"LogicalDriveV3.ioPerfModeEnabled":                   "HPE's PowerShell library sends it",
+	"LogicalDriveV3.physicalDrives":                      "HPE's PowerShell library sends it",
+	"LogicalDriveV3.spareDrives":                         "HPE's PowerShell library sends it",
+	"LogicalDriveV3.readCachePolicy":                     "HPE's PowerShell library and Ansible collection send it",
+	"LogicalDriveV3.writeCachePolicy":                    "HPE's PowerShell library and Ansible collection send it",
 	"Target.ipAddress":                                   "the SDK's tag has a capital I, which Go ignores when it reads",
 }
 

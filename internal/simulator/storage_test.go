@@ -25,6 +25,7 @@ func TestWhichEditsLoseData(t *testing.T) {
 	t.Parallel()
 	move := func(p core.Object) {
 		p.Set(core.Object{"serverHardwareUri": blade2, "enclosureUri": nil, "enclosureBay": nil})
+		view.ControllersOf(p)[0].Objects("logicalDrives")[0].Remove("driveNumber")
 	}
 	for name, tc := range map[string]struct {
 		switches Switches

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -102,6 +103,24 @@ func (l LogicalDrive) jbodID() int64 {
 	return id
 }
 
+// isPlaceholder reports whether the block is logical_drives {}.
+func (l LogicalDrive) isPlaceholder() bool {
+	values := []attr.Value{
+		l.JBODID, l.Name, l.RAIDLevel, l.Drives, l.Technology, l.Spares, l.Bootable, l.Accelerator,
+		l.ReadCache, l.WriteCache, l.IOPerfMode, l.Locations, l.SpareLocations,
+	}
+	return !slices.ContainsFunc(values, func(value attr.Value) bool { return !value.IsNull() })
+}
+
+// spareCount is that of the declaration, or else of the drive's document.
+func (l LogicalDrive) spareCount(doc jsondoc.Object) int64 {
+	if l.Spares.IsNull() {
+		return doc.Int("numSpareDrives")
+	}
+	count, _ := strconv.ParseInt(strings.TrimSpace(l.Spares.ValueString()), 10, 64)
+	return count
+}
+
 // in finds a declared logical drive in its controller's document.
 func (l LogicalDrive) in(controller jsondoc.Object) jsondoc.Object {
 	like := jsondoc.Object{"sasLogicalJBODId": jsondoc.Int(l.jbodID()), "name": strings.TrimSpace(l.Name.ValueString())}
@@ -113,7 +132,7 @@ func (d Declared) eachDrive(visit func(controller Controller, drive LogicalDrive
 	for i, controller := range d.Controllers.Items {
 		where := d.Parent.AtName("controller").AtListIndex(i)
 		for j, drive := range controller.LogicalDrives.Items {
-			if drive != (LogicalDrive{}) {
+			if !drive.isPlaceholder() {
 				visit(controller, drive, where, where.AtName("logical_drives").AtListIndex(j))
 			}
 		}
@@ -126,6 +145,8 @@ func (c checker) check() {
 			c.refuse(c.Parent.AtName("controller").AtListIndex(i).AtName("initialize"), "initialize conflicts with import_configuration",
 				"initialize wipes the controller's logical drives, and import_configuration keeps them. Set only one.")
 		}
+		c.checkFamily(controller, c.Parent.AtName("controller").AtListIndex(i))
+		c.checkLocations(controller, c.Parent.AtName("controller").AtListIndex(i))
 	}
 	var bootable []path.Path
 	c.eachDrive(func(controller Controller, drive LogicalDrive, controllerPath, drivePath path.Path) {
@@ -137,6 +158,7 @@ func (c checker) check() {
 			bootable = append(bootable, drivePath.AtName("bootable"))
 		}
 		c.checkCount(drive, drive.in(doc), drivePath)
+		c.checkPolicies(drive, drive.in(doc), drivePath)
 	})
 	if len(bootable) > 1 || len(bootable) == 1 && c.bootableInDocument() > 1 {
 		c.refuse(bootable[len(bootable)-1], "Two bootable logical drives", "Only one logical drive of a server can be bootable. Set bootable = false on the other.")
@@ -158,12 +180,25 @@ func (c checker) bootableInDocument() (count int) {
 
 func (c checker) checkCount(drive LogicalDrive, doc jsondoc.Object, where path.Path) {
 	count, blamed, source := numberOr(drive.Drives, doc, "numPhysicalDrives"), "num_physical_drives", "it"
+	if named := len(drive.Locations.Elements()); named > 0 && drive.Drives.IsNull() {
+		count, blamed = int64(named), "physical_drives"
+	}
 	if id := drive.jbodID(); id != 0 || drive.JBODID.IsUnknown() {
 		var jbod JBOD
 		if i := slices.IndexFunc(c.JBODs.Items, func(j JBOD) bool { return id != 0 && j.ID.ValueInt64() == id }); i >= 0 {
 			jbod = c.JBODs.Items[i]
 		}
 		count, blamed, source = numberOr(jbod.Drives, jbodWithID(c.doc, id), "numPhysicalDrives"), "raid_level", fmt.Sprintf("JBOD %d", id)
+		spares := drive.spareCount(doc)
+		switch {
+		case drive.Spares.IsUnknown() || count == 0:
+			return
+		case spares >= count:
+			c.refuse(where.AtName("num_spare_drives"), "Too many spare drives", "They are among the %d drives of %s.", count, source)
+			return
+		case spares > 0:
+			count, source = count-spares, source+", without its spares,"
+		}
 	}
 	level := attrs.Canonical(textOr(drive.RAIDLevel, doc, "raidLevel"), raidLevels...)
 	if rule, ok := raidRules[level]; ok && count > 0 && !rule.allows(count) {

@@ -19,7 +19,8 @@ import (
 // already has, and against its hardware type. With inherits, a new profile
 // starts from a template that the same apply may create or change.
 func Review(ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, inherits bool, diags *diag.Diagnostics) error {
-	if req.Doc.Object("localStorage").Equal(change.Before.Object("localStorage")) {
+	stays := req.Doc.String("serverHardwareUri") == change.Before.String("serverHardwareUri")
+	if stays && req.Doc.Object("localStorage").Equal(change.Before.Object("localStorage")) {
 		return nil
 	}
 	warnOfEffects(change, req, declared)
@@ -29,6 +30,9 @@ func Review(ctx context.Context, change lifecycle.Change, req lifecycle.Request,
 		c.checkReferences()
 		c.checkIDs(change.Before)
 		c.checkExistingJBODs(change.Before)
+		if err := c.checkServer(ctx, change, req); err != nil {
+			return err
+		}
 	}
 	uri, ok := oneview.HardwareTypes.URI(req.Doc.String("serverHardwareTypeUri"))
 	if !ok || len(declared.Controllers.Items) == 0 {
@@ -57,9 +61,14 @@ func warnOfEffects(change lifecycle.Change, req lifecycle.Request, declared Decl
 		doc := controllerIn(req.Doc, controller.slot())
 		for _, drive := range drivesOf(doc) {
 			name := drive.String("name")
-			if doc.String("mode") == "Mixed" && !onJBOD(drive) && !HasDrive(change.Before, slotOf(doc), name) && !slices.Contains(renamed, name) {
+			isNew := !onJBOD(drive) && !HasDrive(change.Before, slotOf(doc), name) && !slices.Contains(renamed, name)
+			choice := "The appliance picks from those"
+			if named := drive.Strings("physicalDrives"); len(named) > 0 {
+				choice = "It is built on " + strings.Join(named, ", ")
+			}
+			if isNew && doc.String("mode") == "Mixed" {
 				change.Warn(fmt.Sprintf("logical drive %q takes disks", name), "In Mixed mode the operating system can see the disks that are in no logical drive. "+
-					"The appliance picks from those, and what is on them is lost.")
+					choice+", and what is on them is lost.")
 			}
 		}
 	}
@@ -162,4 +171,4 @@ func (c checker) checkCapabilities(hardwareType jsondoc.Object) {
 	})
 }
 
-const embedded = "Embedded"
+const embedded = oneview.EmbeddedSlot

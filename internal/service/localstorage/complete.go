@@ -1,12 +1,15 @@
 package localstorage
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
@@ -27,8 +30,12 @@ func NumberJBODs(doc, base jsondoc.Object) {
 }
 
 // Complete adds to the request for a profile what its declared disks imply.
-func Complete(change lifecycle.Change, req lifecycle.Request, declared Declared) error {
+func Complete(ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared) error {
 	NumberJBODs(req.Doc, req.Base)
+	countNamedDisks(req, declared)
+	if err := recallNamedDisks(change, req); err != nil {
+		return err
+	}
 	versions, err := ChangeOf(change, req)
 	if err != nil {
 		return err
@@ -37,14 +44,23 @@ func Complete(change lifecycle.Change, req lifecycle.Request, declared Declared)
 		// Sent back without its URI, the entry would be a request for a new JBOD.
 		return fmt.Errorf("%w: OneView is still making its JBODs", client.ErrBusy)
 	}
+	if err := completeJBODs(ctx, change, req, declared, versions); err != nil {
+		return err
+	}
+	forgetOldDisks(versions, declared)
+	completeOrders(change, versions, declared)
+	return nil
+}
+
+func completeJBODs(ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, versions impact.DiskChange) error {
 	for i, jbod := range jbodsOf(req.Doc) {
 		is := versions.After.JBODs[i]
 		was := versions.Before.JBODWithURI(is.URI)
 		switch {
 		case is.URI == "":
 		case was == nil:
-			if jbod["persistent"] == nil {
-				jbod["persistent"] = true
+			if err := describeAttachment(ctx, change.Call, jbod); err != nil {
+				return err
 			}
 			if !slices.Contains(req.Notes[attachedNote], is.URI) {
 				req.Notes[attachedNote] = append(slices.Clone(req.Notes[attachedNote]), is.URI)
@@ -55,21 +71,53 @@ func Complete(change lifecycle.Change, req lifecycle.Request, declared Declared)
 			delete(jbod, "status")
 		}
 	}
-	moves := versions.After.ServerURI != "" && versions.After.ServerURI != versions.Before.ServerURI
-	for _, controller := range declared.Controllers.Items {
-		doc := controllerIn(req.Doc, controller.slot())
-		if doc == nil || !controller.ImportConfiguration.ValueBool() {
-			continue
-		}
-		if moves {
-			// On another server, each controller is configured for the first time again.
-			doc["importConfiguration"] = true
-		}
-		if change.Creating() {
-			cancelInherited(doc, controller)
+	return nil
+}
+
+// describeAttachment fills an entry in from the JBOD that it attaches, as other clients do.
+// One that is missing is left for the appliance to refuse.
+func describeAttachment(ctx context.Context, call lifecycle.Call, entry jsondoc.Object) error {
+	jbod, err := call.Read(ctx, uriOf(entry))
+	if err != nil && !errors.Is(err, client.ErrNotFound) {
+		return fmt.Errorf("reading the JBOD %s: %w", uriOf(entry), client.Aside(err))
+	}
+	facts := jsondoc.Object{
+		"persistent": true, "name": jbod["name"], "eraseData": jbod["eraseData"], "numPhysicalDrives": jbod["numPhysicalDrives"],
+		"driveMinSizeGB": jbod["minSizeGB"], "driveMaxSizeGB": jbod["maxSizeGB"],
+	}
+	technology, err := reportedTechnology(jbod)
+	if !technology.IsNull() {
+		facts["driveTechnology"] = technology.ValueString()
+	}
+	for key, value := range facts {
+		if entry[key] == nil && value != nil {
+			entry[key] = value
 		}
 	}
-	return nil
+	return err
+}
+
+// completeOrders repeats the declared orders on another server, where each controller is configured afresh.
+func completeOrders(change lifecycle.Change, versions impact.DiskChange, declared Declared) {
+	before, after := versions.Before, versions.After
+	arrives := after.ServerURI != "" && after.ServerURI != before.ServerURI
+	for _, controller := range declared.Controllers.Items {
+		is := after.Controller(controller.slot())
+		if is == nil {
+			continue
+		}
+		imports := controller.ImportConfiguration.ValueBool()
+		if imports && arrives {
+			is.Settings["importConfiguration"] = true
+		}
+		if imports && change.Creating() {
+			cancelInherited(is.Settings, controller)
+		}
+		// JBODs follow the profile with their data, which initialize would wipe.
+		if controller.Initialize.ValueBool() && arrives && before.Assigned() && !after.HasJBODs(is.Slot) {
+			is.Settings["initialize"] = true
+		}
+	}
 }
 
 // cancelInherited keeps a template from wiping or adding to what a controller imports.

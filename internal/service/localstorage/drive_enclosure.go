@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
 )
@@ -84,7 +85,7 @@ func readDriveEnclosure(ctx context.Context, reading lifecycle.Reading[*driveEnc
 	if enclosure.err() != nil {
 		return nil, enclosure.err()
 	}
-	if err := markAvailable(ctx, reading.Call, live, drives); err != nil {
+	if err := markAvailable(ctx, reading.Call, drives); err != nil {
 		return nil, fmt.Errorf("finding which drives are free: %w", err)
 	}
 	var baysErr, drivesErr error
@@ -111,12 +112,12 @@ func readDriveBays(enclosure replyNode) (bays []driveBay, drives []enclosedDrive
 	return bays, drives
 }
 
-// markAvailable asks the index, which alone knows. It has each drive under
-// another URI, with the same id.
-func markAvailable(ctx context.Context, call lifecycle.Call, live *driveEnclosureModel, drives []enclosedDrive) error {
-	entries, err := call.Client.List(ctx, "/rest/index/resources", url.Values{"category": {"drives"}})
+// readAvailability asks the index, which alone knows, for "yes" or "no" by the id of
+// each drive. It has them under other URIs.
+func readAvailability(ctx context.Context, c *client.Client) (map[string]string, error) {
+	entries, err := c.List(ctx, "/rest/index/resources", url.Values{"category": {"drives"}})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	answers := map[string]string{}
 	for i, doc := range entries {
@@ -125,8 +126,16 @@ func markAvailable(ctx context.Context, call lifecycle.Call, live *driveEnclosur
 			answers[path.Base(uri)] = entry.text("attributes.available")
 		}
 		if entry.err() != nil {
-			return entry.err()
+			return nil, entry.err()
 		}
+	}
+	return answers, nil
+}
+
+func markAvailable(ctx context.Context, call lifecycle.Call, drives []enclosedDrive) error {
+	answers, err := readAvailability(ctx, call.Client)
+	if err != nil {
+		return err
 	}
 	unlisted := 0
 	for i, drive := range drives {

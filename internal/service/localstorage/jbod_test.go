@@ -244,7 +244,8 @@ func TestLogicalJBODChecksInThePlan(t *testing.T) {
 func TestLogicalJBODTooFewDrivesLeavesNothing(t *testing.T) {
 	s := newShelf(t)
 	jbod := s.Resource(jbodType)
-	s.ExpectError(jbod.Apply(s.byCount("num_physical_drives = 21")), "not enough drives")
+	s.holding(s.byCount(`name = "first"`))
+	s.ExpectError(jbod.Apply(s.byCount("num_physical_drives = 19")), "not enough drives")
 	if jbod.State() != nil {
 		t.Errorf("state has %v", jbod.State())
 	}

@@ -3,6 +3,7 @@ package localstorage
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -53,13 +54,47 @@ func validateLogicalJBOD(config *logicalJBODModel, diags *diag.Diagnostics) {
 
 // reviewLogicalJBOD refuses both ways of choosing drives only for a new JBOD:
 // the configuration that Terraform generates for an import has both.
-func reviewLogicalJBOD(_ context.Context, change jbodInput, _ lifecycle.Request, diags *diag.Diagnostics) error {
+func reviewLogicalJBOD(ctx context.Context, change jbodInput, _ lifecycle.Request, diags *diag.Diagnostics) error {
 	for _, c := range change.Declared.criteria() {
 		if change.Creating() && mapper.Known(change.Declared.BayURIs) && mapper.Known(c.value) {
 			diags.AddAttributeError(path.Root(c.name), c.name+" cannot be set with drive_bay_uris", twoWaysToChoose)
 		}
 	}
-	return nil
+	if !change.Creating() || diags.HasError() {
+		return nil
+	}
+	return checkFreeDrives(ctx, change, diags)
+}
+
+// checkFreeDrives passes over a JBOD whose enclosures the same apply may yet bring.
+func checkFreeDrives(ctx context.Context, change jbodInput, diags *diag.Diagnostics) error {
+	if change.Undecided("drive_bay_uris", "drive_enclosure_uris", "num_physical_drives", "drive_technology") {
+		return nil
+	}
+	d := change.Declared
+	owner, where := fmt.Sprintf("JBOD %q", d.Name.ValueString()), path.Root("drive_bay_uris")
+	enclosures, bays := enclosureURIsIn(d.EnclosureURIs), bayURIsIn(d.BayURIs)
+	supply, err := enclosedSupply(ctx, change.Call, func(drive stockedDrive) bool {
+		return slices.Contains(enclosures, drive.enclosure) || slices.Contains(bays, drive.location)
+	})
+	var demands []demand
+	for _, drive := range supply.drives {
+		if len(bays) > 0 {
+			demands = append(demands, demand{owner: owner, count: 1, location: drive.location})
+		}
+	}
+	if len(bays) == 0 {
+		where, demands = path.Root("num_physical_drives"), []demand{d.demand(owner)}
+	}
+	checker{diags: diags}.checkEnclosures(supply, demands, where, change.Replacing())
+	return err
+}
+
+func (m *logicalJBODModel) demand(owner string) demand {
+	return demand{
+		owner: owner, count: m.Count.ValueInt64(), technology: strings.TrimSpace(m.Technology.ValueString()),
+		minGB: m.MinSizeGB.ValueInt64(), maxGB: m.MaxSizeGB.ValueInt64(),
+	}
 }
 
 func validateBayURIs(uris []string, diags *diag.Diagnostics) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
@@ -12,7 +13,7 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 )
 
-func completeLogicalJBOD(_ context.Context, in jbodInput, req lifecycle.Request) (lifecycle.Request, error) {
+func completeLogicalJBOD(ctx context.Context, in jbodInput, req lifecycle.Request) (lifecycle.Request, error) {
 	switch declared := in.Declared; {
 	case !in.Creating():
 		return req, checkPatchable(declared, in.Before)
@@ -21,8 +22,36 @@ func completeLogicalJBOD(_ context.Context, in jbodInput, req lifecycle.Request)
 	default:
 		req.Doc["driveEnclosureUris"] = jsondoc.Strings(enclosureURIsIn(declared.EnclosureURIs))
 		req.Doc["driveTechnology"] = splitTechnology(declared.Technology.ValueString())
+		return req, completeSizes(ctx, in, req.Doc)
 	}
 	return req, nil
+}
+
+// completeSizes sends both sizes, as all of HPE's clients do. One that is left open
+// is that of the smallest or largest drive that fits, so it rules none out.
+func completeSizes(ctx context.Context, in jbodInput, doc jsondoc.Object) error {
+	if in.Planning || (doc.Int("minSizeGB") > 0 && doc.Int("maxSizeGB") > 0) {
+		return nil
+	}
+	var sizes []int64
+	for _, uri := range enclosureURIsIn(in.Declared.EnclosureURIs) {
+		enclosure, err := in.Client.GetShared(ctx, uri)
+		if err != nil {
+			return &lifecycle.ArgumentError{Argument: "drive_enclosure_uris", Err: client.Aside(err)}
+		}
+		// A drive that cannot be read has no size, and is passed over.
+		drives, _ := stockOf(enclosure, nil)
+		for _, drive := range drives {
+			if drive.sizeGB > 0 && in.Declared.demand("").fits(drive) {
+				sizes = append(sizes, drive.sizeGB)
+			}
+		}
+	}
+	if len(sizes) > 0 {
+		doc["minSizeGB"] = jsondoc.Int(cmp.Or(doc.Int("minSizeGB"), slices.Min(sizes)))
+		doc["maxSizeGB"] = jsondoc.Int(cmp.Or(doc.Int("maxSizeGB"), slices.Max(sizes)))
+	}
+	return nil
 }
 
 // checkPatchable stops an update that would record what the JBOD is not. It gets
@@ -77,22 +106,31 @@ func logicalJBODPatches(before, after jsondoc.Object) (operations []jsondoc.Obje
 // deleteLogicalJBOD looks for a profile only now, not in the plan, because the
 // same apply may detach the JBOD first.
 func deleteLogicalJBOD(ctx context.Context, in jbodInput) error {
-	uri, err := profileUsing(ctx, in.Client, in.URI)
-	if err != nil {
+	if err := checkDetached(ctx, in.Client, in.URI, "deleted"); err != nil {
 		return err
 	}
-	if uri == "" {
-		return in.Delete(ctx, nil)
-	}
-	// The URI will do, if the profile cannot be read.
-	profile, _ := in.Client.Get(ctx, uri)
-	return fmt.Errorf("the server profile %q still uses it. Nothing was deleted.\n\n"+
-		"Remove the JBOD's sas_logical_jbod block from that profile and apply that first, or destroy the profile", cmp.Or(profile.String("name"), uri))
+	return in.Delete(ctx, nil)
 }
 
-// logicalJBODLoss always lists the JBOD, however little the reply says of it.
+// checkDetached refuses a JBOD that a profile uses.
+func checkDetached(ctx context.Context, c *client.Client, jbodURI, undone string) error {
+	uri, err := profileUsing(ctx, c, jbodURI)
+	if err != nil || uri == "" {
+		return err
+	}
+	// The URI will do, if the profile cannot be read.
+	profile, _ := c.Get(ctx, uri)
+	return fmt.Errorf("the server profile %q still uses it. Nothing was %s.\n\n"+
+		"Remove the JBOD's sas_logical_jbod block from that profile and apply that first, or destroy the profile",
+		cmp.Or(profile.String("name"), uri), undone)
+}
+
 func logicalJBODLoss(_ context.Context, in jbodInput) (impact.Impact, error) {
-	jbod := in.Before
+	return lossOfJBOD(in.Before)
+}
+
+// lossOfJBOD always lists the JBOD, however little the reply says of it.
+func lossOfJBOD(jbod jsondoc.Object) (impact.Impact, error) {
 	technology, err := reportedTechnology(jbod)
 	drives := "drives that the reply does not count"
 	if count := jbod.Int("numPhysicalDrives"); count > 0 {

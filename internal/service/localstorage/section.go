@@ -3,6 +3,9 @@
 package localstorage
 
 import (
+	"regexp"
+	"strings"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -27,6 +30,7 @@ type Section struct {
 // Controller is a controller block.
 type Controller struct {
 	DeviceSlot             types.String `tfsdk:"device_slot"              ov:"deviceSlot,key"`
+	Family                 types.String `tfsdk:"family" ov:"family,default=SmartRAID"`
 	Mode                   types.String `tfsdk:"mode"                     ov:"mode"`
 	Initialize             types.Bool   `tfsdk:"initialize"               ov:"initialize"`
 	ImportConfiguration    types.Bool   `tfsdk:"import_configuration"     ov:"importConfiguration"`
@@ -42,12 +46,19 @@ type LogicalDrive struct {
 	JBODID      types.String `tfsdk:"sas_logical_jbod_id" ov:"sasLogicalJBODId,key,number,nonzero"`
 	Name        types.String `tfsdk:"name"                ov:"name,key,renamable,unless=sas_logical_jbod_id"`
 	RAIDLevel   types.String `tfsdk:"raid_level"          ov:"raidLevel,layout"`
-	Drives      types.Int64  `tfsdk:"num_physical_drives" ov:"numPhysicalDrives,layout,nonzero,unless=sas_logical_jbod_id"`
-	Technology  types.String `tfsdk:"drive_technology"    ov:"driveTechnology,layout,unless=sas_logical_jbod_id"`
-	Spares      types.String `tfsdk:"num_spare_drives"    ov:"numSpareDrives,number,layout"`
+	Drives      types.Int64  `tfsdk:"num_physical_drives" ov:"numPhysicalDrives,layout,nonzero,follows=physical_drives,unless=sas_logical_jbod_id"`
+	Technology  types.String `tfsdk:"drive_technology"    ov:"driveTechnology,layout,follows=physical_drives,unless=sas_logical_jbod_id"`
+	Spares      types.String `tfsdk:"num_spare_drives"    ov:"numSpareDrives,number,layout,follows=spare_drives"`
 	Bootable    types.Bool   `tfsdk:"bootable"            ov:"bootable"`
 	Accelerator types.String `tfsdk:"accelerator"         ov:"accelerator,default=Unmanaged"`
 	DriveNumber types.Int64  `tfsdk:"drive_number"        ov:"driveNumber,volatile"`
+
+	ReadCache  types.String `tfsdk:"read_cache_policy" ov:"readCachePolicy,default=Unmanaged"`
+	WriteCache types.String `tfsdk:"write_cache_policy" ov:"writeCachePolicy,default=Unmanaged"`
+	IOPerfMode types.String `tfsdk:"io_perf_mode_enabled" ov:"ioPerfModeEnabled,default=Unmanaged"`
+
+	Locations      types.Set `tfsdk:"physical_drives" ov:"physicalDrives,layout,assigned,follows=raid_level|num_physical_drives|drive_technology|num_spare_drives|spare_drives"`
+	SpareLocations types.Set `tfsdk:"spare_drives" ov:"spareDrives,layout,follows=raid_level|num_physical_drives|drive_technology|num_spare_drives|physical_drives"`
 }
 
 // JBOD is a sas_logical_jbod block.
@@ -91,16 +102,19 @@ func deviceSlot(description string) schema.StringAttribute {
 
 func controllerBlock(profile bool) schema.Block {
 	attributes := attrs.Map{
-		"device_slot":              deviceSlot("Where the controller sits: `Embedded`, `Mezz 1` and so on, or `Slot 1` and so on."),
+		"device_slot": deviceSlot("Where the controller sits: `Embedded`, `Mezz 1` and so on, or `Slot 1` and so on."),
+		"family": attrs.Enum("Kind of controller: `SmartRAID` for Smart Array and SR models, or `MegaRAID`, which an MR model needs. "+
+			"Changing it destroys the data on the controller's drives.", oneview.SmartRAID, oneview.MegaRAID),
 		"mode":                     attrs.Enum("How the controller presents its drives. Gen10 and later use `Mixed`. Changing it destroys the data on the controller's drives.", "Mixed", "RAID", "HBA"),
 		"drive_write_cache":        attrs.Enum("Whether the drives' own write caches are used.", "Unmanaged", "Enabled", "Disabled"),
-		"predictive_spare_rebuild": attrs.Enum("Whether a spare takes over from a drive that is about to fail.", "Unmanaged", "Enabled", "Disabled"),
+		"predictive_spare_rebuild": attrs.Enum("Whether a spare takes over from a drive that is about to fail. Not for `MegaRAID`.", "Unmanaged", "Enabled", "Disabled"),
 		"initialize":               attrs.Bool("Whether a profile made from the template wipes the controller when it is first applied."),
 		"import_configuration":     attrs.UnusedBool("Whether existing logical drives are adopted, which only a profile can ask for."),
 	}
 	if profile {
 		attributes["initialize"] = attrs.Trigger("Whether to wipe the controller's logical drives. This is a one-off order: " +
-			"it is sent when the controller is first configured, or when it goes from `false` to `true`, and never with another change.")
+			"it is sent when the controller is first configured, when it goes from `false` to `true`, and when the profile moves " +
+			"to another server, unless the controller has JBODs. It is never sent with another change.")
 		attributes["import_configuration"] = attrs.Trigger("Whether to adopt the logical drives that are on the controller. A one-off order, like `initialize`.")
 	}
 	return attrs.List("A storage controller. It is known by `device_slot`.", attributes, attrs.Blocks{"logical_drives": logicalDriveBlock(profile)})
@@ -111,14 +125,35 @@ func logicalDriveBlock(profile bool) schema.Block {
 		"name":                attrs.Trimmed("Name of the logical drive. With `sas_logical_jbod_id` it is only a label in Terraform, since the JBOD has the name."),
 		"sas_logical_jbod_id": attrs.Digits("The `id` of the JBOD whose drives it is built on. Unset, it uses drives inside the server."),
 		"raid_level":          attrs.Enum("RAID level.", raidLevels...),
-		"num_physical_drives": attrs.Count("Number of drives, without spares. With `sas_logical_jbod_id` the JBOD decides."),
-		"num_spare_drives":    attrs.Digits("Number of spare drives."),
+		"num_physical_drives": attrs.Count("Number of drives, without spares. `physical_drives` implies it. With `sas_logical_jbod_id` the JBOD decides."),
+		"num_spare_drives":    attrs.Digits("Number of spare drives. `spare_drives` implies it. On a JBOD, they are among the JBOD's drives."),
 		"drive_technology":    DriveTechnology("Kind of drive to use. Unset, any will do. With `sas_logical_jbod_id` the JBOD decides."),
 		"bootable":            attrs.Bool("Whether the server boots from it."),
 		"accelerator":         attrs.Enum("How I/O is sped up. `IOBypass` is for SSDs.", "Unmanaged", "ControllerCache", "IOBypass", "None"),
+		"read_cache_policy":   attrs.Enum("Whether the controller reads ahead. For Gen11 and later.", policies...),
+		"write_cache_policy":  attrs.Enum("Whether the controller holds writes in its protected cache. For Gen11 and later.", policies...),
+		"io_perf_mode_enabled": attrs.Enum("Whether I/O bypasses the controller's cache. It needs SSDs, and neither cache policy `Enabled`. "+
+			"For Gen11 and later.", policies...),
 	}, attrs.If(profile, attrs.Map{
+		"physical_drives": attrs.SetOf(attrs.Spelt("Locations of the drives to build it on, such as `1I:1:1`, from `oneview_available_controllers`. "+
+			"Unset, OneView chooses. Changing them rebuilds it, which destroys its data.", spellLocation, nil)),
+		"spare_drives": attrs.SetOf(attrs.Spelt("Locations of its spare drives. Changing them rebuilds it, which destroys its data.", spellLocation, nil)),
 		"drive_number": attrs.ReadOnlyInt("Number that the controller gave it."),
 	})), nil)
+}
+
+var (
+	policies      = []string{"Unmanaged", "Enabled", "Disabled"}
+	portBoxAndBay = regexp.MustCompile(`(?i)^\d+[IE]:\d+:\d+$`)
+)
+
+// spellLocation leaves the letter case of any other form alone.
+func spellLocation(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if portBoxAndBay.MatchString(typed) {
+		return strings.ToUpper(typed)
+	}
+	return typed
 }
 
 var raidLevels = []string{"RAID0", "RAID1", "RAID1ADM", "RAID1Triple", "RAID5", "RAID6", "RAID10", "RAID10ADM", "RAID10Triple", "RAID50", "RAID60"}

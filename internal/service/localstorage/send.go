@@ -28,9 +28,13 @@ func Send(ctx context.Context, change lifecycle.Change, req lifecycle.Request) e
 	if err != nil {
 		return err
 	}
+	leaveDrivesOut(versions)
 	cleared := withoutRebuiltDrives(change.Before, versions)
 	if cleared == nil {
-		return change.Put(ctx, req)
+		if err := change.Put(ctx, req); err != nil {
+			return err
+		}
+		return checkImported(ctx, change, versions)
 	}
 	if err := change.Put(ctx, lifecycle.Request{Doc: cleared, Query: req.Query}); err != nil {
 		return err

@@ -101,9 +101,14 @@ type inventory struct {
 	controllers []installedController
 	replies     jsondoc.Object
 	states      []string
+	// collected is true if a current reply lists a controller.
+	collected bool
 }
 
-func (i inventory) current() bool { return slices.Contains(i.states, "Collected") }
+// current lets no reply that lists nothing vouch for a stale one.
+func (i inventory) current() bool {
+	return i.collected || (len(i.controllers) == 0 && slices.Contains(i.states, "Collected") && !slices.Contains(i.states, "CollectedStale"))
+}
 
 func readInventory(ctx context.Context, read oneview.Reader, serverURI string) (inventory, error) {
 	found := inventory{replies: jsondoc.Object{}}
@@ -115,7 +120,12 @@ func readInventory(ctx context.Context, read oneview.Reader, serverURI string) (
 		reply := newReplyNode(doc, dialect.route)
 		found.replies[dialect.route] = doc
 		found.states = append(found.states, cmp.Or(reply.text("collectionState"), "missing"))
-		found.controllers = dialect.addControllers(found.controllers, reply)
+		listed := dialect.controllers(reply)
+		found.collected = found.collected || (len(listed) > 0 && reply.text("collectionState") == "Collected")
+		// A controller may be in both.
+		found.controllers = append(found.controllers, slices.DeleteFunc(listed, func(c installedController) bool {
+			return slices.ContainsFunc(found.controllers, c.sameAs)
+		})...)
 		if reply.err() != nil {
 			return found, reply.err()
 		}
@@ -141,21 +151,20 @@ func readServerInventory(ctx context.Context, reading lifecycle.Reading[*serverI
 	return live, err
 }
 
-// addControllers leaves out a controller that the other inventory has listed.
-func (d inventoryDialect) addControllers(listed []installedController, reply replyNode) []installedController {
+// controllers leaves out an entry that says nothing, such as one with only an empty list of drives.
+func (d inventoryDialect) controllers(reply replyNode) (listed []installedController) {
 	var nodes []replyNode
 	if _, single := reply.value("data").(jsondoc.Object); single {
 		nodes = []replyNode{reply.child("data")}
 	} else {
 		nodes = reply.children("data")
 	}
-	all := slices.Clone(listed)
 	for _, node := range nodes {
-		if controller := d.controller(node); len(node.doc) > 0 && !slices.ContainsFunc(listed, controller.sameAs) {
-			all = append(all, controller)
+		if c := d.controller(node); !c.Model.IsNull() || len(c.Drives)+len(c.LogicalDrives) > 0 {
+			listed = append(listed, c)
 		}
 	}
-	return all
+	return listed
 }
 
 func (d inventoryDialect) controller(node replyNode) installedController {

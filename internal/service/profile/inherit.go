@@ -50,7 +50,7 @@ type inheritedList struct {
 
 var inheritedLists = map[string]inheritedList{
 	"connections": {[]string{"id", "name"}, map[string]string{"functionType": "function_type"}, "connection"},
-	"controllers": {[]string{"deviceSlot"}, map[string]string{"mode": "mode"}, "controller"},
+	"controllers": {[]string{"deviceSlot"}, map[string]string{"mode": "mode", "family": "family"}, "controller"},
 	"logicalDrives": {[]string{"sasLogicalJBODId", "name"}, map[string]string{
 		"raidLevel": "raid_level", "numPhysicalDrives": "num_physical_drives",
 		"numSpareDrives": "num_spare_drives", "driveTechnology": "drive_technology",

@@ -150,10 +150,14 @@ func completeProfile(ctx context.Context, in input, req lifecycle.Request) (life
 	if err != nil {
 		return req, err
 	}
-	if err := localstorage.Complete(in.Change, req, forProfile.disks(&in.Declared.settings)); err != nil {
+	if err := localstorage.Complete(ctx, in.Change, req, forProfile.disks(&in.Declared.settings)); err != nil {
 		return req, err
 	}
 	if err := autoAssign(ctx, in, req); err != nil {
+		return req, err
+	}
+	req, err = localstorage.ImportFirst(in.Change, req)
+	if err != nil {
 		return req, err
 	}
 	server := in.Targets["hardware_name"]

@@ -81,10 +81,13 @@ func leaveProfile(prior *profileStorageModel) *profileStorageModel {
 
 func completeStorage(ctx context.Context, in storageInput, req lifecycle.Request) (lifecycle.Request, error) {
 	setForceFlags(req.Query, in.Declared.ForceFlags)
-	if err := localstorage.Complete(in.Change, req, in.Declared.declared()); err != nil {
+	if err := localstorage.Complete(ctx, in.Change, req, in.Declared.declared()); err != nil {
 		return req, err
 	}
-	return req, checkNewJBODs(ctx, in, req)
+	if err := checkNewJBODs(ctx, in, req); err != nil {
+		return req, err
+	}
+	return localstorage.ImportFirst(in.Change, req)
 }
 
 func reviewStorage(ctx context.Context, in storageInput, req lifecycle.Request, diags *diag.Diagnostics) error {

@@ -48,6 +48,16 @@ type Switches struct {
 	JBODsStayInFrame bool
 	// WipeDrivesOnLeave wipes a server's logical drives when its profile leaves it.
 	WipeDrivesOnLeave bool
+	// ListChosenDrives fills in physicalDrives and spareDrives where the appliance chose the drives.
+	ListChosenDrives bool
+	// FixedCachePolicies refuses to change the cache policies of an applied logical drive.
+	FixedCachePolicies bool
+	// RefuseImportWithDrives refuses a controller that imports and lists logical drives when it is first applied.
+	RefuseImportWithDrives bool
+	// RefuseShortJBODs refuses a standalone JBOD without both sizes, and an attachment that does not describe its JBOD.
+	RefuseShortJBODs bool
+	// ManualStorageUpdates makes an update from the template leave an applied profile's local storage alone.
+	ManualStorageUpdates bool
 	// NoStorageInventory answers 404 for every server's localStorage and localStorageV2.
 	NoStorageInventory bool
 

@@ -32,6 +32,16 @@ func (d *draft) survivingArrays(controller core.Object) []storage.Array {
 	return d.storage.Arrays[d.diskSource(controller)]
 }
 
+// survivor is the array that a logical drive stands for, if it exists.
+func (d *draft) survivor(controller, logicalDrive core.Object) (storage.Array, bool) {
+	for _, a := range d.survivingArrays(controller) {
+		if a.Definition.Name() == logicalDrive.Name() {
+			return a, true
+		}
+	}
+	return storage.Array{}, false
+}
+
 // diskSource is where a controller's disks come from. A profile that imports as it moves
 // to an empty controller is taken to be replacing a blade, whose disks were carried over.
 func (d *draft) diskSource(controller core.Object) storage.ControllerAddress {
@@ -71,12 +81,15 @@ func (d *draft) applyController(controller core.Object) []storage.Array {
 		if view.IsOnJBOD(logicalDrive) {
 			continue
 		}
-		marker := activity.NewMarker()
+		marker, placement := activity.NewMarker(), d.placements[controller.Text("deviceSlot")][logicalDrive.Name()]
 		kept := slices.IndexFunc(found, func(a storage.Array) bool { return a.Definition.Name() == logicalDrive.Name() })
 		if kept >= 0 {
-			marker = found[kept].Marker
+			marker, placement = found[kept].Marker, found[kept].Placement
 		}
-		arrays = append(arrays, storage.Array{Definition: logicalDrive.Clone(), Marker: marker})
+		if d.Switches.ListChosenDrives && len(placement.Drives) > 0 {
+			logicalDrive.Set(core.Object{"physicalDrives": placement.Drives, "spareDrives": placement.Spares})
+		}
+		arrays = append(arrays, storage.Array{Definition: logicalDrive.Clone(), Marker: marker, Placement: placement})
 	}
 	for _, a := range found {
 		if a.Abandoned && core.Find(controller.Objects("logicalDrives"), "name", a.Definition.Name()) == nil {

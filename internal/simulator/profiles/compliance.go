@@ -16,6 +16,8 @@ type comparison struct {
 	automatic, manual []string
 
 	template, offered core.Object
+	// manualStorage is the switch ManualStorageUpdates.
+	manualStorage bool
 }
 
 var manageFlags = map[string]string{
@@ -28,7 +30,7 @@ func (s *Family) compare(profile core.Object) *comparison {
 	if c.template == nil {
 		return c
 	}
-	c.offered = newProfile(c.template)
+	c.offered, c.manualStorage = newProfile(c.template), s.Switches.ManualStorageUpdates
 	if c.isApplied() {
 		for _, controller := range view.ControllersOf(c.conformed) {
 			controller["initialize"] = false
@@ -78,6 +80,7 @@ func (c *comparison) conformSection(name string) {
 	case "connectionSettings":
 		lists.merge(section, offered, "connections", keyOf("id"), c.conformConnection)
 	case "localStorage":
+		defer c.leaveStorageToUser(section.Clone())
 		lists.merge(section, offered, "sasLogicalJBODs", keyOf("id"), c.conformJBOD)
 		lists.merge(section, offered, "controllers", keyOf("deviceSlot"), func(controller, want core.Object) {
 			c.conformController(controller, want)
@@ -90,6 +93,14 @@ func (c *comparison) conformSection(name string) {
 		if !core.Alike(section, offered) {
 			c.conformed.Set(core.Object{name: offered})
 		}
+	}
+}
+
+// leaveStorageToUser takes the update of local storage back, if that is manual.
+func (c *comparison) leaveStorageToUser(before core.Object) {
+	if c.manualStorage && c.isApplied() && !core.Alike(before, c.conformed["localStorage"]) {
+		c.conformed.Set(core.Object{"localStorage": before})
+		c.addManualUpdate("Change the local storage to match the template.")
 	}
 }
 
@@ -146,10 +157,18 @@ func (c *comparison) conformJBOD(entry, want core.Object) {
 func (c *comparison) conformController(controller, want core.Object) {
 	controller.Set(want.Pick("driveWriteCache", "predictiveSpareRebuild"))
 	c.conformFixed(controller, want, "the controller in "+want.Text("deviceSlot"), "mode")
+	if want.Has("family") {
+		c.conformFixed(controller, want, "the controller in "+want.Text("deviceSlot"), "family")
+	}
 }
 
 func (c *comparison) conformLogicalDrive(logicalDrive, want core.Object) {
 	logicalDrive.Set(want.Pick("bootable", "accelerator"))
+	for _, key := range cachePolicies {
+		if want.Has(key) {
+			logicalDrive[key] = want[key]
+		}
+	}
 	what := fmt.Sprintf("the logical drive %q", want.Name())
 	if view.IsOnJBOD(want) {
 		what = fmt.Sprintf("the logical drive on the logical JBOD %d", want.Number("sasLogicalJBODId"))

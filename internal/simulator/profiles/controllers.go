@@ -44,6 +44,9 @@ func (d *draft) prepareController(controller core.Object) error {
 	if !d.isTemplate() {
 		controller.Fill(core.Object{"importConfiguration": false})
 	}
+	if d.isGen11() {
+		controller.Fill(core.Object{"family": storage.SmartRAID})
+	}
 	if err := d.checkController(controller); err != nil {
 		return err
 	}
@@ -59,7 +62,10 @@ func (d *draft) prepareController(controller core.Object) error {
 		return core.Invalid("TooManyPhysicalDrives", "The logical drives on %s need %d drives, and %s holds %d.",
 			controller.Text("deviceSlot"), used, core.Mention(d.hardwareType), most)
 	}
-	return nil
+	if err := d.checkInstalled(controller); err != nil {
+		return err
+	}
+	return d.placeArrays(controller)
 }
 
 func (d *draft) checkController(controller core.Object) error {
@@ -77,10 +83,21 @@ func (d *draft) checkController(controller core.Object) error {
 	case controller.Text("mode") == "HBA" && len(logicalDrives) > 0:
 		return core.Invalid("LogicalDrivesInHbaMode", "The controller in %s is in HBA mode, which allows no logical drives.",
 			slot)
+	case controller.Text("family") == storage.MegaRAID && controller.Text("predictiveSpareRebuild") != "Unmanaged":
+		return core.Invalid("PredictiveSpareNotSupported", "The MegaRAID controller in %s has no predictive spare rebuild.",
+			slot)
+	case d.Switches.RefuseImportWithDrives && d.importsWithDrives(controller):
+		return core.Invalid("ImportWithLogicalDrives", "The controller in %s cannot both import and list logical drives.",
+			slot)
 	case slot == storage.MezzanineSlot && controller.Flag("importConfiguration"):
 		return core.Invalid("ImportNotSupported", "The mezzanine controller in %s cannot import its configuration.", slot)
 	}
 	return d.checkCapability(hardware.FeatureMode, controller.Text("mode"), "controllerModes")
+}
+
+func (d *draft) importsWithDrives(controller core.Object) bool {
+	first := d.server != nil && (d.moves() || d.oldController(controller) == nil)
+	return first && controller.Flag("importConfiguration") && len(controller.Objects("logicalDrives")) > 0
 }
 
 func (d *draft) checkCapability(what, value, capability string) error {
@@ -95,8 +112,14 @@ func (d *draft) prepareLogicalDrive(controller, logicalDrive core.Object) error 
 		"raidLevel": "RAID0", "bootable": false, "accelerator": "Unmanaged",
 		"numSpareDrives": nil, "driveTechnology": nil, "sasLogicalJBODId": nil,
 	})
+	if err := d.checkIdentifier(controller, logicalDrive); err != nil {
+		return err
+	}
 	if !d.isTemplate() {
 		logicalDrive["driveNumber"] = nil
+	}
+	if err := d.prepareCachePolicies(controller, logicalDrive); err != nil {
+		return err
 	}
 	if err := d.checkCapability(hardware.FeatureRAID, logicalDrive.Text("raidLevel"), "raidLevels"); err != nil {
 		return err
@@ -109,13 +132,11 @@ func (d *draft) prepareLogicalDrive(controller, logicalDrive core.Object) error 
 			controller.Text("deviceSlot"))
 	}
 	logicalDrive.Fill(core.Object{"numPhysicalDrives": storage.RAIDRules[logicalDrive.Text("raidLevel")].Least})
-	if err := d.checkDrives(logicalDrive, logicalDrive); err != nil {
+	if err := d.checkDrives(logicalDrive, logicalDrive, 0); err != nil {
 		return err
 	}
-	for _, a := range d.survivingArrays(controller) {
-		if a.Definition.Name() == logicalDrive.Name() && !sameGeometry(a.Definition, logicalDrive) {
-			return immutableDrive(logicalDrive.Name())
-		}
+	if a, found := d.survivor(controller, logicalDrive); found && !sameGeometry(a.Definition, logicalDrive) {
+		return immutableDrive(logicalDrive.Name())
 	}
 	return nil
 }
@@ -136,23 +157,77 @@ func (d *draft) prepareJBODDrive(controller, logicalDrive core.Object) error {
 		!d.wipes(controller) {
 		return immutableDrive(entry.Name())
 	}
-	return d.checkDrives(logicalDrive, entry)
+	return d.checkDrives(logicalDrive, entry, logicalDrive.Number("numSpareDrives"))
 }
 
 // checkDrives holds a logical drive against its disks, which it or its JBOD describes.
-func (d *draft) checkDrives(logicalDrive, source core.Object) error {
-	level, count, technology := logicalDrive.Text("raidLevel"), source.Number("numPhysicalDrives"), source.Text(
-		"driveTechnology")
+// A JBOD's count includes the spares.
+func (d *draft) checkDrives(logicalDrive, source core.Object, spares int) error {
+	level, technology := logicalDrive.Text("raidLevel"), source.Text("driveTechnology")
+	count := source.Number("numPhysicalDrives") - spares
 	rule, known := storage.RAIDRules[level]
 	if known && !rule.Allows(count) {
 		return core.Invalid("InvalidRaidDriveCount", "The logical drive %q cannot be %s with %d drives.", source.Name(),
 			level, count)
 	}
-	if logicalDrive.Text("accelerator") == "IOBypass" && strings.HasSuffix(technology, "Hdd") {
-		return core.Invalid("InvalidAccelerator", "The logical drive %q cannot use IOBypass, which is for SSDs.",
-			source.Name())
+	if err := checkMedia(logicalDrive, source.Name(), technology); err != nil {
+		return err
 	}
 	return d.checkCapability(hardware.FeatureTechnology, technology, "driveTechnologies")
+}
+
+// checkMedia refuses the settings that are only for SSDs.
+func checkMedia(logicalDrive core.Object, name, technology string) error {
+	switch {
+	case !strings.HasSuffix(technology, "Hdd"):
+	case logicalDrive.Text("accelerator") == "IOBypass":
+		return core.Invalid("InvalidAccelerator", "The logical drive %q cannot use IOBypass, which is for SSDs.", name)
+	case logicalDrive.Text("ioPerfModeEnabled") == "Enabled":
+		return core.Invalid("InvalidIoPerfMode", "The I/O performance mode of the logical drive %q needs SSDs.", name)
+	}
+	return nil
+}
+
+// checkIdentifier refuses a logical drive that was applied, and that is not on the disks of the next server.
+func (d *draft) checkIdentifier(controller, logicalDrive core.Object) error {
+	arrives := d.old != nil && d.server != nil && d.moves()
+	if !arrives || !logicalDrive.Has("driveNumber") || view.IsOnJBOD(logicalDrive) {
+		return nil
+	}
+	if _, found := d.survivor(controller, logicalDrive); found {
+		return nil
+	}
+	return core.Invalid("LogicalDriveNotFound", "The logical drive %q is not on the drives of %s.", logicalDrive.Name(),
+		core.Mention(d.server)).
+		Advise("Move its drives to that server, or remove the logical drive and add it again.")
+}
+
+var cachePolicies = []string{"readCachePolicy", "writeCachePolicy", "ioPerfModeEnabled"}
+
+func (d *draft) isGen11() bool { return d.hardwareType.Text("generation") == "Gen11" }
+
+func (d *draft) prepareCachePolicies(controller, logicalDrive core.Object) error {
+	a, applied := d.survivor(controller, logicalDrive)
+	for _, key := range cachePolicies {
+		if d.isGen11() {
+			logicalDrive.Fill(core.Object{key: "Unmanaged"})
+		}
+		managed := logicalDrive.Has(key) && logicalDrive[key] != "Unmanaged"
+		if managed && !d.isGen11() && !d.Loaded[d.hardwareType.URI()] {
+			return core.Invalid("CachePolicyNotSupported", "%s has no %s.", core.Mention(d.hardwareType), key)
+		}
+		changes := applied && a.Definition.Has(key) && a.Definition[key] != logicalDrive[key]
+		if changes && d.Switches.FixedCachePolicies {
+			return core.Invalid("LogicalDriveNotModifiable", "The %s of the logical drive %q cannot be changed.", key,
+				logicalDrive.Name())
+		}
+	}
+	caches := logicalDrive["readCachePolicy"] == "Enabled" || logicalDrive["writeCachePolicy"] == "Enabled"
+	if caches && logicalDrive["ioPerfModeEnabled"] == "Enabled" {
+		return core.Invalid("InvalidIoPerfMode", "The I/O performance mode of the logical drive %q rules its caches out.",
+			logicalDrive.Name())
+	}
+	return nil
 }
 
 func sameGeometry(a, b core.Object) bool {

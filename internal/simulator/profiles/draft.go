@@ -9,6 +9,7 @@ import (
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/hardware"
 	"terraform-provider-oneview/internal/simulator/rest"
+	"terraform-provider-oneview/internal/simulator/storage"
 	"terraform-provider-oneview/internal/simulator/view"
 )
 
@@ -28,10 +29,13 @@ type draft struct {
 	server, oldServer core.Object // nil when unassigned
 	serverBefore      core.Object // what undo restores
 	passwords         map[string]string
+	// placements has the disks of the logical drives, by slot and then by name.
+	placements map[string]map[string]storage.Placement
 }
 
 func (s *Family) newDraft(old, doc core.Object) *draft {
 	d := &draft{Family: s, doc: doc, oldServer: s.Linked(old, "serverHardwareUri")}
+	d.placements = map[string]map[string]storage.Placement{}
 	if old != nil {
 		d.old = old.Clone()
 		d.findKept()

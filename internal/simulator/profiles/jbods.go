@@ -73,6 +73,13 @@ func (d *draft) prepareJBOD(entry core.Object) error {
 }
 
 func (d *draft) prepareExistingJBOD(entry, existing core.Object) error {
+	attaching := core.Find(view.JBODsOf(d.old), "sasLogicalJBODUri", existing.URI()) == nil
+	if attaching && d.Switches.RefuseShortJBODs {
+		err := core.RequireFields(entry, "name", "numPhysicalDrives", "driveTechnology", "driveMinSizeGB", "driveMaxSizeGB")
+		if err != nil {
+			return err
+		}
+	}
 	drives := d.storage.JBODs[existing.URI()].Drives
 	entry.Fill(existing.Pick("name", "eraseData")).Fill(core.Object{"numPhysicalDrives": len(drives)})
 	kinds := core.Object{

@@ -3,6 +3,7 @@ package profiles
 import (
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/rest"
+	"terraform-provider-oneview/internal/simulator/storage"
 )
 
 // The first API versions of fields that no recording shows.
@@ -120,7 +121,11 @@ func (v profileVariant) localStorage() core.Fields {
 			v.profileOnly(core.Flags("importConfiguration")),
 			core.Enum("driveWriteCache", cacheSettings),
 			core.Since(sinceAPI1200, core.Enum("predictiveSpareRebuild", cacheSettings)),
+			core.Since(storage.SinceGen11, core.Enum("family", "SmartRAID MegaRAID")),
 			core.Sections("logicalDrives", core.Texts("name"), core.Flags("bootable"), technology,
+				core.Since(storage.SinceGen11, core.Enum("readCachePolicy", cacheSettings),
+					core.Enum("writeCachePolicy", cacheSettings), core.Enum("ioPerfModeEnabled", cacheSettings),
+					v.profileOnly(core.TextLists("physicalDrives spareDrives"))),
 				core.Integers("numPhysicalDrives sasLogicalJBODId"),
 				core.Enum("raidLevel", "RAID0 RAID1 RAID1ADM RAID5 RAID6 RAID10 RAID10ADM RAID1Triple RAID10Triple RAID50 RAID60"),
 				core.Enum("accelerator", "Unmanaged ControllerCache IOBypass None"),

@@ -46,7 +46,14 @@ type Array struct {
 	Marker     string
 	// Abandoned is true while no profile lists it.
 	Abandoned bool
+	Placement
 }
+
+// Placement has the locations of a logical drive's disks, where they are known.
+type Placement struct{ Drives, Spares []string }
+
+// Locations has those of the spares too.
+func (p Placement) Locations() []string { return slices.Concat(p.Drives, p.Spares) }
 
 // LogicalDriveKey is the key in Simulator.DataMarkers of a logical drive inside a server.
 func LogicalDriveKey(serverURI, deviceSlot, name string) string {
@@ -68,6 +75,8 @@ func (s *Family) addOldArray(at ControllerAddress, name, raidLevel string, drive
 		"name": name, "raidLevel": raidLevel, "numPhysicalDrives": drives, "bootable": false, "accelerator": "Unmanaged",
 		"numSpareDrives": nil, "driveTechnology": nil, "sasLogicalJBODId": nil,
 	})}
+	controller, _ := s.ControllerAt(at)
+	a.Drives = controller.Pick(drives, "", s.allocated(at))
 	s.Arrays[at] = append(s.Arrays[at], a)
 	s.activity.Labels[a.Marker] = a.Label(nil, s.Docs[at.Server], at.Slot)
 }

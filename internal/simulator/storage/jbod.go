@@ -74,6 +74,8 @@ func (s *Family) drivesForJBOD(doc core.Object) ([]*Drive, error) {
 		return s.drivesInBays(bays)
 	case len(enclosures) == 0:
 		return nil, core.Invalid("DFRM_INVALID_REQUEST", "A logical JBOD needs driveBayUris or driveEnclosureUris.")
+	case s.Switches.RefuseShortJBODs && (!doc.Has("minSizeGB") || !doc.Has("maxSizeGB")):
+		return nil, core.Invalid("DFRM_INVALID_REQUEST", "A logical JBOD needs a minSizeGB and a maxSizeGB.")
 	}
 	request := DriveRequest{
 		Name: doc.Name(), Count: doc.Number("numPhysicalDrives"), MinGB: doc.Number("minSizeGB"),

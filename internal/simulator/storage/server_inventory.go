@@ -19,6 +19,9 @@ const (
 )
 
 func (s *Family) smartStorageInventory(c *core.Call) (core.Reply, error) {
+	if s.isGen11(c.Doc) {
+		return core.Reply{}, s.NotFound(c.Path) // An iLO 6 has no Smart Storage.
+	}
 	return s.storageInventory(c, "LocalStorage", s.smartStorageController)
 }
 
@@ -55,6 +58,11 @@ func (s *Family) redfishController(at ControllerAddress) core.Object {
 			},
 		}
 	})
+	controller, _ := s.ControllerAt(at)
+	if s.isGen11(s.Docs[at.Server]) {
+		drives = s.redfishDrives(at, controller)
+	}
+	model := cmp.Or(controller.Model, hardware.EmbeddedControllerModel)
 	volumes := []core.Object{}
 	for i, a := range s.Arrays[at] {
 		volumes = append(volumes, core.Object{
@@ -62,14 +70,29 @@ func (s *Family) redfishController(at ControllerAddress) core.Object {
 		})
 	}
 	return core.Object{
-		"Id": "DE00000" + at.slotNumber(), "Name": hardware.EmbeddedControllerModel, "Status": healthy(), "Drives": drives,
+		"Id": "DE00000" + at.slotNumber(), "Name": model, "Status": healthy(), "Drives": drives,
 		"Volumes": volumes,
 		"Controllers": []core.Object{{
-			"Name": hardware.EmbeddedControllerModel, "Model": hardware.EmbeddedControllerModel,
+			"Name": model, "Model": model,
 			"FirmwareVersion": controllerFirmware,
 			"Location":        core.Object{"PartLocation": core.Object{"ServiceLabel": "Slot=" + at.slotNumber()}},
 		}},
 	}
+}
+
+func (s *Family) redfishDrives(at ControllerAddress, controller Controller) []core.Object {
+	drives := []core.Object{}
+	for i, drive := range controller.Drives {
+		protocol, media := SplitTechnology(drive.Technology)
+		part := strings.Split(drive.Location, ":")
+		label := fmt.Sprintf("Slot=%s:Port=%s:Box=%s:Bay=%s", at.slotNumber(), part[0], part[1], part[2])
+		drives = append(drives, core.Object{
+			"Id": strconv.Itoa(i), "Model": drive.model(), "SerialNumber": driveSerial(s.Docs[at.Server], i),
+			"CapacityBytes": int64(drive.CapacityGB) * 1e9, "Protocol": protocol, "MediaType": media, "Status": healthy(),
+			"PhysicalLocation": core.Object{"PartLocation": core.Object{"ServiceLabel": label}},
+		})
+	}
+	return drives
 }
 
 // slotNumber is how an iLO counts the slot: Embedded is 0, and both Mezz 1 and Slot 1 are 1.
@@ -87,7 +110,7 @@ func (s *Family) internalDrives(at ControllerAddress, describe func(bay int) cor
 	for i := range s.Linked(server, "serverHardwareTypeUri").Child("storageCapabilities").Number("maximumDrives") {
 		drives = append(drives, describe(i+1).Set(core.Object{
 			"Model": "SIM960SSD", "MediaType": "SSD", "Status": healthy(),
-			"SerialNumber": fmt.Sprintf("%sD%02d", server.Text("serialNumber"), i+1),
+			"SerialNumber": driveSerial(server, i),
 		}))
 	}
 	return drives
@@ -105,7 +128,9 @@ func (s *Family) storageInventory(
 	var controllers []core.Object
 	for _, slot := range s.SlotsOf(c.Doc) {
 		at := (ControllerAddress{c.URI, slot})
-		if slot == "Embedded" || len(s.Arrays[at]) > 0 {
+		_, installed := s.ControllerAt(at)
+		alwaysShows := slot == "Embedded" || s.isGen11(c.Doc)
+		if (installed && alwaysShows) || len(s.Arrays[at]) > 0 {
 			controllers = append(controllers, describe(at))
 		}
 	}

@@ -41,6 +41,7 @@ func (s *Family) register() {
 	s.serveJBODs()
 	s.Handle(http.MethodGet, rest.HardwarePath+"/{id}/localStorage", s.smartStorageInventory)
 	s.Handle(http.MethodGet, rest.HardwarePath+"/{id}/localStorageV2", s.redfishStorageInventory)
+	s.Handle(http.MethodGet, rest.ProfilesPath+"/available-controllers", s.availableControllers)
 }
 
 // AddInventory adds what a new appliance has.
