@@ -180,6 +180,7 @@ func (t *Type) actionUpdate(call Call, uri string, plan Model) *operation {
 	baseOf(prior).URI = types.StringValue(uri)
 	op := t.newOperation(call, prior, newMemory())
 	op.Plan, op.declared, op.Secrets, op.Consent = plan, plan, plan, ConsentOf(plan)
+	op.forAction = true
 	return op
 }
 
@@ -196,6 +197,8 @@ func (t *Type) ImpactOfUpdate(ctx context.Context, call Call, uri string, plan M
 }
 
 // Update carries out, for an action, the update that a plan with no state would ask for.
-func (t *Type) Update(ctx context.Context, call Call, uri string, plan Model) error {
-	return t.actionUpdate(call, uri, plan).write(ctx)
+func (t *Type) Update(ctx context.Context, call Call, uri string, plan Model) (err error) {
+	op := t.actionUpdate(call, uri, plan)
+	defer op.releaseTurn(&err)
+	return op.write(ctx)
 }

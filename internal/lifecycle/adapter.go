@@ -28,7 +28,7 @@ func New[M Model](r Resource[M]) *Type {
 		Harm: Harm[Model]{
 			Parts: r.Harm.Parts, HoldsData: r.Harm.HoldsData, Data: r.Harm.Data, Inputs: r.Harm.Inputs,
 			OfWrite: adaptStepWith(r.Harm.OfWrite), OfDestroy: adaptStep(r.Harm.OfDestroy),
-			InService: adaptStep(r.Harm.InService),
+			InService: adaptStep(r.Harm.InService), Servers: adaptServers(r.Harm.Servers),
 		},
 		Store: Store[Model]{
 			Create: adaptStepWith(r.Store.Create), Update: adaptWriteWith(r.Store.Update),
@@ -91,6 +91,13 @@ func adaptLock[M Model](lock func(Input[M]) []string) func(Input[Model]) []strin
 		return nil
 	}
 	return func(in Input[Model]) []string { return lock(typed[M](in)) }
+}
+
+func adaptServers[M Model](servers func(Input[M], Request) []string) func(Input[Model], Request) []string {
+	if servers == nil {
+		return nil
+	}
+	return func(in Input[Model], req Request) []string { return servers(typed[M](in), req) }
 }
 
 func adaptRemedies[M Model](remedies []Remedy[M]) (adapted []Remedy[Model]) {

@@ -45,6 +45,8 @@ type Base struct {
 	AllowDataLoss      types.Bool     `tfsdk:"allow_data_loss"     ov:"-"`
 	DeletionProtection types.Bool     `tfsdk:"deletion_protection" ov:"-"`
 	PowerOff           types.String   `tfsdk:"power_off" ov:"-"`
+	StopGroup          types.String   `tfsdk:"stop_group"          ov:"-"`
+	ReadyAddress       types.String   `tfsdk:"ready_address"       ov:"-"`
 	Timeouts           timeouts.Value `tfsdk:"timeouts"            ov:"-"`
 }
 

@@ -63,31 +63,7 @@ func (op *operation) gateWrite(ctx context.Context) error {
 	if err := op.passWrite(ctx, harm, op.Consent, op.memory.Data); err != nil || op.Planning {
 		return err
 	}
-	op.resumeTurn(ctx)
-	for _, item := range harm {
-		if item.Server != "" && !op.Turn.Held() {
-			return errNeedsTurn
-		}
-		if item.Server != "" {
-			op.Turn.Interrupt(ctx, item.Server)
-		}
-	}
-	return nil
-}
-
-// resumeTurn gives a create the turn in which its predecessor was deleted, if there is one.
-func (op *operation) resumeTurn(ctx context.Context) {
-	if op.Prior != nil {
-		return
-	}
-	var uris []string
-	for _, target := range op.Targets {
-		uris = append(uris, target.String("uri"))
-	}
-	if op.Turn.Resume(op.TypeName()+" "+op.plannedName(), uris) {
-		// The delete passed the gate with this stop, and the turn must be able to end.
-		client.OpenGate(ctx)
-	}
+	return op.enterTurn(ctx, harm)
 }
 
 // passWrite judges harm, shows it in a plan, and opens the gate unless any is refused.
@@ -132,7 +108,11 @@ func (op *operation) gateDestroy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return op.passDestroy(ctx, harm)
+	if err := op.passDestroy(ctx, harm); err != nil {
+		return err
+	}
+	op.resumeTurn(ctx)
+	return nil
 }
 
 func (op *operation) destroyImpact(ctx context.Context) (impact.Impact, error) {

@@ -191,8 +191,3 @@ func (c Call) PatchAfresh(ctx context.Context, uri string, operations ...jsondoc
 	}
 	return c.Write(ctx, client.Request{Method: http.MethodPatch, URI: uri, Body: operations, ETag: doc.String("eTag")})
 }
-
-// Power switches servers.
-func (c Call) Power() power.Operator {
-	return power.Operator{Client: c.Client, Turns: c.Run.Turns, Submit: c.Submit}
-}

@@ -101,6 +101,9 @@ type Harm[M Model] struct {
 	InService func(context.Context, Input[M]) (bool, error)
 	// Parts returns the URIs of the objects that go with a document's own.
 	Parts func(jsondoc.Object) []string
+	// Servers returns the URIs of the object's servers. If an earlier run has left
+	// one stopped, any write brings it back.
+	Servers func(Input[M], Request) []string
 
 	// HoldsData gives the resource allow_data_loss and deletion_protection.
 	HoldsData bool

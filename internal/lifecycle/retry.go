@@ -37,8 +37,8 @@ func Final(err error) error {
 // repeat is the one retry loop. Each attempt starts from a fresh read, and has the
 // object to itself. All of them share one turn, in which servers may be stopped.
 func (op *operation) repeat(ctx context.Context, attempt func() error) (err error) {
-	op.Turn = op.Power().NewTurn()
-	defer func() { err = op.endTurn(ctx, err) }()
+	op.Turn = op.newTurn()
+	defer func() { err = op.finishTurn(ctx, err) }()
 	remedies := slices.Concat(op.Remedies, op.ownRemedies())
 	retries := make([]int, len(remedies))
 	for {
@@ -134,15 +134,4 @@ func (op *operation) revealSecrets(all bool) {
 	op.Plan, op.Prior = op.secrets.Reveal(all)
 	op.declared = op.mapper.Declared(op.Plan, op.config)
 	op.Declared = op.declared
-}
-
-// endTurn starts the servers that were stopped. The turn of a replacement lasts
-// from its delete to the end of its create.
-func (op *operation) endTurn(ctx context.Context, err error) error {
-	if op.Plan == nil && op.memory.Destroy.Replaces && err == nil {
-		op.Turn.HandOver(op.TypeName() + " " + op.memory.Destroy.Successor)
-		return nil
-	}
-	op.resumeTurn(ctx)
-	return op.Turn.End(ctx, err)
 }

@@ -27,6 +27,7 @@ type operation struct {
 
 	adopted   bool // a create has found its object
 	leaving   bool // this is the last update of a shared object
+	forAction bool // an action has asked for this update
 	replacing bool // this planned create follows a delete
 
 	sent    bool // a request for the document has gone out
@@ -71,8 +72,9 @@ func (op *operation) write(ctx context.Context) error {
 }
 
 // apply is write and the read-back. It returns the state to record, if there is one, even with an error.
-func (op *operation) apply(ctx context.Context) (Model, error) {
-	err := op.write(ctx)
+func (op *operation) apply(ctx context.Context) (_ Model, err error) {
+	defer op.releaseTurn(&err)
+	err = op.write(ctx)
 	made := op.Prior == nil && !op.adopted && op.URI != ""
 	if !op.stored && !made {
 		return nil, err
@@ -81,7 +83,8 @@ func (op *operation) apply(ctx context.Context) (Model, error) {
 }
 
 // destroy carries out a delete.
-func (op *operation) destroy(ctx context.Context) error {
+func (op *operation) destroy(ctx context.Context) (err error) {
+	defer op.releaseTurn(&err)
 	if op.leave() {
 		return op.write(ctx)
 	}

@@ -51,7 +51,7 @@ func newBench(t *testing.T) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b.run = &Run{Client: c, Turns: power.NewTurns(1, time.Minute), Strict: true}
+	b.run = &Run{Client: c, Turns: power.NewTurns(power.Config{Most: 1, StallLimit: time.Minute}), Strict: true}
 	b.Resource = Resource[*note]{Name: "note", Kind: oneview.Scopes, Schema: schema.Schema{Attributes: attrs.Map{
 		"name": attrs.Name("Name."), "description": attrs.String("Text."), "order": attrs.Uncomputed(attrs.String("Order.")),
 	}}}

@@ -1,5 +1,5 @@
-// Package power stops and starts servers. A stop for a change is a [Turn]: it
-// waits for a free place, and the server is started again whatever becomes of the change.
+// Package power stops and starts servers. A stop for a change is a [Turn]: it waits for
+// a free place in its group, and lasts until the server is back, whatever becomes of the change.
 package power
 
 import (
@@ -28,6 +28,9 @@ type Operator struct {
 	Turns  *Turns
 	// Submit is the client's Write, with the task's warnings passed on to the user.
 	Submit func(context.Context, client.Request) (client.Result, error)
+	// Warn and Progress tell the user.
+	Warn     func(summary, detail string)
+	Progress func(message string)
 }
 
 // Start powers a server on, unless it is on.

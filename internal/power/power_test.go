@@ -13,6 +13,8 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
+var oneAtATime = power.Config{Most: 1, StallLimit: power.DefaultStallLimit}
+
 // bench is an operator with a simulator, and one of its blades.
 type bench struct {
 	power.Operator
@@ -34,7 +36,9 @@ func newBench(t *testing.T, state string) bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	operator := power.Operator{Client: c, Turns: power.NewTurns(1, power.DefaultStallLimit), Submit: c.Write}
+	operator := power.Operator{Client: c, Turns: power.NewTurns(oneAtATime), Submit: c.Write}
+	operator.Warn = func(summary, detail string) { t.Errorf("a warning: %s: %s", summary, detail) }
+	operator.Progress = func(string) {}
 	b := bench{operator, t, sim, sim.URI(simulator.HardwarePath, simulator.BladeName(1, 1))}
 	b.setState(state)
 	return b
@@ -52,6 +56,8 @@ func (b bench) expect(state string, presses ...string) {
 	for _, event := range activity.Power {
 		got = append(got, map[bool]string{true: "on", false: "off"}[event.On]+" "+event.Control)
 	}
+	isLabel := func(write simulator.Write) bool { return strings.HasPrefix(write.Path, simulator.LabelAssignmentsPath) }
+	activity.Writes = slices.DeleteFunc(activity.Writes, isLabel)
 	if !slices.Equal(got, presses) || len(activity.Writes) != len(presses) {
 		b.t.Errorf("the presses were %q, in the requests %v, want %q", got, activity.Writes, presses)
 	}
@@ -171,7 +177,7 @@ func TestStop(t *testing.T) {
 
 // stopInTurn takes the only turn, and stops the blade in it.
 func (b bench) stopInTurn(forProfile bool) *power.Turn {
-	turn := b.NewTurn()
+	turn := b.NewTurn(power.Purpose{})
 	expectError(b.t, turn.Take(b.t.Context(), 1), "")
 	expectError(b.t, turn.Stop(b.t.Context(), b.blade, false, forProfile), "")
 	return turn
@@ -209,7 +215,7 @@ func TestEndOfATurn(t *testing.T) {
 				t.Errorf("the turn ended with %v, want %v", err, c.changeErr)
 			}
 			b.expect(c.to, c.presses...)
-			expectError(t, b.NewTurn().Take(t.Context(), 1), c.halt)
+			expectError(t, b.NewTurn(power.Purpose{}).Take(t.Context(), 1), c.halt)
 		})
 	}
 }
@@ -221,7 +227,7 @@ func TestServerThatDoesNotComeBackEndsTheTurns(t *testing.T) {
 	if err := turn.End(t.Context(), nil); !errors.Is(err, power.ErrLeftOff) {
 		t.Errorf("the turn ended with %v", err)
 	}
-	expectError(t, b.NewTurn().Take(t.Context(), 1), "did not come back")
+	expectError(t, b.NewTurn(power.Purpose{}).Take(t.Context(), 1), "did not come back")
 }
 
 func TestHandedOverTurnIsResumedOnce(t *testing.T) {
@@ -234,11 +240,11 @@ func TestHandedOverTurnIsResumedOnce(t *testing.T) {
 			if by == "server" {
 				name, servers = "renamed", []string{b.blade}
 			}
-			turn := b.NewTurn()
+			turn := b.NewTurn(power.Purpose{})
 			if turn.Resume("another", []string{b.blade + "0"}) || turn.Held() {
 				t.Fatal("another profile got the turn")
 			}
-			if !turn.Resume(name, servers) || !turn.Held() || b.NewTurn().Resume(name, servers) {
+			if !turn.Resume(name, servers) || !turn.Held() || b.NewTurn(power.Purpose{}).Resume(name, servers) {
 				t.Fatal("the turn was not resumed just once")
 			}
 			b.expect("Off", shutDown)

@@ -17,7 +17,7 @@ type taker struct {
 }
 
 func take(ctx context.Context, o power.Operator, servers int) *taker {
-	taker := &taker{turn: o.NewTurn()}
+	taker := &taker{turn: o.NewTurn(power.Purpose{})}
 	go func() {
 		defer o.Turns.Working()()
 		taker.err = taker.turn.Take(ctx, servers)
@@ -42,7 +42,7 @@ func expectDone(t *testing.T, want int, takers ...*taker) {
 }
 
 func withTurns(most int) power.Operator {
-	return power.Operator{Turns: power.NewTurns(most, power.DefaultStallLimit)}
+	return power.Operator{Turns: power.NewTurns(power.Config{Most: most, StallLimit: power.DefaultStallLimit}).WithoutMarks()}
 }
 
 func TestTurnsKeepToTheLimit(t *testing.T) {
@@ -73,7 +73,7 @@ func TestTurnHoldsItsPlaceOnce(t *testing.T) {
 		o := withTurns(1)
 		holder := take(t.Context(), o, 1).turn
 		expectError(t, holder.Take(t.Context(), 1), "")
-		expectError(t, o.NewTurn().End(t.Context(), nil), "")
+		expectError(t, o.NewTurn(power.Purpose{}).End(t.Context(), nil), "")
 		a, b := take(t.Context(), o, 1), take(t.Context(), o, 1)
 		expectDone(t, 0, a, b)
 		for range 2 {
@@ -116,7 +116,7 @@ func TestStallFreesOneSlotForTheCreate(t *testing.T) {
 		expectError(t, a.err, "-parallelism")
 		expectError(t, take(t.Context(), o, 1).err, "-parallelism")
 
-		resumed := o.NewTurn()
+		resumed := o.NewTurn(power.Purpose{})
 		if !resumed.Resume("web", nil) {
 			t.Fatal("the turn was not resumed")
 		}

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -33,6 +32,9 @@ const (
 	EnvReadOnly      = "ONEVIEW_OV_READ_ONLY"
 
 	EnvMaxServersStopped = "ONEVIEW_OV_MAX_SERVERS_STOPPED"
+	EnvBootTime          = "ONEVIEW_OV_BOOT_TIME"
+	EnvBeforeStop        = "ONEVIEW_OV_BEFORE_STOP"
+	EnvAfterStart        = "ONEVIEW_OV_AFTER_START"
 )
 
 const configureSummary = "Cannot configure the OneView provider"
@@ -49,8 +51,11 @@ type arguments struct {
 	ReadOnly      types.Bool   `tfsdk:"ov_read_only"`
 	IfMatch       types.String `tfsdk:"ov_ifmatch"`
 
-	MaxServersStopped types.Int64 `tfsdk:"ov_max_servers_stopped"`
-	AllowDestroy      types.List  `tfsdk:"ov_allow_destroy"`
+	MaxServersStopped types.Int64  `tfsdk:"ov_max_servers_stopped"`
+	BootTime          types.String `tfsdk:"ov_boot_time"`
+	BeforeStop        types.List   `tfsdk:"ov_before_stop"`
+	AfterStart        types.List   `tfsdk:"ov_after_start"`
+	AllowDestroy      types.List   `tfsdk:"ov_allow_destroy"`
 }
 
 func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
@@ -60,6 +65,10 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	}
 	secret := func(description, variable string) schema.StringAttribute {
 		return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: describe(description, variable)}
+	}
+	program := func(description, variable string) schema.ListAttribute {
+		description += " It runs with no shell. In the variable, the list is JSON."
+		return schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: describe(description, variable)}
 	}
 	const noEffect = "It has no effect: every write carries the eTag of a fresh read."
 	resp.Schema = schema.Schema{
@@ -80,7 +89,12 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 			"ov_apiversion": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
 				"Version of the REST API to use, such as `8200`. Unset or `0`, it is the appliance's newest.", EnvAPIVersion)},
 			"ov_max_servers_stopped": schema.Int64Attribute{Optional: true, MarkdownDescription: describe(
-				"How many running servers an apply may have stopped for updates and replacements at one time. Default: `1`.", EnvMaxServersStopped)},
+				"How many servers of one `stop_group` an apply may have out of service at one time: draining, off or booting. Default: `1`.", EnvMaxServersStopped)},
+			"ov_boot_time": text("How long a boot is taken to last where there is no `ready_address` and the iLO cannot be asked. Default: `10m`.", EnvBootTime),
+			"ov_before_stop": program("Program and arguments to run just before a running server is stopped, such as a drain. "+
+				"If it fails, the server keeps running and its group's roll-out halts.", EnvBeforeStop),
+			"ov_after_start": program("Program and arguments to run once a stopped server is back, such as a health check. "+
+				"If it fails, its group's roll-out halts.", EnvAfterStart),
 			"ov_allow_destroy": schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: describe(
 				"Names or URIs of the objects that this run may destroy although that loses data, stops a running server or cuts servers off, or `[\"*\"]` for all. "+
 					"A saved plan carries the consent. In the variable, semicolons separate the names.", lifecycle.EnvAllowDestroy)},
@@ -99,7 +113,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &args)...); resp.Diagnostics.HasError() {
 		return
 	}
-	config, mostStopped := args.withEnvironment(&resp.Diagnostics), args.mostStopped(&resp.Diagnostics)
+	config, turnConfig := args.withEnvironment(&resp.Diagnostics), p.turnConfig(args, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -118,7 +132,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.clients = append(p.clients, c)
-	turns := power.NewTurns(int(mostStopped), cmp.Or(p.StallLimit, power.DefaultStallLimit))
+	turns := power.NewTurns(turnConfig)
 	run := &lifecycle.Run{Client: c, Turns: turns, AllowDestroy: args.allowedDestroys(), Strict: p.Strict}
 	run.CopyOf = copyOf
 	p.run.Store(run)
@@ -148,17 +162,6 @@ func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {
 		config.ReadOnly = parseEnv(EnvReadOnly, false, strconv.ParseBool, "true or false", diags)
 	}
 	return config
-}
-
-func (a arguments) mostStopped(diags *diag.Diagnostics) int64 {
-	most := a.MaxServersStopped.ValueInt64()
-	if a.MaxServersStopped.IsNull() {
-		most = int64(parseEnv(EnvMaxServersStopped, 1, strconv.Atoi, "a whole number", diags))
-	}
-	if most < 1 && !diags.HasError() {
-		diags.AddError(configureSummary, fmt.Sprintf("ov_max_servers_stopped is %d, and must be 1 or more. To stop no server, leave power_off unset.", most))
-	}
-	return most
 }
 
 func parseEnv[T int | bool](variable string, byDefault T, parse func(string) (T, error), want string, diags *diag.Diagnostics) T {

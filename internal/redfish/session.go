@@ -68,7 +68,10 @@ func Open(ctx context.Context, oneview *client.Client, serverURI string) (*Sessi
 	if err != nil {
 		return nil, err
 	}
-	return s, s.signOn(ctx)
+	if err := s.signOn(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Resume takes up a session that OneView has opened already.

@@ -9,8 +9,12 @@ import (
 // SystemPath is the server as its iLO sees it.
 const SystemPath = "/redfish/v1/Systems/1"
 
-// FinishedPost is the state of a server that has left its self-test for an operating system.
-const FinishedPost = "FinishedPost"
+const (
+	// DiscoveryComplete is the state of a server that looks for something to boot, or sits in a boot menu.
+	DiscoveryComplete = "InPostDiscoveryComplete"
+	// FinishedPost is the state of a server that has left its self-test for an operating system.
+	FinishedPost = "FinishedPost"
+)
 
 // PostState says how far the server has come with its self-test, such as InPost or [FinishedPost].
 func (s *Session) PostState(ctx context.Context) (string, error) {

@@ -7,13 +7,23 @@ import (
 	"strings"
 
 	"terraform-provider-oneview/internal/simulator/core"
+	"terraform-provider-oneview/internal/simulator/rest"
 )
 
 func (s *Simulator) serveIndex() {
-	index := &core.Kind{Path: "/rest/index/resources"}
+	index := &core.Kind{Path: "/rest/index/resources", ByLabel: true}
 	s.core.Handle(http.MethodGet, index.Path, func(c *core.Call) (core.Reply, error) {
-		return s.core.Page(c, index, s.indexEntries(c.Query["category"]))
+		entries := s.indexEntries(c.Query["category"])
+		if label, byLabel := strings.CutPrefix(c.Query.Get("query"), "labels:"); byLabel {
+			entries = slices.DeleteFunc(entries, func(entry core.Object) bool { return !s.hasLabel(entry.URI(), label) })
+		}
+		return s.core.Page(c, index, entries)
 	})
+}
+
+func (s *Simulator) hasLabel(uri, name string) bool {
+	labels := s.core.Docs[rest.LabelAssignmentsPath+uri].Objects("labels")
+	return slices.ContainsFunc(labels, func(label core.Object) bool { return strings.EqualFold(label.Name(), name) })
 }
 
 // indexEntries lists the resources of the categories, or of all but tasks.

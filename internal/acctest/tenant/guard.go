@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/power"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -143,6 +144,8 @@ func (t *Tenant) admitSubject(ctx context.Context, r request) (jsondoc.Object, e
 		return nil, err
 	case live.String("uri") == uri && t.isOwn(live):
 		return live, nil
+	case t.isSpare(uri) && t.onlyMarks(ctx, r, uri):
+		return nil, t.checkFree(ctx, uri)
 	case t.isSpare(uri) && r.method != http.MethodDelete && !indirect:
 		if err = t.checkFree(ctx, uri); err == nil {
 			t.keepSpare(live)
@@ -152,6 +155,28 @@ func (t *Tenant) admitSubject(ctx context.Context, r request) (jsondoc.Object, e
 		return live, t.admitFramePatch(ctx, r, live)
 	}
 	return nil, notOurs(r)
+}
+
+// onlyMarks reports whether a write changes nothing but the labels with which the provider records a stop.
+func (t *Tenant) onlyMarks(ctx context.Context, r request, uri string) bool {
+	if !strings.HasPrefix(r.path, labelsPath) {
+		return false
+	}
+	live, err := t.client.Get(ctx, labelsPath+uri)
+	before, wasMarked := withoutMarks(live)
+	after, isMarked := withoutMarks(r.object())
+	return err == nil && (wasMarked || isMarked) && slices.Equal(before, after)
+}
+
+func withoutMarks(doc jsondoc.Object) (others []string, marked bool) {
+	for _, label := range doc.Objects("labels") {
+		if name := label.String("name"); strings.HasPrefix(name, power.MarkLabel) {
+			marked = true
+		} else {
+			others = append(others, name)
+		}
+	}
+	return others, marked
 }
 
 // checkFree notices a spare that somebody has taken since the run began.

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/power"
 )
 
 const serverDescription = "Name, serial number, iLO address or URI of the server."
@@ -86,7 +87,7 @@ func describeILO(server jsondoc.Object) string {
 }
 
 func powerAction() serverAction {
-	arguments := powerOrderAttributes()
+	arguments := attrs.Join(powerOrderAttributes(), lifecycle.TurnArguments())
 	arguments["power_state"] = attrs.Required(powerStateAttribute())
 	return serverAction{
 		name: "server_power", verb: "switch", arguments: arguments,
@@ -98,7 +99,7 @@ func powerAction() serverAction {
 			return order.impactOn(server), cmp.Or(order.check(), err)
 		},
 		do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, order *serverOrder) error {
-			return order.carryOut(ctx, call.Power(), server.String("uri"))
+			return order.carryOut(ctx, call.Power(), call.NewTurn(power.ForAction, order), server.String("uri"))
 		},
 	}
 }
@@ -133,7 +134,7 @@ var eFuseAction = serverAction{
 	name: "bay_efuse", verb: "e-fuse the bay of", start: "E-fusing the bay of", end: describeILO,
 	description: "Takes all power from a blade's bay for a moment, as if the blade were pulled out and put back. " +
 		"It cures an iLO that hangs or has no address.",
-	arguments: attrs.Map{"power_off": bayConsentAttribute()},
+	arguments: attrs.Join(lifecycle.TurnArguments(), attrs.Map{"power_off": bayConsentAttribute()}),
 	impact: func(ctx context.Context, c *client.Client, server jsondoc.Object, order *serverOrder) (impact.Impact, error) {
 		b, err := eFuseOf(server, order)
 		if err != nil {
@@ -147,7 +148,7 @@ var eFuseAction = serverAction{
 		if err != nil {
 			return err
 		}
-		turn := call.Power().NewTurn()
+		turn := call.NewTurn(power.ForAction, order)
 		return turn.End(ctx, b.carryOut(ctx, call, turn))
 	},
 }

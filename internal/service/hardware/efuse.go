@@ -81,12 +81,16 @@ func (b bayReset) carryOut(ctx context.Context, call lifecycle.Call, turn *power
 	if refused := impact.JudgeWrite(harm, impact.Consent{PowerOff: b.powerOff}).Refused; len(refused) > 0 {
 		return fmt.Errorf("the bay has changed since it was checked, and was left alone: %s", refused[0])
 	}
-	if server.On() {
+	turn.Claim(ctx, false, server.URI)
+	if turn.Held() || server.On() {
 		if err := turn.Take(ctx, 1); err != nil {
 			return err
 		}
 		defer awaitReset(ctx, call.Client, b.enclosureURI)
 		force := b.powerOff == impact.Force
+		if err := turn.Interrupt(ctx, server.URI); err != nil {
+			return notSentError{err}
+		}
 		err := turn.Stop(ctx, server.URI, force, false)
 		// With force, the e-fuse does what an iLO that hangs cannot.
 		goOn := force && ctx.Err() == nil

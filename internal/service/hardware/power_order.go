@@ -100,29 +100,55 @@ func (p powerOrder) check() error {
 	return nil
 }
 
-func (p powerOrder) carryOut(ctx context.Context, o power.Operator, uri string) error {
+// carryOut interrupts a running server only in the turn, which it ends.
+func (p powerOrder) carryOut(ctx context.Context, o power.Operator, turn *power.Turn, uri string) error {
 	if err := p.check(); err != nil || p.state() == "" {
 		return err
 	}
 	server, err := o.Settled(ctx, uri)
-	switch {
-	case err != nil, p.state() == "Off" && server.Off():
-		return err
-	case p.state() == "On" && (server.Off() || !p.restarts()):
-		return o.Start(ctx, uri)
-	case p.restarts():
-		err = o.Reset(ctx, uri, p.control())
-	case p.control() == pressAndHold:
-		err = o.Cut(ctx, uri)
-	case server.Unreachable():
-		return fmt.Errorf("OneView cannot tell whether %q is on, so it cannot shut it down. Refresh the server", server.Label())
-	default:
-		_, err = o.Stop(ctx, uri, false)
-		if errors.Is(err, power.ErrShutdownIgnored) {
-			return fmt.Errorf("%w\n\nShut it down yourself, or set power_control = %q to cut its power", err, pressAndHold)
-		}
+	if err != nil {
 		return err
 	}
+	if !p.interrupts() {
+		return o.Start(ctx, uri)
+	}
+	turn.Claim(ctx, false, uri)
+	if p.restarts() {
+		return turn.End(ctx, p.restart(ctx, o, turn, server))
+	}
+	return turn.End(ctx, turn.StopForGood(ctx, uri, func() error { return p.stop(ctx, o, server) }))
+}
+
+func (p powerOrder) restart(ctx context.Context, o power.Operator, turn *power.Turn, server oneview.Server) error {
+	if server.Off() {
+		return o.Start(ctx, server.URI)
+	}
+	if err := turn.Take(ctx, 1); err != nil {
+		return err
+	}
+	if err := turn.Interrupt(ctx, server.URI); err != nil {
+		return err
+	}
+	return p.explain(o.Reset(ctx, server.URI, p.control()), server)
+}
+
+func (p powerOrder) stop(ctx context.Context, o power.Operator, server oneview.Server) error {
+	switch {
+	case server.Off():
+		return nil
+	case p.control() == pressAndHold:
+		return p.explain(o.Cut(ctx, server.URI), server)
+	case server.Unreachable():
+		return fmt.Errorf("OneView cannot tell whether %q is on, so it cannot shut it down. Refresh the server", server.Label())
+	}
+	_, err := o.Stop(ctx, server.URI, false)
+	if errors.Is(err, power.ErrShutdownIgnored) {
+		return fmt.Errorf("%w\n\nShut it down yourself, or set power_control = %q to cut its power", err, pressAndHold)
+	}
+	return err
+}
+
+func (p powerOrder) explain(err error, server oneview.Server) error {
 	if err != nil {
 		return fmt.Errorf("sending %s to %q: %w", p.control(), server.Label(), err)
 	}

@@ -3,17 +3,21 @@ package hardware
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/clock"
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/power"
 )
 
 const normalBoot = "Normal"
@@ -43,8 +47,8 @@ func serverOrders(ctx context.Context, in serverInput, req lifecycle.Request) ([
 	if err != nil {
 		return nil, err
 	}
-	power, err := powerOrders(ctx, in, members)
-	return slices.Concat(loginOrders(in, req, sendServerLogin), rangeOrders, bootOrders(in, members), power), err
+	switches, err := powerOrders(ctx, in, members)
+	return slices.Concat(loginOrders(in, req, sendServerLogin), rangeOrders, bootOrders(in, members), switches), err
 }
 
 func sendServerLogin(ctx context.Context, in serverInput) error {
@@ -91,9 +95,10 @@ func powerOrders(ctx context.Context, in serverInput, members *rangeChange) ([]l
 	changed := planned.undecided() || !planned.sameAs(prior)
 	orders := members.spread(in, order, changed, func(ctx context.Context, uris []string) error {
 		var restarted atomic.Bool
-		err := forEach(uris, func(uri string) error {
-			err := planned.carryOut(ctx, in.Power(), uri)
-			restarted.CompareAndSwap(false, err == nil && planned.restarts())
+		err := forEachInTurn(ctx, uris, func(ctx context.Context, uri string) error {
+			err := planned.carryOut(ctx, in.Power(), in.NewTurn(power.ForUpdate, in.Plan), uri)
+			sent := err == nil || errors.Is(err, power.ErrUnfinished)
+			restarted.CompareAndSwap(false, sent && planned.restarts())
 			return err
 		})
 		if err != nil && restarted.Load() {
@@ -106,6 +111,19 @@ func powerOrders(ctx context.Context, in serverInput, members *rangeChange) ([]l
 		orders[0].Impact, err = powerImpact(ctx, in, members, changed && !in.Withholds(order))
 	}
 	return orders, err
+}
+
+// forEachInTurn gives each server the time that is left, since they may have to wait for each other.
+func forEachInTurn(ctx context.Context, uris []string, work func(context.Context, string) error) error {
+	deadline, _ := ctx.Deadline() // Every operation has one.
+	limit := time.Until(deadline)
+	return clock.Untimed(ctx, func(ctx context.Context) error {
+		return forEach(uris, func(uri string) error {
+			ctx, cancel := clock.WithLimit(ctx, limit)
+			defer cancel()
+			return work(ctx, uri)
+		})
+	})
 }
 
 // powerImpact is on the servers that are added and, with toAll, on those that stay.

@@ -82,7 +82,7 @@ func profileAction(spec lifecycle.Action[*actionModel], choose func(*actionModel
 	resource := lifecycle.New(profile()).Managed()
 	spec.Noun, spec.Timeout = oneview.Profiles.Noun, profileTimeout
 	spec.Subject = func(config *actionModel) string { return config.Profile.ValueString() }
-	spec.Arguments = attrs.Join(spec.Arguments, attrs.Map{
+	spec.Arguments = attrs.Join(spec.Arguments, lifecycle.TurnArguments(), attrs.Map{
 		"server_profile":  attrs.Name("Name or URI of the server profile."),
 		"allow_data_loss": attrs.Switch("Consents to destroying data on disks. Without it, an action that would do so fails and lists what would be lost."),
 		"power_off": attrs.Choice("What may be done when the appliance refuses because the server is on. The server is started again afterwards. Default: `never`.",
@@ -118,6 +118,7 @@ func profileAction(spec lifecycle.Action[*actionModel], choose func(*actionModel
 func (m *actionModel) declare(operations []string) *profileModel {
 	plan := &profileModel{}
 	plan.PowerOff, plan.AllowDataLoss = m.PowerOff, m.AllowDataLoss
+	plan.StopGroup, plan.ReadyAddress = m.StopGroup, m.ReadyAddress
 	for _, name := range operations {
 		plan.Operations.Items = append(plan.Operations.Items, operation{Name: types.StringValue(name)})
 	}

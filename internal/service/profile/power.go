@@ -49,10 +49,12 @@ func powerOrders(in input, req lifecycle.Request) []lifecycle.Order {
 		switch {
 		case server == "":
 		case wanted == on:
-			err = in.Power().Start(ctx, server)
+			err = in.Turn.Start(ctx, server)
 		default:
-			in.Turn.LeaveOff()
-			_, err = in.Power().Stop(ctx, server, in.Consent.Power() == impact.Force)
+			err = in.Turn.StopForGood(ctx, server, func() error {
+				_, err := in.Power().Stop(ctx, server, in.Consent.Power() == impact.Force)
+				return err
+			})
 		}
 		return nil, err
 	}
@@ -64,15 +66,18 @@ func stopForProfile(ctx context.Context, in input, failure lifecycle.Failure) er
 	if failure.Request.Gives(off) && in.Consent.Power() == impact.Never {
 		in.Consent.PowerOff = impact.Graceful
 	}
-	if powerStateOf(in.Plan) == off {
+	staysOff := powerStateOf(in.Plan) == off
+	if staysOff {
 		defer in.Turn.LeaveOff()
 	}
-	return stopServers(ctx, in.Change, failure)
+	isDestroyed := in.Plan == nil && !in.Replacing()
+	return stopServers(ctx, in.Change, failure, staysOff || isDestroyed)
 }
 
 // stopServers shuts down the servers that a profile is on and goes to, if the
 // appliance has refused a write because one is running, and that is permitted.
-func stopServers(ctx context.Context, c lifecycle.Change, failure lifecycle.Failure) error {
+// With forGood they are not meant to come back.
+func stopServers(ctx context.Context, c lifecycle.Change, failure lifecycle.Failure, forGood bool) (err error) {
 	before, after := c.Before, failure.Request.Doc
 	switch {
 	case c.Consent.Power() == impact.Never:
@@ -83,11 +88,12 @@ func stopServers(ctx context.Context, c lifecycle.Change, failure lifecycle.Fail
 	source := before.String("serverHardwareUri")
 	servers := slices.Compact([]string{source, after.String("serverHardwareUri")})
 	servers = slices.DeleteFunc(servers, func(uri string) bool { return uri == "" })
-	places := len(servers)
-	if after == nil && !c.Replacing() {
-		places = 0 // Its profile goes for good, so nothing waits for it to come back.
+	if forGood {
+		err = c.Turn.TakeForGood(ctx)
+	} else {
+		err = c.Turn.Take(ctx, len(servers))
 	}
-	if err := c.Turn.Take(ctx, places); err != nil {
+	if err != nil {
 		return err
 	}
 	for _, uri := range servers {

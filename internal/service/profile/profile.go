@@ -49,6 +49,8 @@ type profileModel struct {
 	InProgress     types.String `tfsdk:"in_progress"                   ov:"inProgress,bool"`
 	ReapplyState   types.String `tfsdk:"server_hardware_reapply_state" ov:"serverHardwareReapplyState"`
 
+	Unfinished types.List `tfsdk:"unfinished_stops" ov:"-"`
+
 	ForceFlags     types.List               `tfsdk:"force_flags"    ov:"-"`
 	HardwareFilter types.List               `tfsdk:"hw_filter"      ov:"-"`
 	PowerState     types.String             `tfsdk:"power_state"    ov:"-"`
@@ -74,7 +76,8 @@ func profile() lifecycle.Resource[*profileModel] {
 		Build:    lifecycle.Build[*profileModel]{Start: startProfile, Complete: completeProfile, Review: reviewProfile},
 		Harm: lifecycle.Harm[*profileModel]{
 			OfWrite: writeImpact, OfDestroy: destroyImpact, InService: serverMayBeOn, HoldsData: true, Data: localstorage.Data,
-			Inputs: []string{"local_storage", "volume_attachments", "hardware_name", "operation_type"},
+			Servers: profileServers,
+			Inputs:  []string{"local_storage", "volume_attachments", "hardware_name", "operation_type"},
 		},
 		Store:    lifecycle.Store[*profileModel]{Update: updateProfile, Delete: deleteProfile, Record: recordSettled},
 		Orders:   profileOrders,
@@ -92,6 +95,7 @@ func validateProfile(config *profileModel, diags *diag.Diagnostics) {
 
 // compareProfile plans a server for a profile that should have one, and to leave no update pending.
 func compareProfile(config, prior *profileModel) (*profileModel, []string) {
+	config.Unfinished = planUnfinished(config.Unfinished, prior.Unfinished)
 	if needsServer(config, prior) {
 		config.HardwareName = types.StringUnknown()
 	}
@@ -232,7 +236,7 @@ func updateProfile(ctx context.Context, in input, req lifecycle.Request) error {
 // deleteProfile forces a delete only after the ordinary one has failed, and not
 // past a refusal to stop the server.
 func deleteProfile(ctx context.Context, in input) error {
-	if in.Replacing() && !in.Turn.Held() {
+	if in.Replacing() && !in.Turn.HasStopped() {
 		// A rack server would let its profile go, and then refuse the successor.
 		stop, err := stopForDestroy(ctx, in)
 		if err != nil || len(stop) > 0 {

@@ -10,7 +10,7 @@ func profileSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A server profile: the configuration of one server. It starts from its template, if it has one, with what is declared here laid over that. " +
 			"A section that is not declared is left alone.",
-		Attributes: attrs.Join(forProfile.attributes(), attrs.Map{
+		Attributes: attrs.Join(forProfile.attributes(), turnAttributes(), attrs.Map{
 			"template": attrs.String("Name of the server profile template. It also takes a URI. " +
 				"Changing it links the profile to another template without changing its settings, and `\"\"` unlinks it."),
 			"hardware_name": attrs.String("Name of the server, such as `Frame1, bay 3`. It also takes a serial number, an iLO address or host name, or a URI. " +

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/hardware"
 )
@@ -22,6 +23,10 @@ func readProfile(ctx context.Context, in reading, live *profileModel) (_ *profil
 	}
 	derivePublicConnection(in, live)
 	deriveAddresses(live)
+	if isInState := mapper.Known(in.Known.URI); isInState {
+		earlier := append(mapper.Strings(in.Known.Unfinished), in.Known.HardwareURI.ValueString())
+		live.Unfinished = readUnfinished(ctx, in.Found, earlier...)
+	}
 	if in.Known.FollowTemplate.ValueBool() {
 		if live.PendingUpdates, err = pendingUpdates(ctx, in, live.URI.ValueString()); err != nil {
 			return nil, err

@@ -24,6 +24,7 @@ type profileStorageModel struct {
 	ProfileURI      types.String `tfsdk:"server_profile_uri" ov:"-,fixed"`
 	RemoveOnDestroy types.Bool   `tfsdk:"remove_on_destroy"  ov:"-"`
 	ForceFlags      types.List   `tfsdk:"force_flags"        ov:"-"`
+	Unfinished      types.List   `tfsdk:"unfinished_stops"   ov:"-"`
 
 	Controllers mapper.Blocks[localstorage.Controller] `tfsdk:"controller"       ov:"localStorage.controllers"`
 	JBODs       mapper.Blocks[localstorage.JBOD]       `tfsdk:"sas_logical_jbod" ov:"localStorage.sasLogicalJBODs"`
@@ -41,9 +42,14 @@ func profileStorage() lifecycle.Resource[*profileStorageModel] {
 		Name: "server_profile_local_storage", Kind: oneview.Profiles, Schema: profileStorageSchema(), Timeout: profileTimeout,
 		Identity: lifecycle.Identity[model]{Unlisted: true},
 		Validate: func(config model, diags *diag.Diagnostics) { config.declared().Validate(diags) },
-		Build:    lifecycle.Build[model]{Complete: completeStorage, Review: reviewStorage},
+		Compare: func(config, prior model) (model, []string) {
+			config.Unfinished = planUnfinished(config.Unfinished, prior.Unfinished)
+			return config, nil
+		},
+		Build: lifecycle.Build[model]{Complete: completeStorage, Review: reviewStorage},
 		Harm: lifecycle.Harm[model]{
 			OfWrite: storageImpact, HoldsData: true, Data: localstorage.Data, Inputs: []string{"controller", "sas_logical_jbod"},
+			Servers: storageServers,
 		},
 		Store: lifecycle.Store[model]{
 			Adopt: adoptProfile, Leave: leaveProfile,
@@ -54,10 +60,11 @@ func profileStorage() lifecycle.Resource[*profileStorageModel] {
 		Remedies: []lifecycle.Remedy[model]{{
 			For: client.ErrPoweredOn,
 			Try: func(ctx context.Context, in storageInput, failure lifecycle.Failure) error {
-				return stopServers(ctx, in.Change, failure)
+				return stopServers(ctx, in.Change, failure, false)
 			},
 		}},
-		Read: func(_ context.Context, _ lifecycle.Reading[model], live model) (model, error) {
+		Read: func(ctx context.Context, in lifecycle.Reading[model], live model) (model, error) {
+			live.Unfinished = readUnfinished(ctx, in.Found)
 			live.ProfileURI = live.URI
 			return live, nil
 		},
@@ -98,13 +105,13 @@ func profileStorageSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Disks of a server profile that is managed elsewhere, such as in another module. " +
 			"It adds to what the profile has, and changes or deletes only what it declares. The profile itself must not declare `local_storage`.",
-		Attributes: attrs.Map{
+		Attributes: attrs.Join(turnAttributes(), attrs.Map{
 			"server_profile_uri": attrs.Required(attrs.URI("URI of the profile. Changing it replaces this resource, which by default leaves the old profile as it is.", oneview.Profiles.Collection)),
 			"remove_on_destroy": attrs.Switch("Whether a destroy removes the declared controllers, logical drives and JBODs, with their data, which needs consent. " +
 				"What the profile's template has stays. Default: `false`, which leaves everything."),
 			"power_off":   powerOffAttribute(),
 			"force_flags": forceFlagsAttribute(),
-		},
+		}),
 		Blocks: localstorage.Blocks(true),
 	}
 }

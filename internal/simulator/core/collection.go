@@ -72,7 +72,7 @@ func (s *Engine) selectMembers(query url.Values, k *Kind, members []Object) ([]O
 		return members, nil
 	}
 	for _, expression := range slices.Concat(query["filter"], query["query"]) {
-		if expression == "" {
+		if expression == "" || (k.ByLabel && strings.HasPrefix(expression, "labels:")) {
 			continue
 		}
 		f, err := parseFilter(expression)

@@ -19,6 +19,8 @@ type Kind struct {
 	PageSize, MaxPageSize int
 	// Filterable lists the only attributes that a filter may use; nil allows all.
 	Filterable []string
+	// ByLabel says that its handler has applied a query of the form "labels:name".
+	ByLabel bool
 	// ReplyOnly lists the fields that a read has beyond the shape.
 	ReplyOnly       []string
 	NotFoundCode    string
