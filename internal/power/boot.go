@@ -117,7 +117,7 @@ func (o Operator) awaitPost(ctx context.Context, out *outage, giveUp time.Time) 
 		case out.ilo.isBack(state):
 			return nil
 		}
-		// Time alone must not pass a server that was last seen in its self-test.
+		// If the iLO falls silent now, the whole boot may be still to come.
 		answered, giveUp = true, time.Now().Add(o.Turns.config.BootTime)
 		return fmt.Errorf("its iLO reports %s, and not %s", state, redfish.FinishedPost)
 	})

@@ -33,6 +33,48 @@ func TestAccExampleInFleetGuide(t *testing.T) {
 	cli.DestroyWithConsent()
 }
 
+func TestExampleInRollingGuide(t *testing.T) {
+	t.Parallel()
+	env, tools := acctest.New(t, simulator.Options{Frames: 2}), t.TempDir()
+	cli, calls := env.CLI(t, ""), filepath.Join(tools, "calls")
+	copyConfiguration(t, filepath.Join(examplesDirectory, "guides", "rolling"), cli.Directory)
+	standIns := map[string]string{
+		"kubectl": `echo "$*" >> "$CALLS"`,
+		"govc":    `case "$*" in *connected) echo found ;; host.*) echo "$*" >> "$CALLS" ;; esac`,
+	}
+	for name, script := range standIns {
+		if err := os.WriteFile(filepath.Join(tools, name), []byte("#!/bin/sh\n"+script+"\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	cli.UseVariables()
+	cli.Environment = append(cli.Environment, "CALLS="+calls, "PATH="+tools+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	env.ExpectSuccess(cli.Apply())
+
+	next := env.Create("/rest/firmware-drivers", `{"customBaselineName": "Next", "baselineUri": %q, "hotfixUris": [%q]}`,
+		simulator.FirmwareURI, simulator.HotfixURI)
+	const open = `-var=window=["Mon Tue Wed Thu Fri Sat Sun", "0", "24"]`
+	env.ExpectError(cli.Apply("-var=baseline="+next, `-var=window=["Never", "0", "24"]`), "The maintenance window is closed")
+	if stops := env.Sim.Activity().Stops; len(stops) > 0 {
+		t.Errorf("outside the window there were %v", stops)
+	}
+
+	env.ExpectSuccess(cli.Apply("-var=baseline="+next, open))
+	got := acctest.ReadFile(t, calls)
+	const canary = "drain --ignore-daemonsets --timeout=30m -- east-01\n" +
+		"wait --for=condition=Ready --timeout=15m node/east-01\nuncordon -- east-01\n"
+	if !strings.HasPrefix(got, canary) || strings.Count(got, "uncordon") != 5 {
+		t.Errorf("kubectl got:\n%s", got)
+	}
+	env.Expect(env.Doc(simulator.ProfilesPath, "west-02"), acctest.Want{"firmware.firmwareBaselineUri": next})
+
+	env.ExpectSuccess(cli.Apply("-var=platform=esxi", open, "-target=oneview_server_profile.canary"))
+	const maintenance = "host.maintenance.enter -timeout 1800 east-01\nhost.maintenance.exit east-01\n"
+	if got := strings.TrimPrefix(acctest.ReadFile(t, calls), got); got != maintenance {
+		t.Errorf("govc got:\n%s", got)
+	}
+}
+
 func TestAccExampleInSecretsGuide(t *testing.T) {
 	t.Parallel()
 	acctest.NeedsTerraform(t, writeOnlyRelease)

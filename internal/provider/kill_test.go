@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
@@ -18,11 +19,15 @@ import (
 // killDuringTask kills an apply, and its provider, when it first polls a task.
 func killDuringTask(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 	t.Helper()
-	env.LosesLogins = true
 	polled := make(chan struct{})
 	notify := sync.OnceFunc(func() { close(polled) })
 	defer env.Sim.Inject(simulator.Fault{Path: "/rest/tasks/", Before: func(simulator.Request) { notify() }})()
+	killWhen(t, env, cli, polled)
+}
 
+func killWhen(t *testing.T, env *acctest.Env, cli *acctest.CLI, due <-chan struct{}) {
+	t.Helper()
+	env.LosesLogins = true
 	var output bytes.Buffer
 	apply := cli.Command("apply", "-auto-approve")
 	apply.Stdout, apply.Stderr, apply.SysProcAttr = &output, &output, &syscall.SysProcAttr{Setpgid: true}
@@ -34,12 +39,52 @@ func killDuringTask(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 	select {
 	case err := <-ended:
 		t.Fatalf("the apply ended before it could be killed: %v\n%s", err, &output)
-	case <-polled:
+	case <-due:
 	}
 	if err := syscall.Kill(-apply.Process.Pid, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
 	<-ended
+}
+
+func TestServerThatAKilledRunStoppedComesBackFirst(t *testing.T) {
+	t.Parallel()
+	// With one host, the change is made and only the label calls for an apply.
+	for _, hosts := range []int{1, 3} {
+		t.Run(fmt.Sprint(hosts, " hosts"), func(t *testing.T) {
+			t.Parallel()
+			config := func(mode string) string {
+				return acctest.Block(`resource "oneview_server_profile" "it"`, fmt.Sprint("count = ", hosts),
+					`name = "web-${count.index}"`, `hardware_name = "Frame1, bay ${count.index + 1}"`, `stop_group = "web"`,
+					`power_state = "on"`, `power_off = "graceful"`, acctest.Block("boot_mode", fmt.Sprintf("mode = %q", mode)))
+			}
+			env := acctest.New(t, simulator.Options{Frames: 1, BootTime: 100 * time.Millisecond})
+			cli := env.CLI(t, config("UEFI"))
+			env.ExpectSuccess(cli.Apply())
+			cli.Configure(config("UEFIOptimized"))
+
+			due, killed := make(chan struct{}), make(chan struct{})
+			env.Sim.Inject(simulator.Fault{
+				Method: "PUT", Path: simulator.HardwarePath, Times: 1,
+				Match:  func(r simulator.Request) bool { return bytes.Contains(r.Body, []byte(`"On"`)) },
+				Before: func(simulator.Request) { close(due); <-killed }, Status: 503,
+			})
+			killWhen(t, env, cli, due)
+			close(killed)
+			if stops := env.Sim.Activity().Stops; len(stops) != 1 || !stops[0].LeftOff {
+				t.Fatalf("the killed run made the stops %v", stops)
+			}
+
+			env.ExpectWarning(cli.Apply(), "last stop was not finished")
+			outages := env.Sim.Outages()
+			for i, outage := range outages {
+				if outage.Until.IsZero() || (i > 0 && outage.From.Before(outages[i-1].Until)) || len(outages) != hosts {
+					t.Fatalf("the outages were %v", outages)
+				}
+			}
+			cli.ExpectNoChanges()
+		})
+	}
 }
 
 var printedImport = regexp.MustCompile(`(?s)import \{.*?\}`)

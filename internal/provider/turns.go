@@ -18,9 +18,9 @@ import (
 	"terraform-provider-oneview/internal/power"
 )
 
-// turnConfig is how the run stops servers.
+// turnConfig is how the run stops servers. A rehearsal's are simulated, so it must not touch the real ones.
 func (p *Provider) turnConfig(a arguments, diags *diag.Diagnostics) power.Config {
-	return power.Config{
+	config := power.Config{
 		Most:       int(a.mostStopped(diags)),
 		StallLimit: cmp.Or(p.StallLimit, power.DefaultStallLimit),
 		BootTime:   a.bootTime(diags),
@@ -32,6 +32,10 @@ func (p *Provider) turnConfig(a arguments, diags *diag.Diagnostics) power.Config
 			},
 		},
 	}
+	if rehearsing() {
+		config.Hooks, config.SkipProbes, config.BootTime = power.Hooks{}, true, 0
+	}
+	return config
 }
 
 func (a arguments) mostStopped(diags *diag.Diagnostics) int64 {

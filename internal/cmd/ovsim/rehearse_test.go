@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -197,15 +199,18 @@ func TestRehearseReachesNothingReal(t *testing.T) {
 			acctest.Block(`provider "oneview"`, `alias = "named"`, connection) + `
 			variable "mode" { default = "UEFIOptimized" }
 			variable "scripts" { default = 0 }
+			variable "ready" { default = null }
 			module "host" {
 			  source    = "../modules/host"
 			  providers = { oneview = oneview.named }
 			  mode      = var.mode
 			  scripts   = var.scripts
+			  ready     = var.ready
 			}`,
 		"live/z_override.tf.json": fmt.Sprintf(
 			`{"terraform": {"backend": {"http": {"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q}}}}`, s.backendURL),
-		"modules/host/main.tf": requirements + host + `variable "scripts" {}`,
+		"modules/host/main.tf": requirements + strings.Replace(host, "power_off", "ready_address = var.ready\npower_off", 1) +
+			"variable \"scripts\" {}\nvariable \"ready\" {}",
 		"modules/host/script.tf.json": fmt.Sprintf(`{"resource": {"terraform_data": {"script": {"count": "${var.scripts}",
 			"provisioner": {"local-exec": {"command": "touch '%s'"}}}}}}`, marker),
 		"new mode.tfvars": `mode = "UEFI"`,
@@ -226,6 +231,21 @@ func TestRehearseReachesNothingReal(t *testing.T) {
 			t.Error(diff)
 		}
 		expectText(t, printed, `"result": "harmful"`, `"wiped": []`, `"cut_off": []`, `"errors": []`, `"method": "PUT"`)
+	})
+	t.Run("a restart with hooks and a ready address", func(t *testing.T) {
+		defer s.watch(t)()
+		var probes atomic.Int64
+		ready := httptest.NewUnstartedServer(nil)
+		ready.Config.ConnState = func(net.Conn, http.ConnState) { probes.Add(1) }
+		ready.Start()
+		defer ready.Close()
+		hook := fmt.Sprintf(`["touch", %q]`, marker)
+		command := s.rehearse("--", "-var", "mode=UEFI", "-var", "ready="+ready.Listener.Addr().String())
+		printed := expectStatus(t, exitHarm, with(command, "ONEVIEW_OV_BEFORE_STOP="+hook, "ONEVIEW_OV_AFTER_START="+hook))
+		expectText(t, printed, "Frame1, bay 1", "shut down")
+		if probes.Load() > 0 || len(s.env.Sim.ILORequests()) > 0 {
+			t.Errorf("the address had %d events, and the iLOs got %v", probes.Load(), s.env.Sim.ILORequests())
+		}
 	})
 	t.Run("Ctrl-C", func(t *testing.T) {
 		defer s.watch(t)()
