@@ -21,7 +21,7 @@ var (
 
 	// OneView answers these with 401, as it does an expired session.
 	privilegeCodes = []string{"INSUFFICIENT_PRIVILEGES", "AlertAuthorizationException", "INVALID_REPOSITORY_CREDENTIALS"}
-	notAuthorized  = regexp.MustCompile(`(?i)not authori[sz]ed`)
+	notAuthorized  = regexp.MustCompile(`(?i)not authori[sz]ed|insufficient privilege`)
 )
 
 type session struct {

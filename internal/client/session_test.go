@@ -76,6 +76,7 @@ func TestLastingRefusalDoesNotLoop(t *testing.T) {
 	}
 	forEach(t, map[string]test{
 		"privilege by code":    {refuse(401, "INSUFFICIENT_PRIVILEGES", "No."), 1},
+		"privilege by wording": {answer(401, `{"errorCode":"AUTHORIZATION","message":"Insufficient privilege."}`), 1},
 		"privilege by details": {answer(401, `{"errorCode":"AUTHORIZATION","details":"User not authorized for this operation"}`), 1},
 		"every session":        {expired, 2},
 	}, func(t *testing.T, a *appliance, test test) {
