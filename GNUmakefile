@@ -77,7 +77,7 @@ GENERATE_DOCS = $(TFPLUGINDOCS) generate --provider-name oneview --rendered-prov
 
 .DEFAULT_GOAL := help
 .PHONY: help build install test lint fmt docs docs-check fuzz bench sim demo tools clean terraform linter simulator tally
-.PHONY: snapshot mirror release release-check test-release test-race test-compat testacc testacc-sim sweep
+.PHONY: snapshot mirror release release-check test-release test-guesses test-race test-compat testacc testacc-sim sweep
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -115,6 +115,9 @@ test-release: terraform ## Sign a snapshot with a throwaway key, and apply the d
 
 test: terraform ## Run every test, acceptance tests included (PACKAGES, TESTFLAGS)
 	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 4 -timeout 60m $(TESTFLAGS) $(PACKAGES)
+
+test-guesses: terraform ## Run every type's contract with each of the simulator's guesses set the other way
+	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 4 -timeout 60m $(TESTFLAGS) ./internal/provider -run 'Contract/other_guesses' -all-guesses
 
 test-race: ## Run sixty profiles at once under the race detector
 	go test -vet=off -race -run TestSixtyProfilesInOneProvider ./internal/provider

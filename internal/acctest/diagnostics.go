@@ -83,6 +83,9 @@ func (r recorder) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Val
 
 func (r recorder) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	resp, err := r.Server.ReadResource(ctx, req)
+	if substitutes := memoryIn(resp.Private).Object("substitutes"); len(substitutes) > 0 && !r.env.Substitutes {
+		r.env.t.Errorf("%s reads back other values than it was sent: %v", req.TypeName, substitutes)
+	}
 	r.record(resp.Diagnostics)
 	return resp, err
 }

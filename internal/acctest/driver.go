@@ -183,6 +183,16 @@ func (r *Resource) EditPrivate(edit func(jsondoc.Object)) {
 	r.private = must(json.Marshal(keys))
 }
 
+// memoryIn returns the provider's part of private state, or nil.
+func memoryIn(private []byte) jsondoc.Object {
+	var keys map[string][]byte
+	if json.Unmarshal(private, &keys) != nil {
+		return nil
+	}
+	memory, _ := jsondoc.ParseObject(keys["oneview"])
+	return memory
+}
+
 // Lookup reads a data source.
 func (e *Env) Lookup(typeName, body string) (state jsondoc.Object, diagnostics Diagnostics) {
 	e.t.Helper()

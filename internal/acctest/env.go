@@ -51,6 +51,9 @@ type Env struct {
 	Arguments string
 	// LosesLogins excuses open sessions, in a test that loses the reply to a login.
 	LosesLogins bool
+	// Substitutes excuses values that read back other than they were sent. Otherwise
+	// the provider's tolerance of them would hide a fault behind an empty plan.
+	Substitutes bool
 
 	t    T
 	rest *client.Client
@@ -71,10 +74,18 @@ type Env struct {
 func New(t T, options ...simulator.Options) *Env {
 	t.Helper()
 	chosen := append(options, simulator.Options{})[0]
+	if wantsOtherGuesses(t) {
+		chosen.Switches = otherGuesses()
+	}
 	if realAppliance != nil {
 		return newOnRealAppliance(t, chosen)
 	}
-	return start(t, chosen)
+	env := start(t, chosen)
+	if wantsOtherGuesses(t) {
+		// With a default directory, a local user must say that it is one.
+		env.Arguments = strings.Replace(env.Arguments, `ov_domain         = ""`, `ov_domain         = "local"`, 1)
+	}
+	return env
 }
 
 func start(t T, options simulator.Options) *Env {

@@ -13,8 +13,7 @@ import (
 
 // build works out op.request from op.Before and what is declared.
 func (op *operation) build(ctx context.Context) (err error) {
-	doc := op.Before.Clone()
-	if _, err := op.mapper.Decode(doc); err != nil {
+	if _, err := op.mapper.Decode(op.Before); err != nil {
 		return err
 	}
 	op.Declared = op.mapper.Copy(op.declared)
@@ -27,7 +26,11 @@ func (op *operation) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if op.Declared, op.Before, err = op.mapper.Reconcile(op.Declared, op.Prior, op.Before, op.unedited()); err != nil {
+		return err
+	}
 	defer op.watchInput()()
+	doc := op.Before.Clone()
 
 	maps.Copy(doc, references)
 	if op.Build.Start != nil {

@@ -67,6 +67,10 @@ func (r *managed) ValidateConfig(ctx context.Context, req resource.ValidateConfi
 		detail := element + " is declared more than once. Give each block a key of its own."
 		resp.Diagnostics.AddAttributeError(attributePath(element), "Duplicate block", detail)
 	}
+	for argument, reason := range r.mapper.Overruled(config) {
+		detail := "It is not sent while " + reason + "."
+		resp.Diagnostics.AddAttributeWarning(attributePath(argument), argument+" has no effect", detail)
+	}
 	if r.Validate != nil {
 		r.Validate(config, &resp.Diagnostics)
 	}

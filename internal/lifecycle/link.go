@@ -80,8 +80,13 @@ func (op *operation) writeLink(ctx context.Context, link Link) error {
 	if err != nil {
 		return err
 	}
+	merge, linked := op.merge(op.request.Doc, nil), jsondoc.Object{link.Key: before}
+	if merge.Declared, linked, err = op.mapper.Reconcile(merge.Declared, op.Prior, linked, op.unedited()); err != nil {
+		return err
+	}
+	before = linked.Object(link.Key)
 	after := before.Clone()
-	if _, err := op.mapper.Overlay(jsondoc.Object{link.Key: after}, op.merge(op.request.Doc, nil)); err != nil || after.Equal(before) {
+	if _, err := op.mapper.Overlay(jsondoc.Object{link.Key: after}, merge); err != nil || after.Equal(before) {
 		return err
 	}
 	if err := op.checkSection(link.Key, before, after); err != nil {

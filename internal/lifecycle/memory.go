@@ -47,6 +47,9 @@ type memory struct {
 	// Contents is the form that Data had in release 12.0.0. It is only read.
 	Contents []string `json:"contents,omitempty"`
 
+	// Substitutes is what the appliance reports in place of values in state.
+	Substitutes mapper.Substitutes `json:"substitutes,omitempty"`
+
 	Referents map[string]referent `json:"referents,omitempty"`
 	Notes     Notes               `json:"notes,omitempty"`
 }

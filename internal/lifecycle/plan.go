@@ -27,6 +27,7 @@ func (r *managed) unchanged(ctx context.Context, req resource.ModifyPlanRequest)
 // plan works out the planned state. It does not ask the appliance.
 func (t *Type) plan(config, prior Model, m *memory) mapper.Planned[Model] {
 	var replace []string
+	prior, accepted := t.mapper.Accept(config, prior, m.Substitutes)
 	if prior != nil {
 		config = t.mapper.Copy(config)
 		for _, r := range t.References {
@@ -39,7 +40,7 @@ func (t *Type) plan(config, prior Model, m *memory) mapper.Planned[Model] {
 	paths, known := t.mapper.Paths(config)
 	// Ownership must be recorded once, or a later removal would not be carried out.
 	unrecorded := t.mapper.HasElements() && len(paths) > 0 && len(baseOf(prior).ManagedBlocks.Elements()) == 0
-	planned := t.mapper.Plan(config, prior, unrecorded)
+	planned := t.mapper.Plan(config, prior, unrecorded || accepted)
 	for _, argument := range replace {
 		// Even one that is never sent is planned as it is configured.
 		if value := t.mapper.Value(config, argument); value != nil && !value.IsNull() && !value.Equal(t.mapper.Value(prior, argument)) {
@@ -94,10 +95,9 @@ func (op *operation) planWrite(ctx context.Context, config Model) (replace []str
 	case op.Prior == nil:
 		op.Fail("replace", op.planCreate(ctx, nil))
 	case len(replace) == 0 && len(planned.Fixed) > 0:
-		op.Fail("update", fmt.Errorf("OneView cannot change these values once they are set:\n\n%s\n\n"+
-			"Remove the block that holds each, apply, and then add it again with the new value", Bullets(planned.Fixed)))
+		op.failPlannedUpdate(errFixed(planned.Fixed))
 	case len(replace) == 0:
-		op.Fail("update", op.review(ctx))
+		op.failPlannedUpdate(op.review(ctx))
 	case op.Run != nil && op.Run.ledger.refreshed(op.entry(op.URI)) == nil:
 		op.Fail("update", errUnplanned(replace))
 	default:

@@ -37,6 +37,7 @@ func (t *Type) refresh(ctx context.Context, call Call, prior Model, m *memory) (
 	gaps := t.noteHoldings(doc, t.recallHoldings(prior, m), m)
 	warnOfGaps(call.Reporter, t.surelySent(gaps))
 	settable := slices.DeleteFunc(pathsOf(gaps), func(path string) bool { return !t.mapper.Sends(path) })
+	live, m.Substitutes = t.mapper.AsSent(prior, live, m.Substitutes)
 	result := t.mapper.Refresh(prior, live, m.ownership(baseOf(prior), t.inherits(doc)), settable)
 	m.Kept = result.Kept
 	for _, block := range result.Absent {
@@ -208,6 +209,7 @@ func (op *operation) readBack(ctx context.Context, writeErr error) (Model, error
 	op.rememberTyped()
 	plan, m := op.withoutPendingOrders(), op.memory
 	m.Imported, m.FromLegacy, m.InDoubt, m.CreateFailed = false, false, false, false
+	m.Substitutes = op.unedited()
 	state, missing, err := op.settle(ctx, plan, writeErr != nil)
 	switch {
 	case err != nil:
@@ -247,7 +249,11 @@ func (op *operation) settle(ctx context.Context, plan Model, failed bool) (state
 	if op.sent {
 		missing = op.mapper.Missing(op.Declared, live)
 	}
+	if !failed {
+		missing = append(missing, op.noteSubstitutes(state, live)...)
+	}
 	if failed || len(missing) > 0 {
+		live, m.Substitutes = op.mapper.AsSent(state, live, m.Substitutes)
 		state = op.mapper.Refresh(state, live, m.ownership(baseOf(state), inherits), nil).Model
 	}
 	return state, missing, nil

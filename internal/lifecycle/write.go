@@ -74,6 +74,9 @@ func (op *operation) write(ctx context.Context) error {
 // apply is write and the read-back. It returns the state to record, if there is one, even with an error.
 func (op *operation) apply(ctx context.Context) (_ Model, err error) {
 	defer op.releaseTurn(&err)
+	if err := op.checkFixed(); err != nil {
+		return nil, err
+	}
 	err = op.write(ctx)
 	made := op.Prior == nil && !op.adopted && op.URI != ""
 	if !op.stored && !made {

@@ -20,6 +20,8 @@ type Mapping struct {
 	Field string
 	// Block is true for a block, and Single for one that may be written once only.
 	Block, Single bool
+	// Boolean is true for a value that is one in JSON, whatever its type in the schema.
+	Boolean bool
 	// Key is true for a value that identifies its element.
 	Key bool
 	// Local is true for what no document holds, and Unreported for what is sent
@@ -34,7 +36,7 @@ func (m *Mapper[M]) Mappings() (all []Mapping) {
 	for _, f := range m.root.placedFields(rootPlace, true, false) {
 		mapping := Mapping{
 			Attribute: f.attribute, Owner: f.owner, Field: f.owner.FieldByIndex(f.index).Name,
-			Block: f.element != nil, Single: f.single, Key: f.key || f.qualifier,
+			Block: f.element != nil, Single: f.single, Key: f.key || f.qualifier, Boolean: f.jsonBool,
 			Local: f.inLocal, Unreported: f.secret || f.trigger || f.consumed, Writable: f.writable,
 		}
 		if !f.lacksJSON() {

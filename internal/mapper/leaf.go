@@ -124,15 +124,17 @@ type condition struct {
 	value   string
 }
 
+func (c condition) holds(it item) bool {
+	value := it.get(c.sibling)
+	if c.value == "" {
+		return c.sibling.isSet(value)
+	}
+	return Known(value) && c.sibling.sameText(text(value), c.value)
+}
+
 // suppressed reports whether a sibling rules the field out.
 func (f *field) suppressed(it item) bool {
-	return slices.ContainsFunc(f.unless, func(c condition) bool {
-		value := it.get(c.sibling)
-		if c.value == "" {
-			return c.sibling.isSet(value)
-		}
-		return Known(value) && c.sibling.sameText(text(value), c.value)
-	})
+	return slices.ContainsFunc(f.unless, func(c condition) bool { return c.holds(it) })
 }
 
 // same reports whether reply satisfies typed. Both must be known.

@@ -146,3 +146,20 @@ func (m *Mapper[M]) Duplicates(config M) (paths []string) {
 	})
 	return paths
 }
+
+// Overruled describes each argument that is set although a sibling rules it out.
+func (m *Mapper[M]) Overruled(config M) (reasons map[string]string) {
+	reasons = map[string]string{}
+	note := func(o *object, it item, where place) {
+		for _, f := range o.leaves {
+			i := slices.IndexFunc(f.unless, func(c condition) bool { return c.holds(it) })
+			if value := it.get(f); i >= 0 && f.isSet(value) && !slices.Contains(f.defaults, text(value)) {
+				sibling := f.unless[i].sibling
+				reasons[where.child(f.name).String()] = sibling.name + " is " + text(it.get(sibling))
+			}
+		}
+	}
+	note(m.root, itemOf(config), rootPlace)
+	m.root.walk(itemOf(config), rootPlace, func(f *field, it item, where place) { note(f.element, it, where) })
+	return reasons
+}

@@ -76,8 +76,7 @@ func (f *field) planLeaf(configured attr.Value, prior item, aligned bool) attr.V
 	before := prior.get(f)
 	switch {
 	case !configured.IsNull():
-		notUpdated := f.createOnly || (f.readonly && !f.required)
-		ignored := f.settable && notUpdated && Known(configured) && !before.IsNull()
+		ignored := f.settable && f.neverUpdated() && Known(configured) && !before.IsNull()
 		if aligned && (ignored || f.same(configured, before)) {
 			return before
 		}
@@ -94,6 +93,8 @@ func (f *field) planLeaf(configured attr.Value, prior item, aligned bool) attr.V
 		return f.unknown
 	}
 }
+
+func (f *field) neverUpdated() bool { return f.createOnly || (f.readonly && !f.required) }
 
 // checkFixed ignores a value that the last reply lacked: a gap in a reply must
 // never replace an object.

@@ -1,10 +1,12 @@
 package provider_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,12 +99,22 @@ func forContractsThat(t *testing.T, apply func(typeName string) bool, test func(
 		if !apply(typeName) {
 			continue
 		}
-		t.Run(typeName, func(t *testing.T) {
+		run := func(t *testing.T) {
 			t.Parallel()
 			test(t, typeName, c)
-		})
+		}
+		t.Run(typeName, run)
+		if strings.Contains(t.Name(), "Contract") && (*allGuesses || holdsProfileOrStorage.MatchString(typeName)) {
+			t.Run(typeName+acctest.OtherGuesses, run)
+		}
 	}
 }
+
+// The contract tests of these types run a second time, with each of the simulator's guesses set the other way.
+var (
+	holdsProfileOrStorage = regexp.MustCompile(`^oneview_(server_profile|sas_logical_jbod|volume|storage_)`)
+	allGuesses            = flag.Bool("all-guesses", false, "run the contract of every type with the other guesses too")
+)
 
 func TestEveryResourceHasAContract(t *testing.T) {
 	want, got := slices.Sorted(maps.Keys(acctest.Schemas().ResourceSchemas)), slices.Sorted(maps.Keys(contracts))

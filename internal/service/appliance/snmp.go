@@ -12,7 +12,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -238,7 +237,7 @@ type snmpUserModel struct {
 
 func snmpUser() lifecycle.Resource[*snmpUserModel] {
 	return lifecycle.Resource[*snmpUserModel]{
-		Name: "appliance_snmpv3_user", Kind: oneview.SNMPv3Users, Validate: warnOfUnusedPurposes,
+		Name: "appliance_snmpv3_user", Kind: oneview.SNMPv3Users,
 		Build:    lifecycle.Build[*snmpUserModel]{Complete: dropUnusedPurposes, Review: reviewPurposes},
 		Remedies: []lifecycle.Remedy[*snmpUserModel]{{Try: explainUserInUse}},
 		Schema: schema.Schema{
@@ -272,22 +271,6 @@ func snmpUserDataSource() func() datasource.DataSource {
 			"privacy_passphrase":        attrs.ReadOnlySecret("Passphrase with which traps are encrypted."),
 		},
 	})
-}
-
-func warnOfUnusedPurposes(config *snmpUserModel, diags *diag.Diagnostics) {
-	level := attrs.Canonical(config.SecurityLevel.ValueString(), levelNone, levelAuthentication)
-	for _, a := range []argument{
-		{"authentication_protocol", config.AuthenticationProtocol},
-		{"authentication_passphrase", config.AuthenticationPassphrase},
-		{"privacy_protocol", config.PrivacyProtocol}, {"privacy_passphrase", config.PrivacyPassphrase},
-	} {
-		for _, purpose := range purposesUnused[level] {
-			if strings.HasPrefix(a.name, purpose) && a.value.ValueString() != "" {
-				diags.AddAttributeWarning(path.Root(a.name), a.name+" has no effect",
-					fmt.Sprintf("It is not sent while security_level is %q.", level))
-			}
-		}
-	}
 }
 
 // dropUnusedPurposes takes out what a higher security level has left in the document.

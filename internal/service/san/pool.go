@@ -355,7 +355,8 @@ func startTemplate(ctx context.Context, in templateInput, doc jsondoc.Object) (j
 
 // completeTemplate puts the pool in both of its places. A create has only the property.
 func completeTemplate(_ context.Context, in templateInput, req lifecycle.Request) (lifecycle.Request, error) {
-	if pool := in.Declared.poolURI(); pool != "" {
+	had := req.Base.Object("properties").Object("storagePool").String("default")
+	if pool := in.Declared.poolURI(); pool != "" && pool != had {
 		req.Doc["storagePoolUri"] = pool
 		jsondoc.NewPath("properties.storagePool.default").Set(req.Doc, pool)
 	}

@@ -14,7 +14,7 @@ const (
 // Switches choose between behaviours that differ among appliances, or that no
 // public source settles. The simulator guide lists the default of each.
 type Switches struct {
-	TaskReply TaskReply
+	TaskReply TaskReply `other:"header"`
 
 	// IgnoreFilters makes every collection ignore filter and query.
 	IgnoreFilters bool
