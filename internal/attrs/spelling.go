@@ -122,10 +122,26 @@ func Canonical(typed string, values ...string) string {
 // Enum is one of the appliance's values. It is open, because releases add
 // values: one that is not listed gets a warning, and is sent.
 func Enum(description string, values ...string) schema.StringAttribute {
-	s := oneOf(values, "The known values are %s. It is sent as it is, in case a newer OneView has it.")
+	s := oneOf(values, unknownValueAdvice)
 	s.lenient = true
 	return String(description+" Values: "+codeList(values)+".", s)
 }
+
+// EnumWithAlias is an [Enum] that takes another word for one of its values.
+func EnumWithAlias(description, alias, value string, others ...string) schema.StringAttribute {
+	values := append(others, value)
+	s := oneOf(values, unknownValueAdvice)
+	s.lenient = true
+	s.spell = func(typed string) string {
+		if Canonical(typed, alias) == alias {
+			return value
+		}
+		return Canonical(typed, values...)
+	}
+	return String(fmt.Sprintf("%s Values: %s, which may be written `%s`.", description, codeList(values), alias), s)
+}
+
+const unknownValueAdvice = "The known values are %s. It is sent as it is, in case a newer OneView has it."
 
 // Choice is one of the provider's own values. Any other is an error.
 func Choice(description string, values ...string) schema.StringAttribute {

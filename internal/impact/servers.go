@@ -84,7 +84,8 @@ func InstallsOnline(before, after oneview.Firmware) bool {
 
 // Activation is the restart that may follow an online installation at once.
 func Activation(server oneview.Server, firmware oneview.Firmware) Impact {
-	if cmp.Or(firmware.Activation, "Immediate") != "Immediate" {
+	atOnce := cmp.Or(firmware.Activation, "Immediate") == "Immediate" || firmware.Action == oneview.ActivateFirmware
+	if !atOnce || firmware.Action == oneview.StageFirmware {
 		return nil
 	}
 	harm := Stopping(server, "its firmware is activated at once, so the agent on the host may restart it")

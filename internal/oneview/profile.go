@@ -18,6 +18,7 @@ type Profile struct {
 	ServerURI          string `ov:"serverHardwareUri"`
 	HardwareTypeURI    string `ov:"serverHardwareTypeUri"`
 	EnclosureURI       string `ov:"enclosureUri"`
+	Bay                int64  `ov:"enclosureBay"`
 	EnclosureGroupURI  string `ov:"enclosureGroupUri"`
 	HideUnusedNICs     bool   `ov:"hideUnusedFlexNics"`
 
@@ -69,18 +70,28 @@ type Firmware struct {
 	Activation   string  `ov:"firmwareActivationType"`
 	Schedule     string  `ov:"firmwareScheduleDateTime"`
 	ForceInstall bool    `ov:"forceInstallFirmware"`
+	Policy       string  `ov:"installationPolicy"`
+	PatchLevel   string  `ov:"patchLevel"`
+	Action       string  `ov:"firmwareInstallAction"`
 }
+
+// The install actions that are only one half of an update.
+const (
+	StageFirmware    = "Stage"
+	ActivateFirmware = "Activate"
+)
 
 // Offline reports whether the firmware is installed with the server off.
 func (f Firmware) Offline() bool { return f.InstallType == "FirmwareOnlyOfflineMode" }
 
 // Connection joins a server to a network or a network set.
 type Connection struct {
-	ID         int64          `ov:"id"`
-	Name       string         `ov:"name"`
-	NetworkURI string         `ov:"networkUri"`
-	PortID     string         `ov:"portId"`
-	Boot       jsondoc.Object `ov:"boot"`
+	ID           int64          `ov:"id"`
+	Name         string         `ov:"name"`
+	FunctionType string         `ov:"functionType"`
+	NetworkURI   string         `ov:"networkUri"`
+	PortID       string         `ov:"portId"`
+	Boot         jsondoc.Object `ov:"boot"`
 
 	InterconnectURI string `ov:"interconnectUri"`
 }

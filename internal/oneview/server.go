@@ -25,6 +25,8 @@ type Server struct {
 	// EnclosureURI is set for a blade.
 	EnclosureURI string `ov:"locationUri"`
 
+	FirmwareState string `ov:"serverSettings.firmwareAndDriversInstallState.installState"`
+
 	// Settings has all of it.
 	Settings jsondoc.Object
 }

@@ -136,6 +136,8 @@ func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	add(&sw.AllowSamePowerState, "allow-same-power-state", "accept a request for the current power state")
 	add(&sw.OldPowerRefusal, "old-power-refusal", "refuse a running server in the words of older releases")
 	add(&sw.OnlineBIOS, "online-bios", "let BIOS settings change on a running server")
+	add(&sw.NullFirmwareActivation, "null-firmware-activation", "read a firmware activation type back as null")
+	add(&sw.WholeSections, "whole-sections", "refuse a profile's section without what HPE's clients always send")
 	add(&sw.AnyBIOSSetting, "any-bios-setting", "accept BIOS ids that the hardware type does not list")
 	add(&sw.BootNeedsManageBoot, "boot-needs-manage-boot", "refuse a bootable connection without manageBoot")
 	addOpposite(&sw.RefuseDeleteInUse, "delete-networks-in-use", "delete a network, network set or uplink set in use")

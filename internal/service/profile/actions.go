@@ -45,7 +45,7 @@ func Actions() []func() action.Action {
 			Name: "server_profile_update_from_template", Verb: "update",
 			Description: "Brings a server profile in line with its template. Values that the profile's resource declares go back to the template's, " +
 				"until its next apply: `follow_template` keeps them.",
-			Arguments: attrs.Map{"staged": attrs.Switch("Whether the update waits until the server is next powered off. Default: `false`.")},
+			Arguments: attrs.Map{"staged": attrs.Switch("Whether the update waits until the server is next powered off. If it is off, the update is made at once. Default: `false`.")},
 		}, updateOperations),
 		profileAction(lifecycle.Action[*actionModel]{
 			Name: "server_profile_reapply", Verb: "reapply",

@@ -2,7 +2,9 @@ package profile
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/jsondoc"
@@ -18,6 +20,8 @@ func (v variant) complete(doc, base jsondoc.Object, declared *settings) {
 	if mode := doc.Object("bootMode"); mode.String("mode") == "BIOS" && base.Object("bootMode").String("mode") != "BIOS" {
 		delete(mode, "pxeBootPolicy")
 	}
+	completeFirmware(doc.Object("firmware"), base.Object("firmware"), declared.Firmware.Get())
+	completeILO(doc, base, declared.ILO.Get().Settings.Get())
 	for _, connection := range connectionsOf(doc) {
 		completeConnection(connection, withID(connectionsOf(base), connection))
 	}
@@ -31,22 +35,38 @@ type section struct {
 	key, flag string
 	declared  types.Bool
 	// needs are the values that turn the flag on when they are set. Those in
-	// clears are refused while it is off.
-	needs, clears []string
+	// clears are refused while it is off, and those in lists are sent while it is on.
+	needs, clears, lists []string
 }
 
 func (v variant) sections(declared *settings) []section {
-	sections := []section{
-		{"boot", "manageBoot", declared.Boot.Get().Manage, []string{"order"}, []string{"order"}},
-		{"bootMode", "manageMode", declared.BootMode.Get().Manage, []string{"mode"}, []string{"mode", "pxeBootPolicy", "secureBoot"}},
-		{"bios", "manageBios", declared.BIOS.Get().Manage, []string{"overriddenSettings"}, nil},
-		{"firmware", "manageFirmware", declared.Firmware.Get().Manage, []string{"firmwareBaselineUri"},
-			[]string{"firmwareBaselineUri", "firmwareInstallType", "firmwareActivationType", "firmwareScheduleDateTime"}},
-		{"sanStorage", "manageSanStorage", declared.SANStorage.Get().Manage, []string{"hostOSType", "volumeAttachments"}, []string{"hostOSType"}},
-		{"managementProcessor", "manageMp", declared.ILO.Get().Manage, []string{"mpSettings"}, nil},
-	}
+	words := strings.Fields
+	sections := []section{{
+		key: "boot", flag: "manageBoot", declared: declared.Boot.Get().Manage,
+		needs: words("order"), clears: words("order"), lists: words("order"),
+	}, {
+		key: "bootMode", flag: "manageMode", declared: declared.BootMode.Get().Manage,
+		needs: words("mode"), clears: words("mode pxeBootPolicy secureBoot"),
+	}, {
+		key: "bios", flag: "manageBios", declared: declared.BIOS.Get().Manage,
+		needs: words("overriddenSettings"), lists: words("overriddenSettings"),
+	}, {
+		key: "firmware", flag: "manageFirmware", declared: declared.Firmware.Get().Manage,
+		needs: words("firmwareBaselineUri"),
+		clears: words("firmwareBaselineUri firmwareInstallType firmwareActivationType firmwareScheduleDateTime " +
+			"installationPolicy patchLevel firmwareInstallAction sdFlexIoFwBaselineUri updateSppId"),
+	}, {
+		key: "sanStorage", flag: "manageSanStorage", declared: declared.SANStorage.Get().Manage,
+		needs: words("hostOSType volumeAttachments"), clears: words("hostOSType"), lists: words("volumeAttachments"),
+	}, {
+		key: iloSection, flag: "manageMp", declared: declared.ILO.Get().Manage,
+		needs: words("mpSettings"), lists: words("mpSettings"),
+	}}
 	if v.template {
-		sections = append(sections, section{"connectionSettings", "manageConnections", declared.Connections.Get().Manage, []string{"connections"}, nil})
+		sections = append(sections, section{
+			key: "connectionSettings", flag: "manageConnections", declared: declared.Connections.Get().Manage,
+			needs: words("connections"), lists: words("connections"),
+		})
 	}
 	return sections
 }
@@ -57,7 +77,33 @@ func (s section) complete(doc, base jsondoc.Object) {
 	case s.declared.IsNull() && slices.ContainsFunc(s.needs, func(key string) bool { return filled(doc[key]) }):
 		doc[s.flag] = true
 	case base.Bool(s.flag):
-		for _, key := range s.clears {
+		drop(doc, s.clears...)
+	}
+	if doc.Bool(s.flag) && !base.Bool(s.flag) {
+		addLists(doc, s.lists...)
+	}
+}
+
+func addLists(doc jsondoc.Object, keys ...string) {
+	for _, key := range keys {
+		if doc[key] == nil {
+			doc[key] = jsondoc.Array{}
+		}
+	}
+}
+
+func drop(doc jsondoc.Object, keys ...string) {
+	for _, key := range keys {
+		delete(doc, key)
+	}
+}
+
+// leftovers are JSON keys that belonged to an earlier choice, each with what is declared for it.
+type leftovers map[string]attr.Value
+
+func dropUndeclared(doc jsondoc.Object, keys leftovers) {
+	for key, declared := range keys {
+		if declared.IsNull() {
 			delete(doc, key)
 		}
 	}
@@ -105,10 +151,23 @@ func completeConnection(connection, base jsondoc.Object) {
 	}
 }
 
+// markUnmanaged says of a rack server's new Fibre Channel connections that OneView does not configure them.
+func markUnmanaged(doc, before jsondoc.Object) {
+	if doc.String("enclosureGroupUri") != "" {
+		return
+	}
+	for _, connection := range connectionsOf(doc) {
+		isNew := withID(connectionsOf(before), connection) == nil && connection["managed"] == nil
+		if isNew && connection.String("functionType") == fibreChannel && connection.String("wwpn") == "" {
+			connection["managed"] = false
+		}
+	}
+}
+
 func functionTypeOf(networkURI string) string {
 	_, isFC := oneview.FCNetworks.URI(networkURI)
 	if _, isFCoE := oneview.FCoENetworks.URI(networkURI); isFC || isFCoE {
-		return "FibreChannel"
+		return fibreChannel
 	}
 	return "Ethernet"
 }

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	userDefined = "UserDefined"
-	macBytes    = 6
-	wwnBytes    = 8
+	userDefined  = "UserDefined"
+	fibreChannel = "FibreChannel"
+	macBytes     = 6
+	wwnBytes     = 8
 )
 
 type connectionSettings struct {
@@ -63,7 +64,10 @@ type ipv4 struct {
 	Gateway    types.String `tfsdk:"gateway"           ov:"gateway,follows=ip_address_source"`
 }
 
-var networkCollections = []string{oneview.EthernetNetworks.Collection, oneview.NetworkSets.Collection, oneview.FCNetworks.Collection, oneview.FCoENetworks.Collection}
+var networkCollections = []string{
+	oneview.EthernetNetworks.Collection, oneview.NetworkSets.Collection, oneview.FCNetworks.Collection,
+	oneview.FCoENetworks.Collection, "/rest/roce-networks",
+}
 
 func (v variant) connectionSettingsBlock() schema.Block {
 	return attrs.Single("Network connections.", attrs.Join(v.compliance(), v.reapplyState(), attrs.If(v.template, attrs.Map{
@@ -79,7 +83,7 @@ func (v variant) connectionAttributes() attrs.Map {
 		"id":   attrs.ElementID("Number of the connection. Unset, the appliance picks one."),
 		"name": attrs.Trimmed("Name of the connection."),
 		"function_type": attrs.Enum("What the server sees. Unset, it follows from the network. FCoE is `FibreChannel`. It cannot change.",
-			"Ethernet", "FibreChannel", "iSCSI"),
+			"Ethernet", fibreChannel, "iSCSI"),
 		"network_uri":    attrs.URI("URI of the network or network set.", networkCollections...),
 		"port_id":        attrs.Spelt("Adapter port, such as `Mezz 3:1-a`. It also takes `Mezz 3:1`, `Auto` or `None`, which stay as typed.", attrs.Capitalised, isOnPort),
 		"requested_mbps": attrs.Digits("Bandwidth to reserve, in Mb/s. Fibre Channel also takes `Auto`. Unset, it is the network's typical bandwidth.", "Auto"),

@@ -31,7 +31,7 @@ func profileDataSource() lookup.Differences {
 		Drop: []string{
 			"force_flags", "hw_filter", "power_state", "power_off", "operation_type",
 			"auto_assign", "force_delete", "follow_template", "template_revision", "pending_template_updates",
-			"stop_group", "ready_address", "unfinished_stops",
+			"enclosure", "bay", "stop_group", "ready_address", "unfinished_stops",
 		},
 		Attributes: attrs.Join(attributes, attrs.Map{
 			"enclosure_bay":                          attrs.ReadOnlyInt("Number of a blade's bay."),
@@ -53,7 +53,7 @@ func templateDataSource() lookup.Differences {
 	attributes, blocks := legacyResults()
 	return lookup.Differences{
 		Description: "Looks up a server profile template, with all of its sections.",
-		Drop:        []string{"revision"},
+		Drop:        []string{"revision", "force_flags"},
 		Attributes: attrs.Join(attributes, attrs.Map{
 			"connection_settings.reapply_state": attrs.ReadOnlyString("Null, since only a profile has it."),
 			connectionPath + "managed":          attrs.ReadOnlyBool("Whether OneView configures the connection."),

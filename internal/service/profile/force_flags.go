@@ -24,7 +24,7 @@ func forceFlagsAttribute() schema.ListAttribute {
 		"Without `ignoreServerHealth`, it refuses a server whose health is not OK.", forceFlags...))
 }
 
-// setForceFlags puts force_flags in the query of a write to a profile.
+// setForceFlags puts force_flags in the query of a write.
 func setForceFlags(query url.Values, flags types.List) {
 	var force []string
 	for _, flag := range mapper.Strings(flags) {

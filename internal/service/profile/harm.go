@@ -76,7 +76,7 @@ func writeImpact(ctx context.Context, in input, req lifecycle.Request) (impact.I
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(disks, volumes, stops, impact.Disconnections(a.before, a.conformed, a.source)), nil
+	return slices.Concat(disks, a.drivesOfNextBlade(), volumes, stops, impact.Disconnections(a.before, a.conformed, a.source)), nil
 }
 
 const templateCause = `in the update from the template (whose compliance_control = "CheckedMinimum" would keep extra disks)`
@@ -160,7 +160,8 @@ func (a assessment) oldDrives(ctx context.Context) (impact.Impact, error) {
 
 // oldDrivesOfAnyServer is for a plan that does not know the server yet.
 func (a assessment) oldDrivesOfAnyServer(ctx context.Context, slots []string) (impact.Impact, error) {
-	possible := a.Undecided("hardware_name")
+	awaitsEnclosure := !a.Declared.Bay.IsNull() && a.Targets["enclosure"] == nil
+	possible := a.Undecided("hardware_name", "bay") || awaitsEnclosure
 	if a.Declared.AutoAssign.ValueBool() && a.Consent.DataLoss && a.Planning {
 		var err error
 		if possible, err = mayPickOldDrives(ctx, a.input, a.after, slots); err != nil {

@@ -18,17 +18,18 @@ type managementProcessor struct {
 
 // iloSettings are entries of one JSON array, which may hold others that we do not know.
 type iloSettings struct {
-	Administrator mapper.Block[administrator]   `tfsdk:"administrator_account" ov:"mpSettings[settingType=AdministratorAccount].args"`
-	Accounts      mapper.Blocks[localAccount]   `tfsdk:"local_accounts"        ov:"mpSettings[settingType=LocalAccounts].args.localAccounts"`
-	Directory     mapper.Block[directory]       `tfsdk:"directory"             ov:"mpSettings[settingType=Directory].args"`
-	Groups        mapper.Blocks[directoryGroup] `tfsdk:"directory_groups"      ov:"mpSettings[settingType=DirectoryGroups].args.directoryGroupAccounts"`
-	HostName      mapper.Block[iloHostName]     `tfsdk:"ilo_host_name"         ov:"mpSettings[settingType=Hostname].args"`
-	KeyManager    mapper.Block[keyManager]      `tfsdk:"key_manager"           ov:"mpSettings[settingType=KeyManager].args"`
+	Administrator mapper.Block[administrator]      `tfsdk:"administrator_account" ov:"mpSettings[settingType=AdministratorAccount].args"`
+	Accounts      mapper.Blocks[localAccount]      `tfsdk:"local_accounts"        ov:"mpSettings[settingType=LocalAccounts].args.localAccounts"`
+	Directory     mapper.Block[directory]          `tfsdk:"directory"             ov:"mpSettings[settingType=Directory].args"`
+	Groups        mapper.Blocks[directoryGroup]    `tfsdk:"directory_groups"      ov:"mpSettings[settingType=DirectoryGroups].args.directoryGroupAccounts"`
+	HostName      mapper.Block[iloHostName]        `tfsdk:"ilo_host_name"         ov:"mpSettings[settingType=Hostname].args"`
+	KeyManager    mapper.Block[keyManager]         `tfsdk:"key_manager"           ov:"mpSettings[settingType=KeyManager].args"`
+	Dashboard     mapper.Blocks[securityParameter] `tfsdk:"security_dashboard"    ov:"mpSettings[settingType=SecurityDashboard].args.securityDashboardSettings"`
 }
 
 type administrator struct {
 	Delete   types.Bool   `tfsdk:"delete_administrator_account" ov:"deleteAdministratorAccount"`
-	Password types.String `tfsdk:"password"                     ov:"password"`
+	Password types.String `tfsdk:"password"                     ov:"password,unless=delete_administrator_account"`
 }
 
 type privileges struct {
@@ -37,6 +38,10 @@ type privileges struct {
 	VirtualMedia  types.Bool `tfsdk:"virtual_media_priv"           ov:"virtualMediaPriv"`
 	PowerAndReset types.Bool `tfsdk:"virtual_power_and_reset_priv" ov:"virtualPowerAndResetPriv"`
 	ILOConfig     types.Bool `tfsdk:"ilo_config_priv"              ov:"iLOConfigPriv"`
+	Login         types.Bool `tfsdk:"login_priv"                   ov:"loginPriv"`
+	HostBIOS      types.Bool `tfsdk:"host_bios_config_priv"        ov:"hostBIOSConfigPriv"`
+	HostNIC       types.Bool `tfsdk:"host_nic_config_priv"         ov:"hostNICConfigPriv"`
+	HostStorage   types.Bool `tfsdk:"host_storage_config_priv"     ov:"hostStorageConfigPriv"`
 }
 
 type localAccount struct {
@@ -44,10 +49,6 @@ type localAccount struct {
 	UserName    types.String `tfsdk:"user_name"                ov:"userName,key"`
 	DisplayName types.String `tfsdk:"display_name"             ov:"displayName"`
 	Password    types.String `tfsdk:"password"                 ov:"password"`
-	Login       types.Bool   `tfsdk:"login_priv"               ov:"loginPriv"`
-	HostBIOS    types.Bool   `tfsdk:"host_bios_config_priv"    ov:"hostBIOSConfigPriv"`
-	HostNIC     types.Bool   `tfsdk:"host_nic_config_priv"     ov:"hostNICConfigPriv"`
-	HostStorage types.Bool   `tfsdk:"host_storage_config_priv" ov:"hostStorageConfigPriv"`
 }
 
 type directoryGroup struct {
@@ -58,18 +59,23 @@ type directoryGroup struct {
 
 type directory struct {
 	Authentication types.String `tfsdk:"directory_authentication"     ov:"directoryAuthentication"`
-	GenericLDAP    types.Bool   `tfsdk:"directory_generic_ldap"       ov:"directoryGenericLDAP"`
-	Address        types.String `tfsdk:"directory_server_address"     ov:"directoryServerAddress"`
-	Port           types.Int64  `tfsdk:"directory_server_port"        ov:"directoryServerPort,nonzero"`
-	Certificate    types.String `tfsdk:"directory_server_certificate" ov:"directoryServerCertificate"`
-	UserContexts   types.Set    `tfsdk:"directory_user_context"       ov:"directoryUserContext"`
-	ILOObjectDN    types.String `tfsdk:"ilo_distinguished_name"       ov:"iloObjectDistinguishedName"`
-	Password       types.String `tfsdk:"password"                     ov:"password"`
-	Kerberos       types.Bool   `tfsdk:"kerberos_authentication"      ov:"kerberosAuthentication"`
-	KerberosRealm  types.String `tfsdk:"kerberos_realm"               ov:"kerberosRealm"`
-	KDCAddress     types.String `tfsdk:"kerberos_kdc_server_address"  ov:"kerberosKDCServerAddress"`
-	KDCPort        types.Int64  `tfsdk:"kerberos_kdc_server_port"     ov:"kerberosKDCServerPort,nonzero"`
-	Keytab         types.String `tfsdk:"kerberos_key_tab"             ov:"kerberosKeytab"`
+	GenericLDAP    types.Bool   `tfsdk:"directory_generic_ldap"       ov:"directoryGenericLDAP,unless=directory_authentication:disabledSchema,follows=directory_authentication"`
+	Address        types.String `tfsdk:"directory_server_address"     ov:"directoryServerAddress,unless=directory_authentication:disabledSchema,follows=directory_authentication"`
+	Port           types.Int64  `tfsdk:"directory_server_port"        ov:"directoryServerPort,nonzero,unless=directory_authentication:disabledSchema,follows=directory_authentication"`
+	Certificate    types.String `tfsdk:"directory_server_certificate" ov:"directoryServerCertificate,unless=directory_authentication:disabledSchema,follows=directory_authentication"`
+	UserContexts   types.Set    `tfsdk:"directory_user_context"       ov:"directoryUserContext,unless=directory_authentication:disabledSchema,follows=directory_authentication"`
+	ILOObjectDN    types.String `tfsdk:"ilo_distinguished_name"       ov:"iloObjectDistinguishedName,unless=directory_authentication:disabledSchema,follows=directory_authentication"`
+	Password       types.String `tfsdk:"password"                     ov:"password,unless=directory_authentication:disabledSchema"`
+	Kerberos       types.Bool   `tfsdk:"kerberos_authentication"      ov:"kerberosAuthentication,follows=directory_authentication"`
+	KerberosRealm  types.String `tfsdk:"kerberos_realm"               ov:"kerberosRealm,unless=kerberos_authentication:false,follows=kerberos_authentication|directory_authentication"`
+	KDCAddress     types.String `tfsdk:"kerberos_kdc_server_address"  ov:"kerberosKDCServerAddress,unless=kerberos_authentication:false,follows=kerberos_authentication|directory_authentication"`
+	KDCPort        types.Int64  `tfsdk:"kerberos_kdc_server_port"     ov:"kerberosKDCServerPort,nonzero,unless=kerberos_authentication:false,follows=kerberos_authentication|directory_authentication"`
+	Keytab         types.String `tfsdk:"kerberos_key_tab"             ov:"kerberosKeytab,unless=kerberos_authentication:false"`
+}
+
+type securityParameter struct {
+	Name    types.String `tfsdk:"security_param"         ov:"securityParam,key"`
+	Setting types.Bool   `tfsdk:"security_param_setting" ov:"securityParamSetting"`
 }
 
 type iloHostName struct {
@@ -108,6 +114,10 @@ func (v variant) managementProcessorBlock() schema.Block {
 			"directory":        directoryBlock(),
 			"directory_groups": directoryGroupsBlock(),
 			"key_manager":      keyManagerBlock(),
+			"security_dashboard": attrs.Set("A parameter of the iLO's security dashboard (Gen10 and later). It is known by `security_param`.", attrs.Map{
+				"security_param":         attrs.Uncomputed(attrs.Trimmed("Name of the parameter, as OneView spells it. The parameters depend on the iLO's generation.")),
+				"security_param_setting": attrs.Bool("The parameter's switch."),
+			}, nil),
 		}),
 	})
 }
@@ -119,19 +129,19 @@ func privilegeAttributes() attrs.Map {
 		"virtual_media_priv":           attrs.Bool("May attach virtual media."),
 		"virtual_power_and_reset_priv": attrs.Bool("May power and reset the server."),
 		"ilo_config_priv":              attrs.Bool("May change the iLO's settings."),
+		"login_priv":                   attrs.Bool("May log in (Gen10 and later)."),
+		"host_bios_config_priv":        attrs.Bool("May change BIOS settings (Gen10 and later)."),
+		"host_nic_config_priv":         attrs.Bool("May change network adapter settings (Gen10 and later)."),
+		"host_storage_config_priv":     attrs.Bool("May change storage settings (Gen10 and later)."),
 	}
 }
 
 func localAccountsBlock() schema.Block {
 	return attrs.List("An iLO account. It is known by `user_name`. OneView deletes every account on the iLO that is not in its list, except Administrator and its own.",
 		attrs.Join(privilegeAttributes(), attrs.Map{
-			"user_name":                attrs.Trimmed("Name to log in with."),
-			"display_name":             attrs.String("Name to show."),
-			"password":                 attrs.Secret("Password of the account."),
-			"login_priv":               attrs.Bool("May log in (Gen10 and later)."),
-			"host_bios_config_priv":    attrs.Bool("May change BIOS settings (Gen10 and later)."),
-			"host_nic_config_priv":     attrs.Bool("May change network adapter settings (Gen10 and later)."),
-			"host_storage_config_priv": attrs.Bool("May change storage settings (Gen10 and later)."),
+			"user_name":    attrs.Trimmed("Name to log in with."),
+			"display_name": attrs.String("Name to show."),
+			"password":     attrs.Secret("Password of the account."),
 		}), nil)
 }
 
@@ -145,8 +155,8 @@ func directoryGroupsBlock() schema.Block {
 
 func directoryBlock() schema.Block {
 	return attrs.Single("Logging in to the iLO through LDAP or Kerberos.", attrs.Map{
-		"directory_authentication": attrs.Enum("Which LDAP schema is used. The appliance needs it, and it decides which other arguments are allowed.",
-			"defaultSchema", "extendedSchema", "disabled"),
+		"directory_authentication": attrs.EnumWithAlias("Which LDAP schema is used. The appliance needs it, and it decides which other arguments are allowed.",
+			"disabled", disabledSchema, defaultSchema, extendedSchema),
 		"directory_generic_ldap":       attrs.Bool("Whether the server is OpenLDAP rather than Active Directory."),
 		"directory_server_address":     attrs.Caseless("Host name or address of the directory server."),
 		"directory_server_port":        attrs.Count("Its TLS port, usually 636."),
@@ -158,7 +168,7 @@ func directoryBlock() schema.Block {
 		"kerberos_realm":               attrs.Trimmed("Kerberos realm."),
 		"kerberos_kdc_server_address":  attrs.Caseless("Host name or address of the key distribution centre."),
 		"kerberos_kdc_server_port":     attrs.Count("Its port, usually 88."),
-		"kerberos_key_tab":             attrs.Secret("Keytab, in Base64."),
+		"kerberos_key_tab":             attrs.Secret("Keytab, in Base64, with or without its `BEGIN KEYTAB` and `END KEYTAB` lines."),
 	}, nil)
 }
 

@@ -40,7 +40,7 @@ func passwordHolders(section jsondoc.Object) map[string]jsondoc.Object {
 // unknownPasswords lists the blocks whose password a document needs and lacks.
 func unknownPasswords(doc jsondoc.Object) (blocks []string) {
 	for block, holder := range passwordHolders(doc.Object(iloSection)) {
-		needless := holder.Bool("deleteAdministratorAccount") || block == "directory" && holder.String("directoryAuthentication") != "extendedSchema"
+		needless := holder.Bool("deleteAdministratorAccount") || block == "directory" && holder.String("directoryAuthentication") != extendedSchema
 		if holder.String("password") == "" && !needless {
 			blocks = append(blocks, block)
 		}

@@ -141,6 +141,14 @@ func (o operation) send(ctx context.Context, call lifecycle.Call, uri string, do
 			call.Warn("no update was staged", "The profile is in line with its template.")
 			return nil
 		}
+		server, err := oneview.Read[oneview.Server](ctx, call.Client.Get, profile.ServerURI)
+		if err != nil {
+			return err
+		}
+		if server.URI == "" || server.Off() {
+			call.Warn("the update was made at once", "OneView stages an update only for a server that is running.")
+			o.Name = types.StringValue(updateFromTemplate)
+		}
 	}
 	var operations jsondoc.Array
 	if p, ok := patches[o.name()]; ok {

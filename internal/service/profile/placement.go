@@ -42,7 +42,14 @@ func needsServer(config, prior *profileModel) bool {
 
 // placeProfile fits a document to the server that the change gives it.
 func placeProfile(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Object, error) {
-	server, err := jsondoc.View[oneview.Server](in.Targets["hardware_name"])
+	target, err := enterBay(ctx, in, doc)
+	if err != nil {
+		return nil, err
+	}
+	if target == nil {
+		target = in.Targets["hardware_name"]
+	}
+	server, err := jsondoc.View[oneview.Server](target)
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +61,12 @@ func placeProfile(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Ob
 			doc[key] = own
 		}
 	}
+	assigned := doc["serverHardwareUri"]
 	if doc, err = transform(ctx, in.Change, &in.Declared.settings, doc); err != nil {
 		return nil, err
+	}
+	if !in.Declared.Bay.IsNull() {
+		doc["serverHardwareUri"] = assigned // An adapted profile has lost it.
 	}
 	if moves && !in.Creating() {
 		// With these, the appliance would leave the profile in its old bay.

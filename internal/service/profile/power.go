@@ -128,3 +128,19 @@ func warnOfPowerState(in reading, server oneview.Server) {
 			"switch the server in OneView, or remove the argument, apply, and add it again.", wanted, server.Label(), server.PowerState))
 	}
 }
+
+// reviewPowerState warns in the plan of what a read would only say afterwards.
+func reviewPowerState(in input, req lifecycle.Request) {
+	mayGetOne := in.Declared.AutoAssign.ValueBool() || in.Undecided("hardware_name", "auto_assign", "enclosure", "bay")
+	hasOne := req.Doc.String("serverHardwareUri") != "" || in.Before.String("serverHardwareUri") != ""
+	if !mayGetOne && !hasOne && powerStateOf(in.Prior) == "" {
+		warnOfNoServer(in.Reporter, in.Plan)
+	}
+}
+
+func warnOfNoServer(report lifecycle.Reporter, model *profileModel) {
+	if powerStateOf(model) != "" {
+		report.Warn("power_state has no effect",
+			"The profile has no server to switch. Name one with hardware_name, or have one picked with auto_assign = true.")
+	}
+}

@@ -25,6 +25,8 @@ type profileModel struct {
 	HardwareURI      types.String `tfsdk:"hardware_uri"                  ov:"serverHardwareUri,follows=hardware_name"`
 	EnclosureURI     types.String `tfsdk:"enclosure_uri"                 ov:"enclosureUri,follows=hardware_name"`
 	EnclosureBay     types.String `tfsdk:"enclosure_bay"                 ov:"enclosureBay,number,follows=hardware_name"`
+	Enclosure        types.String `tfsdk:"enclosure"                     ov:"enclosureUri"`
+	Bay              types.Int64  `tfsdk:"bay"                           ov:"enclosureBay"`
 	AssociatedServer types.String `tfsdk:"associated_server"             ov:"associatedServer,follows=hardware_name|affinity"`
 	ILOAddress       types.String `tfsdk:"ilo_ip"                        ov:"-,follows=hardware_name"`
 	SerialNumber     types.String `tfsdk:"serial_number"                 ov:"serialNumber,fixed,assigned,follows=hardware_name"`
@@ -70,6 +72,7 @@ func profile() lifecycle.Resource[*profileModel] {
 		References: append([]lifecycle.Reference{
 			{Argument: "template", Key: "serverProfileTemplateUri", Kinds: []client.Kind{oneview.Templates}},
 			{Argument: "hardware_name", Key: "serverHardwareUri", Kinds: []client.Kind{oneview.Servers}, Sticky: true},
+			{Argument: "enclosure", Kinds: []client.Kind{oneview.Enclosures}, ShowURI: true},
 		}, hardwareReferences...),
 		Validate: validateProfile,
 		Compare:  compareProfile,
@@ -77,7 +80,7 @@ func profile() lifecycle.Resource[*profileModel] {
 		Harm: lifecycle.Harm[*profileModel]{
 			OfWrite: writeImpact, OfDestroy: destroyImpact, InService: serverMayBeOn, HoldsData: true, Data: localstorage.Data,
 			Servers: profileServers,
-			Inputs:  []string{"local_storage", "volume_attachments", "hardware_name", "operation_type"},
+			Inputs:  []string{"local_storage", "volume_attachments", "hardware_name", "enclosure", "bay", "operation_type"},
 		},
 		Store:    lifecycle.Store[*profileModel]{Update: updateProfile, Delete: deleteProfile, Record: recordSettled},
 		Orders:   profileOrders,
@@ -88,6 +91,8 @@ func profile() lifecycle.Resource[*profileModel] {
 
 func validateProfile(config *profileModel, diags *diag.Diagnostics) {
 	validatePlacement(config, diags)
+	validateBay(config, diags)
+	warnOfUnmanagedLists(&config.settings, diags)
 	validateRollout(config, diags)
 	validateOperations(config, diags)
 	forProfile.disks(&config.settings).Validate(diags)
@@ -96,7 +101,7 @@ func validateProfile(config *profileModel, diags *diag.Diagnostics) {
 // compareProfile plans a server for a profile that should have one, and to leave no update pending.
 func compareProfile(config, prior *profileModel) (*profileModel, []string) {
 	config.Unfinished = planUnfinished(config.Unfinished, prior.Unfinished)
-	if needsServer(config, prior) {
+	if needsServer(config, prior) || changesBay(config, prior) {
 		config.HardwareName = types.StringUnknown()
 	}
 	if config.FollowTemplate.ValueBool() {
@@ -160,6 +165,7 @@ func completeProfile(ctx context.Context, in input, req lifecycle.Request) (life
 	if err := autoAssign(ctx, in, req); err != nil {
 		return req, err
 	}
+	markUnmanaged(req.Doc, in.Before)
 	req, err = localstorage.ImportFirst(in.Change, req)
 	if err != nil {
 		return req, err
@@ -176,12 +182,19 @@ func completeProfile(ctx context.Context, in input, req lifecycle.Request) (life
 func reviewProfile(ctx context.Context, in input, req lifecycle.Request, diags *diag.Diagnostics) error {
 	d := in.Declared
 	noKind := d.Template.IsNull() && d.HardwareName.IsNull() && d.HardwareType.IsNull() && d.HardwareTypeURI.IsNull()
-	if in.Creating() && noKind {
+	if in.Creating() && noKind && d.Bay.IsNull() {
 		return errors.New("set hardware_name, template or server_hardware_type, so that OneView knows what kind of server it is for")
 	}
 	if err := reviewRollout(ctx, in, req, diags); err != nil {
 		return err
 	}
+	if err := cmp.Or(checkBayHasType(in, req.Doc), checkHardware(in, req.Doc)); err != nil {
+		return err
+	}
+	if err := checkSections(in.Change, req.Doc, diags); err != nil {
+		return err
+	}
+	reviewPowerState(in, req)
 	if in.Replacing() {
 		if err := checkSuccessor(ctx, in.Client, req.Doc); err != nil {
 			return err

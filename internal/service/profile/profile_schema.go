@@ -15,6 +15,9 @@ func profileSchema() schema.Schema {
 				"Changing it links the profile to another template without changing its settings, and `\"\"` unlinks it."),
 			"hardware_name": attrs.String("Name of the server, such as `Frame1, bay 3`. It also takes a serial number, an iLO address or host name, or a URI. " +
 				"Changing it moves the profile, `\"\"` unassigns it, and leaving it out does neither."),
+			"enclosure": attrs.Uncomputed(attrs.String("Name or URI of an enclosure. With `bay`, in place of `hardware_name`, it assigns the profile to a bay that may be empty. " +
+				"OneView applies it to the blade that is put there.")),
+			"bay":                           attrs.ElementID("Number of the device bay in `enclosure`. Changing either moves the profile."),
 			"hardware_uri":                  attrs.ReadOnlyString("URI of the server."),
 			"enclosure_uri":                 attrs.ReadOnlyString("URI of a blade's enclosure."),
 			"enclosure_bay":                 attrs.ReadOnlyString("Number of a blade's bay."),

@@ -21,6 +21,7 @@ func readProfile(ctx context.Context, in reading, live *profileModel) (_ *profil
 		in.Warn("its last task failed", fmt.Sprintf("The profile is in state %s, so its server may not be configured as the profile says. "+
 			"See task %s in OneView, then edit or reapply the profile.", state, live.TaskURI.ValueString()))
 	}
+	readBay(in, live)
 	derivePublicConnection(in, live)
 	deriveAddresses(live)
 	if isInState := mapper.Known(in.Known.URI); isInState {
@@ -33,6 +34,9 @@ func readProfile(ctx context.Context, in reading, live *profileModel) (_ *profil
 		}
 	}
 	if in.Targets["hardware_name"] == nil {
+		if live.HardwareURI.IsNull() && !in.Known.AutoAssign.ValueBool() {
+			warnOfNoServer(in.Reporter, in.Known)
+		}
 		return live, nil
 	}
 	server, err := jsondoc.View[oneview.Server](in.Targets["hardware_name"])
@@ -40,6 +44,7 @@ func readProfile(ctx context.Context, in reading, live *profileModel) (_ *profil
 		return nil, err
 	}
 	warnOfPowerState(in, server)
+	warnOfUninstalledFirmware(in, live.Firmware.Get(), server)
 	live.ILOAddress, err = hardware.ILOAddress(in.Reporter, "ilo_ip", server.Settings)
 	return live, err
 }

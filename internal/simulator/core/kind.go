@@ -29,6 +29,8 @@ type Kind struct {
 	PostedToURI bool
 	// Cancellable lets a client cancel the tasks of its members.
 	Cancellable bool
+	// Misreport, if set, changes the top level of a member on its way out. It needs Types.
+	Misreport func(reply Object)
 
 	NewestField int
 }
@@ -70,6 +72,9 @@ func (k *Kind) Render(doc Object, version int) Object {
 		k.Shape.hideNewer(doc, version)
 	} else {
 		doc = maps.Clone(doc)
+	}
+	if k.Misreport != nil {
+		k.Misreport(doc)
 	}
 	if !doc.Has("type") {
 		doc["type"] = k.typeAt(version)

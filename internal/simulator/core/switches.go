@@ -76,6 +76,12 @@ type Switches struct {
 	// OnlineBIOS lets BIOS settings change while the server is on.
 	OnlineBIOS bool
 
+	// NullFirmwareActivation reads every firmwareActivationType back as null.
+	NullFirmwareActivation bool
+	// WholeSections refuses a profile or template that leaves out what HPE's clients
+	// always send: the lists of a managed section, deleteAdministratorAccount, the
+	// lines around a keytab, and managed for a rack server's Fibre Channel connection.
+	WholeSections bool
 	// AnyBIOSSetting accepts BIOS ids that the hardware type does not list.
 	AnyBIOSSetting bool
 	// BootNeedsManageBoot refuses a bootable connection without manageBoot.

@@ -4,10 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-oneview/internal/simulator/activity"
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/hardware"
-	"terraform-provider-oneview/internal/simulator/view"
 )
 
 func (d *draft) prepareBootMode() error {
@@ -80,36 +78,4 @@ func (d *draft) prepareBIOS() error {
 		}
 	}
 	return nil
-}
-
-func (d *draft) prepareFirmware() error {
-	firmware := d.doc.Ensure("firmware").Fill(core.Object{"manageFirmware": false, "forceInstallFirmware": false})
-	unset := core.Object{}.Pick("firmwareBaselineUri", "firmwareInstallType", "firmwareActivationType",
-		"firmwareScheduleDateTime")
-	if !firmware.Flag("manageFirmware") {
-		firmware.Set(unset)
-		return nil
-	}
-	firmware.Fill(unset).Fill(core.Object{
-		"firmwareInstallType": "FirmwareOnlyOfflineMode", "firmwareActivationType": "Immediate",
-	})
-	if installsOffline(d.doc) && firmware.Has("firmwareScheduleDateTime") {
-		return core.Invalid("InvalidFirmwareSchedule", "Firmware cannot be scheduled with FirmwareOnlyOfflineMode.")
-	}
-	return nil
-}
-
-// activateFirmware has the agent in a running host restart it, if the profile asks for that at once.
-func (s *Family) activateFirmware(profile core.Object) {
-	server, order := s.Linked(profile, "serverHardwareUri"), firmwareOrder(profile)
-	if view.IsRunning(server) && order.Flag("manageFirmware") && order.Text("firmwareActivationType") == "Immediate" {
-		s.activity.NoteStop(server.URI(), activity.StopFirmware)
-	}
-}
-
-// firmwareOrder is the part of a profile whose change starts an installation.
-func firmwareOrder(profile core.Object) core.Object {
-	order := profile.Child("firmware").Pick(
-		"manageFirmware", "firmwareBaselineUri", "firmwareInstallType", "firmwareActivationType", "forceInstallFirmware")
-	return order.Fill(core.Object{"firmwareActivationType": "Immediate", "forceInstallFirmware": false})
 }

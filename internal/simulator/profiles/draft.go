@@ -54,7 +54,7 @@ func (d *draft) prepare() error {
 	d.doc.Fill(core.Object{"description": "", "osDeploymentSettings": nil})
 	d.hardwareType = d.Linked(d.doc, "serverHardwareTypeUri")
 	return core.FirstError(
-		func() error { return d.CheckName(d.doc) },
+		func() error { return d.CheckName(d.doc) }, d.checkWholeSections,
 		d.unlessKept(d.prepareHardwareType, bladeKeys...), d.unlessKept(d.prepareIdentifierTypes, IdentifierKeys...),
 		d.unlessKept(d.prepareBootMode, "bootMode"), d.unlessKept(d.prepareBootOrder, "boot", "bootMode"),
 		d.unlessKept(d.prepareBIOS, "bios"), d.unlessKept(d.prepareFirmware, "firmware"),

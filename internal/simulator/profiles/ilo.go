@@ -8,15 +8,16 @@ import (
 	"terraform-provider-oneview/internal/simulator/view"
 )
 
-var iloPrivileges = core.Flags(
-	"userConfigPriv remoteConsolePriv virtualMediaPriv virtualPowerAndResetPriv iLOConfigPriv")
+var iloPrivileges = core.Flags("userConfigPriv remoteConsolePriv virtualMediaPriv virtualPowerAndResetPriv " +
+	"iLOConfigPriv loginPriv hostBIOSConfigPriv hostNICConfigPriv hostStorageConfigPriv")
 
 // ILOArguments are the args of each settingType. Those of another type are kept unchecked.
 var ILOArguments = map[string]core.Shape{
 	"AdministratorAccount": core.Record(core.Flags("deleteAdministratorAccount"), core.Texts("password")),
-	"LocalAccounts": core.Record(core.Sections("localAccounts", core.Texts("userName displayName password"), iloPrivileges,
-		core.Flags("loginPriv hostBIOSConfigPriv hostNICConfigPriv hostStorageConfigPriv"))),
-	"Directory": core.Record(core.Enum("directoryAuthentication", "disabled defaultSchema extendedSchema"),
+	"LocalAccounts":        core.Record(core.Sections("localAccounts", core.Texts("userName displayName password"), iloPrivileges)),
+	"SecurityDashboard": core.Record(
+		core.Sections("securityDashboardSettings", core.Texts("securityParam"), core.Flags("securityParamSetting"))),
+	"Directory": core.Record(core.Enum("directoryAuthentication", "disabledSchema defaultSchema extendedSchema"),
 		core.Flags("directoryGenericLDAP kerberosAuthentication"), core.Integers("directoryServerPort kerberosKDCServerPort"),
 		core.Texts("directoryServerAddress directoryServerCertificate iloObjectDistinguishedName password"),
 		core.Texts("kerberosRealm kerberosKDCServerAddress kerberosKeytab"), core.TextLists("directoryUserContext")),
@@ -77,8 +78,22 @@ func (d *draft) checkILOArguments(setting core.Object) error {
 		known); err != nil {
 		return err
 	}
-	if settingType == "Directory" && !args.Has("directoryAuthentication") && !core.Alike(args, nil) {
+	if settingType == "Directory" && !core.Alike(args, nil) {
+		return checkDirectory(args)
+	}
+	return nil
+}
+
+func checkDirectory(args core.Object) error {
+	ldap := args.Pick("directoryServerAddress", "directoryServerPort", "directoryServerCertificate",
+		"directoryUserContext", "iloObjectDistinguishedName", "password")
+	switch schema := args.Text("directoryAuthentication"); {
+	case schema == "":
 		return invalidILO("The Directory setting needs a directoryAuthentication.")
+	case schema == "disabled":
+		return invalidILO("The directoryAuthentication must be disabledSchema, defaultSchema or extendedSchema.")
+	case schema == "disabledSchema" && !core.Alike(ldap, nil):
+		return invalidILO("With disabledSchema, the Directory setting takes no directory server.")
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (s *Family) profileStep(profile, operation core.Object) (patchStep, error) 
 		return s.conformStep(uri), nil
 	case "/templateCompliance=PendingCompliance":
 		step := alwaysSucceeds(func() { s.stagedUpdates[uri] = true })
-		step.check = func() error { return s.checkLinked(profile) }
+		step.check = func() error { return cmp.Or(s.checkLinked(profile), s.checkStageable(profile)) }
 		return step, nil
 	case "/templateCompliance=PendingComplianceCancelled":
 		return alwaysSucceeds(func() { delete(s.stagedUpdates, uri) }), nil
@@ -106,6 +107,13 @@ func (s *Family) reapplyStep(profile core.Object, section string) patchStep {
 func (s *Family) checkLinked(profile core.Object) error {
 	if s.Linked(profile, "serverProfileTemplateUri") == nil {
 		return core.Invalid("ProfileHasNoTemplate", "%s is not linked to a server profile template.", core.Mention(profile))
+	}
+	return nil
+}
+
+func (s *Family) checkStageable(profile core.Object) error {
+	if !view.IsRunning(s.Linked(profile, "serverHardwareUri")) {
+		return core.Invalid("ServerNotOnForStaging", "An update can be staged only for a server that is running.")
 	}
 	return nil
 }

@@ -45,8 +45,10 @@ func (d *draft) touches() []string {
 
 func (d *draft) preparePlacement() error {
 	namesBay := d.doc.Has("enclosureUri") || d.doc.Number("enclosureBay") != 0
-	isElsewhere := d.server == nil || !d.isInBay(d.server)
-	if namesBay && isElsewhere {
+	if namesBay && d.server == nil {
+		return d.prepareEmptyBay()
+	}
+	if namesBay && !d.isInBay(d.server) {
 		return core.Invalid("EnclosureBayMismatch",
 			"The enclosureUri and enclosureBay do not name the bay of the server hardware.").
 			Advise("Leave out enclosureUri and enclosureBay when moving or unassigning a profile.")
@@ -63,6 +65,24 @@ func (d *draft) preparePlacement() error {
 			core.Mention(d.server)).
 			Advise("Choose other server hardware, or change the server hardware type.")
 	}
+	return nil
+}
+
+// prepareEmptyBay has the profile wait for a blade.
+func (d *draft) prepareEmptyBay() error {
+	enclosure, number := d.Linked(d.doc, "enclosureUri"), d.doc.Number("enclosureBay")
+	bay := core.Find(enclosure.Objects("deviceBays"), "bayNumber", number)
+	if bay == nil || bay.Has("deviceUri") || !enclosure.Has("enclosureGroupUri") {
+		return core.Invalid("EnclosureBayMismatch",
+			"The enclosureUri and enclosureBay do not name an empty bay of a managed enclosure.")
+	}
+	for _, other := range d.Members(rest.ProfilesPath) {
+		sameBay := other.Text("enclosureUri") == enclosure.URI() && other.Number("enclosureBay") == number
+		if sameBay && other.URI() != d.doc.URI() {
+			return core.Invalid("EnclosureBayUnavailableForProfile", "The bay has the profile %s.", core.Mention(other))
+		}
+	}
+	d.doc.Fill(core.Object{"serverHardwareUri": nil, "enclosureGroupUri": enclosure["enclosureGroupUri"]})
 	return nil
 }
 

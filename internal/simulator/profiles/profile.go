@@ -24,7 +24,7 @@ func (s *Family) serveProfiles() {
 		},
 		Filterable: strings.Fields("name description serialNumber uuid affinity macType wwnType serialNumberType " +
 			"serverProfileTemplateUri templateCompliance status state"),
-		NotFoundCode: "ProfileNotFoundException", DeleteNeedsETag: true, Cancellable: true,
+		NotFoundCode: "ProfileNotFoundException", DeleteNeedsETag: true, Cancellable: true, Misreport: s.hideActivation,
 	})
 	s.Handle(http.MethodPost, rest.ProfilesPath, s.writeProfile)
 	s.Handle(http.MethodPut, rest.ProfilesPath+"/{id}", s.writeProfile)

@@ -11,6 +11,7 @@ const (
 	sinceAPI1000 = 1000
 	sinceAPI1200 = 1200
 	sinceAPI1600 = 1600
+	sinceAPI4600 = 4600
 )
 
 const addressTypes = "Virtual Physical UserDefined"
@@ -56,7 +57,8 @@ func (v profileVariant) shape() core.Shape {
 		v.bootSections(), v.firmwareAndBIOS(), v.connections(), v.localStorage(), v.sanStorage(),
 		core.Since(sinceAPI1000, core.Section("managementProcessor", v.sectionState(), core.Flags("manageMp"),
 			core.Sections("mpSettings", core.Fields{"args": {Is: core.JSONObject}},
-				core.Enum("settingType", "AdministratorAccount LocalAccounts Directory DirectoryGroups Hostname KeyManager")))),
+				core.Enum("settingType",
+					"AdministratorAccount LocalAccounts Directory DirectoryGroups Hostname KeyManager SecurityDashboard")))),
 		core.Section("osDeploymentSettings", v.sectionState(), core.Texts("osDeploymentPlanUri osVolumeUri"),
 			core.Flags("forceOsDeployment"),
 			core.Sections("osCustomAttributes", core.Texts("name value type constraints"))))
@@ -86,6 +88,9 @@ func (v profileVariant) firmwareAndBIOS() core.Fields {
 		core.Section("firmware", state, core.Flags("manageFirmware forceInstallFirmware"),
 			core.Link("firmwareBaselineUri", rest.FirmwarePath),
 			core.Enum("firmwareInstallType", "FirmwareOnly FirmwareAndOSDrivers FirmwareOnlyOfflineMode"),
+			core.Since(sinceAPI4600, core.Enum("installationPolicy", "LowerThanBaseline NotEqualToBaseline"),
+				core.Enum("firmwareInstallAction", "Update Stage Activate"), core.Flags("skipAutoRetry"),
+				core.Texts("patchLevel sdFlexIoFwBaselineUri updateSppId")),
 			core.Enum("firmwareActivationType", "Immediate Scheduled NotScheduled"), core.Texts("firmwareScheduleDateTime")))
 }
 

@@ -20,6 +20,7 @@ func (s *Family) serveTemplates() {
 				0: "ServerProfileTemplateV5", 1000: "ServerProfileTemplateV6", 1200: "ServerProfileTemplateV7",
 				1600: "ServerProfileTemplateV8",
 			},
+			Misreport: s.hideActivation,
 		},
 		CheckUnused: func(doc core.Object) error { return s.CheckUnused(doc, rest.ProfilesPath) },
 		CleanUp:     func(doc core.Object) { delete(s.iloPasswords, doc.URI()) },
@@ -37,6 +38,9 @@ func (s *Family) serveTemplates() {
 }
 
 func (s *Family) writeTemplate(c *core.Call) (core.Reply, error) {
+	if _, err := readForce(c); err != nil {
+		return core.Reply{}, err
+	}
 	doc, err := s.DecodeResource(c, s.Kinds[rest.TemplatesPath])
 	if err != nil {
 		return core.Reply{}, err
