@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -61,6 +62,7 @@ type call struct {
 	target  target
 	body    []byte
 	upload  *Upload
+	header  http.Header
 	eTag    string
 	token   string
 	version int
@@ -128,6 +130,7 @@ func (c *Client) newRequest(ctx context.Context, call call) (*retryablehttp.Requ
 			request.Header.Set(name, value)
 		}
 	}
+	maps.Copy(request.Header, call.header)
 	if call.version != 0 {
 		request.Header.Set("X-API-Version", strconv.Itoa(call.version))
 	}

@@ -29,6 +29,8 @@ type Request struct {
 	Query  url.Values
 	Body   jsondoc.Value
 	ETag   string // sent as If-Match
+	// Header has those that only this request needs.
+	Header http.Header
 	// ToCollection allows a PUT to a whole collection, whose body names the object.
 	ToCollection bool
 	// Upload is sent in place of Body.
@@ -80,7 +82,7 @@ func (c *Client) writeCall(ctx context.Context, request Request) (call, error) {
 	method := strings.ToUpper(request.Method)
 	document, _ := request.Body.(jsondoc.Object)
 	write := call{
-		method: method, target: target, body: body, upload: request.Upload,
+		method: method, target: target, body: body, upload: request.Upload, header: request.Header,
 		eTag: request.ETag, name: document.String("name"), changes: true,
 	}
 	mayNameCollection := method == http.MethodPost || (method == http.MethodPut && request.ToCollection)

@@ -70,6 +70,28 @@ func (f Fabric) WithUplinkSet(uri string, set oneview.UplinkSet) Fabric {
 	return f
 }
 
+// Tracking takes the networks that have left a network set off the uplink sets that track it,
+// unless another set of theirs has them. Sets are as they will be.
+func (f Fabric) Tracking(setURI string, gone []string, sets []oneview.NetworkSet) Fabric {
+	f = slices.Clone(f)
+	for i := range f {
+		f[i].UplinkSets = slices.Clone(f[i].UplinkSets)
+		for j, uplink := range f[i].UplinkSets {
+			if !slices.Contains(uplink.SetURIs, setURI) {
+				continue
+			}
+			leaving := gone
+			for _, set := range sets {
+				if slices.Contains(uplink.SetURIs, set.URI) {
+					leaving = Without(leaving, set.Networks)
+				}
+			}
+			f[i].UplinkSets[j].NetworkURIs = Without(uplink.NetworkURIs, leaving)
+		}
+	}
+	return f
+}
+
 // Remapped gives a logical enclosure the logical interconnects that its group
 // calls for. The new ones take over the modules of those that go.
 func (f Fabric) Remapped(enclosure oneview.LogicalEnclosure, group oneview.EnclosureGroup) Fabric {

@@ -2,10 +2,12 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-oneview/internal/client"
@@ -75,6 +77,15 @@ func (c Change) Replacing() bool {
 // holds, a value that is not known yet.
 func (c Change) Undecided(names ...string) bool {
 	return len(c.op.mapper.Unknowns(c.op.declared, names...)) > 0
+}
+
+// Requires refuses a create that lacks an argument, which an object that is there can do without.
+// What names the new object, as in "a new tagged network".
+func (c Change) Requires(value attr.Value, argument, what string) error {
+	if !c.Creating() || !value.IsNull() {
+		return nil
+	}
+	return &ArgumentError{Argument: argument, Err: fmt.Errorf("%s needs %s", what, argument)}
 }
 
 // Stored reports whether an earlier attempt has stored the document, which is now built again.

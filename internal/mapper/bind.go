@@ -92,25 +92,33 @@ func unbound[T any](o *object, members map[string]T) error {
 	return nil
 }
 
-// linkSiblings resolves "unless", "follows" and "needs". A sibling that this schema
+// linkSiblings resolves "unless", "with", "follows" and "needs". A sibling that this schema
 // leaves out is skipped, but it must be in the model.
 func (o *object) linkSiblings() error {
 	for _, f := range o.leaves {
-		for _, word := range slices.Concat(f.follows, f.needs, f.unlessWords) {
+		for _, word := range slices.Concat(f.follows, f.needs, f.unlessWords, f.withWords) {
 			name, _, _ := strings.Cut(word, ":")
 			isNamed := func(member reflect.StructField) bool { return member.Tag.Get("tfsdk") == name }
 			if !slices.ContainsFunc(reflect.VisibleFields(o.goType), isNamed) {
 				return fmt.Errorf("%s: the tag names %s, which is not in %s", f.name, name, o.goType)
 			}
 		}
-		for _, word := range f.unlessWords {
-			name, value, _ := strings.Cut(word, ":")
-			if sibling := o.field(name); sibling != nil && sibling.element == nil {
-				f.unless = append(f.unless, condition{sibling, value})
-			}
+		f.unless, f.with = o.conditions(f.unlessWords), o.conditions(f.withWords)
+		for _, choice := range f.with {
+			f.follows = append(f.follows, choice.sibling.name)
 		}
 	}
 	return nil
+}
+
+func (o *object) conditions(words []string) (conditions []condition) {
+	for _, word := range words {
+		name, value, _ := strings.Cut(word, ":")
+		if sibling := o.field(name); sibling != nil && sibling.element == nil {
+			conditions = append(conditions, condition{sibling, value})
+		}
+	}
+	return conditions
 }
 
 func bindField(member reflect.StructField, attribute schema.Attribute, block schema.Block, at string) (*field, error) {

@@ -23,13 +23,15 @@
 //	initial=x   the text that a create plans for it
 //	needs=a     stays null, and is never unknown, while that sibling is unset
 //	key         identifies an element; the first key that is set counts
-//	qualifier   keys count only among elements that agree on it; unset, it is its default, or any
+//	qualifier   keys count only among elements that agree on it; unset, it is its default, or any;
+//	            several defaults stand for each other
 //	renamable   a key that may change, if the element's "layout" values do not
 //	layout      see renamable
 //	assigned    chosen by the appliance if unset or ""; an import ignores it
 //	default=x   an import ignores it while it has this value
 //	consumed    used up when its element is made, and not reported afterwards
 //	unless=a|b:x neither sent nor read while a is set, or b is x
+//	with=a|b:x  goes, unless it is declared, when a changes, or b changes to other than x; it follows them
 //	echoed      a secret that replies show, so that a change to it is drift
 //	number,bool the JSON type of a value that the model holds as a string
 //	nonzero     0 means none, which is null in JSON

@@ -37,7 +37,7 @@ type field struct {
 	sensitive                     bool // a secret, whether it is sent or only reported
 	converted                     bool // a string in the model, but not in the schema
 	meaning                       Meaning
-	unless                        []condition
+	unless, with                  []condition
 
 	// Blocks only.
 	element *object
@@ -54,7 +54,7 @@ type options struct {
 	jsonNumber, jsonBool, nonzero         bool
 	implied                               bool
 	follows, needs, unlessWords           []string
-	defaults, initial                     []string
+	withWords, defaults, initial          []string
 }
 
 func (f *field) parseTag(tag string) error {
@@ -77,7 +77,7 @@ func (f *field) parseTag(tag string) error {
 		"number": &f.jsonNumber, "bool": &f.jsonBool, "nonzero": &f.nonzero, "implied": &f.implied,
 	}
 	lists := map[string]*[]string{
-		"follows": &f.follows, "needs": &f.needs, "unless": &f.unlessWords, "default": &f.defaults,
+		"follows": &f.follows, "needs": &f.needs, "unless": &f.unlessWords, "with": &f.withWords, "default": &f.defaults,
 		"initial": &f.initial,
 	}
 	for _, word := range words[1:] {

@@ -80,6 +80,8 @@ func (o *overlayer) object(shape *object, node jsondoc.Object, l layers) {
 	for _, f := range shape.leaves {
 		if value := l.declared.get(f); f.sent() && Known(value) && o.mustSend(f, value, l) {
 			f.path.Set(node, f.toJSON(value))
+		} else if f.sent() && f.leftOver(l.declared, l.live) {
+			f.remove(node)
 		}
 	}
 	for _, f := range shape.blocks {

@@ -215,7 +215,7 @@ func (o *object) qualifierScore(it, candidate item) int {
 			continue
 		}
 		switch own, other := f.qualifierOf(it), f.qualifierOf(candidate); {
-		case own == other:
+		case own == other, slices.Contains(f.defaults, own) && slices.Contains(f.defaults, other):
 			score++
 		case own != "" && other != "":
 			return 0

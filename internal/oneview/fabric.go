@@ -41,7 +41,8 @@ var (
 		// The legacy provider knew and imported one by the last part of its URI.
 		Aliases: func(doc jsondoc.Object) []string { return []string{client.LastPart(doc)} },
 	}
-	UplinkSets = client.Kind{Noun: "uplink set", Collection: "/rest/uplink-sets", Type: typeFrom800("uplink-setV", 4)}
+	LinkTopologies = client.Kind{Noun: "interconnect link topology", Collection: "/rest/interconnect-link-topologies"}
+	UplinkSets     = client.Kind{Noun: "uplink set", Collection: "/rest/uplink-sets", Type: typeFrom800("uplink-setV", 4)}
 
 	SASInterconnectTypes  = client.Kind{Noun: "SAS interconnect type", Collection: "/rest/sas-interconnect-types"}
 	SASInterconnectGroups = client.Kind{
@@ -52,6 +53,11 @@ var (
 		Noun: "SAS logical interconnect", Collection: "/rest/sas-logical-interconnects",
 	}
 )
+
+// EthernetSettingsType is the "type" of a group's ethernetSettings.
+func EthernetSettingsType(apiVersion int) string {
+	return typeFrom800("EthernetInterconnectSettingsV", 4)(apiVersion)
+}
 
 func networkSetType(apiVersion int) string {
 	if apiVersion < 1200 {
@@ -130,6 +136,8 @@ type UplinkSet struct {
 	NetworkURIs []string `ov:"networkUris"`
 	FCURIs      []string `ov:"fcNetworkUris"`
 	FCoEURIs    []string `ov:"fcoeNetworkUris"`
+	// SetURIs are the network sets that it tracks. Their members are in NetworkURIs too.
+	SetURIs []string `ov:"networkSetUris"`
 
 	Ports      []struct{} `ov:"portConfigInfos"`
 	GroupPorts []struct{} `ov:"logicalPortConfigInfos"`
@@ -159,6 +167,23 @@ type LogicalEnclosure struct {
 	GroupURI      string   `ov:"enclosureGroupUri"`
 	Frames        []string `ov:"enclosureUris"`
 	Interconnects []string `ov:"logicalInterconnectUris"`
+}
+
+// LinkTopology is the frames that interconnect link cables join, in their order.
+type LinkTopology struct {
+	Frames []struct {
+		URI string `ov:"enclosureUri"`
+	} `ov:"enclosureMembers"`
+}
+
+// Order returns the frames in the topology's order, and whether it has them all.
+func (t LinkTopology) Order(frames []string) (ordered []string, hasAll bool) {
+	for _, frame := range t.Frames {
+		if slices.Contains(frames, frame.URI) {
+			ordered = append(ordered, frame.URI)
+		}
+	}
+	return ordered, len(ordered) == len(frames)
 }
 
 // EnclosureGroup says which interconnect group each bay has.
@@ -229,6 +254,14 @@ type InterconnectType struct {
 		Number int64  `ov:"portNumber"`
 		Uplink bool   `ov:"uplinkCapable"`
 	} `ov:"portInfos"`
+}
+
+// ForSynergy reports whether it goes in a Synergy frame. Like HPE's PowerShell library, it goes by the name.
+func (t InterconnectType) ForSynergy() bool { return strings.Contains(t.Name, "Synergy") }
+
+// SynergyFC reports whether it is a Virtual Connect Fibre Channel module for a Synergy frame.
+func (t InterconnectType) SynergyFC() bool {
+	return t.ForSynergy() && strings.Contains(t.Name, "Virtual Connect") && strings.Contains(t.Name, " FC ")
 }
 
 // PortName returns the name of the port that a group knows by a number, or "".

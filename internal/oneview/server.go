@@ -100,3 +100,8 @@ func unusable(address string) bool {
 	}
 	return ip.IsLinkLocalUnicast() || ip.IsUnspecified()
 }
+
+// Partition is a part of a rack manager that works as one server.
+type Partition struct {
+	ServerURI string `ov:"serverHardwareUri"`
+}

@@ -37,7 +37,6 @@ var harmless = map[string]string{
 	"resource oneview_hypervisor_manager":                  "it is only OneView's login to the manager",
 	"resource oneview_id_pools_ipv4_subnets":               "the appliance refuses to delete one with addresses that are allocated",
 	"resource oneview_ipv4_range":                          "the appliance refuses to drop an address that is allocated",
-	"resource oneview_rack_manager":                        "no profile refers to it, and removing it only ends OneView's management",
 	"resource oneview_storage_pool":                        "a destroy leaves it, and the appliance refuses to release one that has volumes",
 	"resource oneview_storage_volume_template":             "a pattern for new volumes, which holds no data",
 	"resource oneview_label":                               "labels only describe",

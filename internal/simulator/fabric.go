@@ -10,6 +10,7 @@ const (
 	TaskUpdateFromGroup   = fabric.TaskUpdateFromGroup
 	InterconnectTypeName  = fabric.InterconnectTypeName
 	LinkModuleTypeName    = fabric.LinkModuleTypeName
+	FCModuleTypeName      = fabric.FCModuleTypeName
 	InterconnectGroupName = fabric.InterconnectGroupName
 	SpareFrameName        = fabric.SpareFrameName
 )

@@ -16,6 +16,9 @@ const (
 	VolumeTemplateName     = san.VolumeTemplateName
 	SANManagerName         = san.SANManagerName
 	ManagedSANName         = san.ManagedSANName
+	AlletraName            = san.AlletraName
+	AlletraAddress         = san.AlletraAddress
+	AlletraPoolName        = san.AlletraPoolName
 )
 
 // DeviceSecret is [san.Family.DeviceSecret].

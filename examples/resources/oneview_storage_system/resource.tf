@@ -4,7 +4,8 @@ resource "oneview_storage_system" "primary" {
   username = "3paradm"
   password = "change-me" # or password_wo, which stays out of state
 
-  # With no such block, every pool of the domain is managed.
+  # The pool also tells which domain to manage. With managed_domain and
+  # no such block, every pool of that domain is managed.
   managed_pool {
     name = "CPG-SSD"
   }

@@ -142,6 +142,8 @@ func addSwitches(flags *flag.FlagSet, sw *simulator.Switches) {
 	add(&sw.BootNeedsManageBoot, "boot-needs-manage-boot", "refuse a bootable connection without manageBoot")
 	addOpposite(&sw.RefuseDeleteInUse, "delete-networks-in-use", "delete a network, network set or uplink set in use")
 	add(&sw.PoolsStayDiscovered, "pools-stay-discovered", "ignore the managedPools of a storage system")
+	add(&sw.NoDomainsAfterStoreServ, "no-domains-after-storeserv", "give a Primera or Alletra that is added no domains")
+	add(&sw.KeepDepartedNetworks, "keep-departed-networks", "leave a network in an uplink set when it leaves a tracked set")
 }
 
 // checkSnapshotAlone refuses the flags that a snapshot would overrule, and a

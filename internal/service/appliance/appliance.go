@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -147,12 +148,13 @@ func timeAndLocale() lifecycle.Resource[*timeModel] {
 	return lifecycle.Resource[*timeModel]{
 		Name: "appliance_time_and_locale", Kind: oneview.TimeAndLocale, Read: identifyByLocale,
 		Identity: lifecycle.Identity[*timeModel]{Name: func(m *timeModel) types.String { return m.Locale }},
+		Build:    lifecycle.Build[*timeModel]{Review: warnOfNewLocale},
 		Store:    lifecycle.Store[*timeModel]{Adopt: adoptSole[*timeModel](oneview.TimeAndLocale), Update: postTimeAndLocale},
 		Schema: schema.Schema{
 			MarkdownDescription: "The appliance's locale, time zone and NTP servers." + soleNote + " It never sets the clock itself.",
 			Attributes: attrs.Join(stamps(), attrs.Map{
 				"id":                 attrs.ReadOnlyString("The locale."),
-				"locale":             attrs.Required(attrs.Enum("Default language of the appliance.", "en_US.UTF-8", "ja_JP.UTF-8", "zh_CN.UTF-8")),
+				"locale":             attrs.Required(attrs.Enum("Default language of the appliance. A change needs a restart of the appliance.", "en_US.UTF-8", "ja_JP.UTF-8", "zh_CN.UTF-8")),
 				"timezone":           attrs.Required(attrs.Caseless("Time zone of the appliance, such as `UTC`.")),
 				"ntp_servers":        servers,
 				"locale_displayname": attrs.ReadOnlyString("Name of the locale, as OneView shows it."),
@@ -161,6 +163,14 @@ func timeAndLocale() lifecycle.Resource[*timeModel] {
 			}),
 		},
 	}
+}
+
+func warnOfNewLocale(_ context.Context, in lifecycle.Input[*timeModel], req lifecycle.Request, _ *diag.Diagnostics) error {
+	if was := in.Before.String("locale"); was != "" && was != req.Doc.String("locale") {
+		in.Warn("a new locale needs a restart of the appliance",
+			"The provider orders none. If OneView restarts by itself, other changes in this apply may fail, so apply it alone.")
+	}
+	return nil
 }
 
 func identifyByLocale(_ context.Context, in lifecycle.Reading[*timeModel], live *timeModel) (*timeModel, error) {

@@ -2,9 +2,12 @@ package enclosure
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -30,9 +33,9 @@ type groupModel struct {
 	EnclosureTypeURI   types.String `tfsdk:"enclosure_type_uri"                     ov:"enclosureTypeUri,fixed"`
 	BayMappingCount    types.Int64  `tfsdk:"interconnect_bay_mapping_count"         ov:"interconnectBayMappingCount,follows=interconnect_bay_mappings"`
 	IPAddressingMode   types.String `tfsdk:"ip_addressing_mode"                     ov:"ipAddressingMode"`
-	IPRangeURIs        types.Set    `tfsdk:"ip_range_uris"                          ov:"ipRangeUris"`
+	IPRangeURIs        types.Set    `tfsdk:"ip_range_uris"                          ov:"ipRangeUris,with=ip_addressing_mode:IpPool"`
 	IPv6AddressingMode types.String `tfsdk:"ipv6_addressing_mode"                   ov:"ipv6AddressingMode"`
-	IPv6RangeURIs      types.Set    `tfsdk:"ipv6_range_uris"                        ov:"ipv6RangeUris"`
+	IPv6RangeURIs      types.Set    `tfsdk:"ipv6_range_uris"                        ov:"ipv6RangeUris,with=ipv6_addressing_mode:IpPool"`
 	PortMappingCount   types.Int64  `tfsdk:"port_mapping_count"                     ov:"portMappingCount,follows=port_mappings"`
 	StackingMode       types.String `tfsdk:"stacking_mode"                          ov:"stackingMode"`
 
@@ -65,7 +68,7 @@ func group() lifecycle.Resource[*groupModel] {
 			// The legacy resource took the names of scopes where all others take URIs.
 			{Argument: "initial_scope_uris", Kinds: []client.Kind{oneview.Scopes}, ShowURI: true},
 		},
-		Build: lifecycle.Build[*groupModel]{Complete: completeGroup},
+		Build: lifecycle.Build[*groupModel]{Complete: completeGroup, Review: reviewGroup},
 		Harm:  lifecycle.Harm[*groupModel]{OfDestroy: groupRemoval, OfWrite: groupEdit},
 	}
 }
@@ -138,7 +141,35 @@ func completeGroup(_ context.Context, in groupInput, req lifecycle.Request) (lif
 	if count := len(doc.Objects(mappingsKey)); !in.Creating() && count != len(req.Base.Objects(mappingsKey)) {
 		doc["interconnectBayMappingCount"] = jsondoc.Int(int64(count))
 	}
+	// A create takes none of these, so they follow it.
+	for _, key := range []string{"description", "stackingMode", "enclosureTypeUri"} {
+		if _, declared := doc[key]; declared && in.Creating() {
+			req.Partial = true
+			delete(doc, key)
+		}
+	}
 	return req, nil
+}
+
+// reviewGroup refuses what the appliance is certain to, and warns of ranges that nothing uses.
+func reviewGroup(_ context.Context, in groupInput, req lifecycle.Request, _ *diag.Diagnostics) error {
+	mode := req.Doc.String("ipAddressingMode")
+	switch hasRanges := len(req.Doc.Strings("ipRangeUris")) > 0; {
+	case in.Undecided("ip_addressing_mode", "ip_range_uris"):
+	case mode == "IpPool" && !hasRanges:
+		return &lifecycle.ArgumentError{Argument: "ip_range_uris", Err: errors.New(
+			"the ip_addressing_mode IpPool needs at least one range in ip_range_uris")}
+	case mode != "IpPool" && hasRanges && !in.Declared.IPRangeURIs.IsNull():
+		in.Warn("ip_range_uris has no effect", "The ranges are used only while ip_addressing_mode is IpPool.")
+	}
+	count := req.Doc.Int("enclosureCount")
+	for _, mapping := range in.Declared.BayMappings.Items {
+		if frame := mapping.EnclosureIndex.ValueInt64(); count > 0 && frame > count && !in.Undecided("enclosure_count") {
+			return &lifecycle.ArgumentError{Argument: mappingBlock, Err: fmt.Errorf(
+				"a mapping has the enclosure_index %d, and enclosure_count is %d", frame, count)}
+		}
+	}
+	return nil
 }
 
 func groupRemoval(ctx context.Context, in groupInput) (impact.Impact, error) {

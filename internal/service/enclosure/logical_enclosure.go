@@ -54,7 +54,7 @@ func logicalEnclosure() lifecycle.Resource[*logicalModel] {
 }
 
 func logicalSchema() schema.Schema {
-	frames := attrs.ListOf(attrs.URI("URIs of its frames, as many as the group has and in its order. "+
+	frames := attrs.ListOf(attrs.URI("URIs of its frames, as many as the group has. They are sent in the order in which they are cabled. "+
 		"Adding frames at the end, together with a group for that many, grows it in place. Any other change replaces it.", oneview.Enclosures.Collection))
 	frames.Required, frames.Optional, frames.Computed = true, false, false
 	frames.Validators = append(frames.Validators, listvalidator.SizeAtLeast(1), listvalidator.UniqueValues())
@@ -159,12 +159,37 @@ func completeLogical(ctx context.Context, in logicalInput, req lifecycle.Request
 		delete(doc, "powerMode")
 		delete(doc, "ambientTemperatureMode")
 		in.Declared.Firmware.Get().addToCreate(doc)
+		return req, orderFrames(ctx, in.Call, doc, nil)
 	case sameMembers(had, wanted):
 		doc["enclosureUris"] = req.Base["enclosureUris"]
 	case len(wanted) > len(had) && !in.Planning:
+		if err := orderFrames(ctx, in.Call, doc, had); err != nil {
+			return req, err
+		}
 		return req, interconnect.CheckJBODsStay(ctx, in.Client, doc)
 	}
 	return req, nil
+}
+
+// orderFrames keeps the frames that it had in their order, and puts the others in that of their link topology.
+func orderFrames(ctx context.Context, call lifecycle.Call, doc jsondoc.Object, had []string) error {
+	if call.Planning {
+		return nil
+	}
+	added := impact.Without(doc.Strings("enclosureUris"), had)
+	if len(added) > 1 {
+		topologies, err := inuse.List[oneview.LinkTopology](ctx, inuse.Survey{Call: call}, oneview.LinkTopologies)
+		if err != nil {
+			return err
+		}
+		for _, topology := range topologies {
+			if ordered, hasAll := topology.Order(added); hasAll {
+				added = ordered
+			}
+		}
+	}
+	doc["enclosureUris"] = jsondoc.Strings(slices.Concat(had, added))
+	return nil
 }
 
 func reviewLogical(ctx context.Context, in logicalInput, req lifecycle.Request, _ *diag.Diagnostics) error {

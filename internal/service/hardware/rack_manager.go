@@ -3,6 +3,7 @@ package hardware
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -10,6 +11,7 @@ import (
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/lookup"
@@ -62,6 +64,7 @@ func rackManager() lifecycle.Resource[*rackManagerModel] {
 		Name: "rack_manager", Timeout: addTimeout,
 		Identity: lifecycle.Identity[*rackManagerModel]{ID: func(doc jsondoc.Object) string { return doc.String("id") }},
 		Build:    lifecycle.Build[*rackManagerModel]{Complete: rackManagerDevice.complete, Review: rackManagerDevice.review},
+		Harm:     lifecycle.Harm[*rackManagerModel]{OfDestroy: rackManagerRemoval},
 		Store: lifecycle.Store[*rackManagerModel]{
 			// Nothing can change but its credentials and its scopes.
 			Update: func(context.Context, rackManagerInput, lifecycle.Request) error { return nil },
@@ -76,7 +79,8 @@ func rackManager() lifecycle.Resource[*rackManagerModel] {
 		},
 		Schema: schema.Schema{
 			MarkdownDescription: "A rack manager, such as a Superdome Flex, which is added by the address of its rack management controller. " +
-				"A destroy removes it, unless it was imported and has no `hostname`. No change of an argument removes it and adds it again.",
+				"A destroy removes it with the servers of its partitions, unless it was imported and has no `hostname`. " +
+				"That is refused while one of them has a profile. No change of an argument removes it and adds it again.",
 			Attributes: attrs.Join(lifecycle.Metadata(
 				"category", "created", "etag", "modified", "state", "status", "scopes_uri", "initial_scope_uris",
 			), attrs.Map{
@@ -108,6 +112,26 @@ func sendRackManagerLogin(ctx context.Context, in rackManagerInput) error {
 	operation := admin.at(admin.host)
 	operation["op"] = "RefreshRackManagerOp"
 	return patch(ctx, in.Call, in.URI, operation)
+}
+
+// rackManagerRemoval lists the profiles on its partitions, each of which is a server that goes with it.
+func rackManagerRemoval(ctx context.Context, in rackManagerInput) (impact.Impact, error) {
+	if rackManagerDevice.staysBecause(in.Prior) != "" {
+		return nil, nil
+	}
+	docs, err := in.Client.ListAll(ctx, in.URI+"/partitions", nil)
+	if err != nil {
+		return nil, fmt.Errorf("listing its partitions: %w", client.Aside(err))
+	}
+	partitions, err := jsondoc.Views[oneview.Partition](docs)
+	if err != nil {
+		return nil, err
+	}
+	var servers []string
+	for _, partition := range partitions {
+		servers = append(servers, partition.ServerURI)
+	}
+	return removalImpact(ctx, in.Client, among(servers))
 }
 
 func rackManagerLookup() lookup.Differences {

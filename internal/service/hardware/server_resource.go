@@ -73,7 +73,6 @@ func (m *serverModel) access() access {
 
 var serverDevice = device[*serverModel]{
 	typeName: "oneview_server_hardware", kind: oneview.Servers, hostArgument: "hostname", userArgument: "username",
-	fixed:      map[string]string{"licensing_intent": "licensingIntent"},
 	discovered: func(m *serverModel) bool { return m.LocationURI.ValueString() != "" },
 	options: func(in serverInput, _ lifecycle.Request) jsondoc.Object {
 		state := cmp.Or(configurationStateOf(in.Plan), managedState)
@@ -86,23 +85,6 @@ var serverDevice = device[*serverModel]{
 
 func configurationStateOf(m *serverModel) string {
 	return attrs.Canonical(m.ConfigurationState.ValueString(), managedState, monitoredState)
-}
-
-var licences = []string{"OneView", "OneViewNoiLO", "OneViewStandard", "NotApplicable"}
-
-func licenceAttribute() schema.StringAttribute {
-	return attrs.Enum("Licence that the hardware takes. Default: `OneView` if it is managed, and `OneViewStandard` if it is monitored. "+
-		"It cannot change afterwards.", licences...)
-}
-
-func licenceFor(declared types.String, isMonitored bool) string {
-	switch {
-	case declared.ValueString() != "":
-		return attrs.Canonical(declared.ValueString(), licences...)
-	case isMonitored:
-		return "OneViewStandard"
-	}
-	return "OneView"
 }
 
 func forceAttribute() schema.BoolAttribute {
@@ -140,7 +122,7 @@ func managedServer() lifecycle.Resource[*serverModel] {
 				"force":       forceAttribute(),
 				"configuration_state": attrs.Uncomputed(attrs.Enum("Whether the server is added to be managed, the default, or only to be monitored, "+
 					"with no profile. It cannot change afterwards.", managedState, monitoredState)),
-				"licensing_intent": licenceAttribute(),
+				"licensing_intent": licenceAttribute("`OneViewNoiLO` can be upgraded to `OneView` in place, and not back."),
 				"maintenance_mode": maintenance,
 				"uid_state":        attrs.Enum("State of the server's locator light.", "On", "Off"),
 				"one_time_boot": attrs.Enum("Device for the next boot only. It is set at create and when the value changes, "+
@@ -185,6 +167,9 @@ func completeServer(ctx context.Context, in serverInput, req lifecycle.Request) 
 		if err := cmp.Or(checkConfigurationState(in), serverDevice.checkName(ctx, in), checkFirstStays(in)); err != nil {
 			return req, err
 		}
+	}
+	if err := checkLicence(in); err != nil {
+		return req, err
 	}
 	return serverDevice.complete(ctx, in, req)
 }
@@ -241,7 +226,7 @@ func configure(ctx context.Context, in serverInput, uri string, server jsondoc.O
 			return err
 		}
 	}
-	return nil
+	return upgradeLicence(ctx, in, uri, server)
 }
 
 func serverDestroyImpact(ctx context.Context, in serverInput) (impact.Impact, error) {

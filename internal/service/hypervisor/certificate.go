@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -32,6 +33,7 @@ type certificateModel struct {
 	Trust       types.List   `tfsdk:"certificate_status" ov:"-,volatile"`
 	Alias       types.String `tfsdk:"alias_name"         ov:"-"`
 	RemoteHost  types.String `tfsdk:"remote_ip"          ov:"-"`
+	ForceLeaf   types.Bool   `tfsdk:"force_save_leaf"    ov:"-"`
 
 	Details mapper.Blocks[certificateDetail] `tfsdk:"certificate_details" ov:"certificateDetails"`
 }
@@ -43,7 +45,8 @@ func certificate() lifecycle.Resource[*certificateModel] {
 		Name: "server_certificate", Kind: oneview.ServerCertificates,
 		Identity: lifecycle.Identity[*certificateModel]{ID: client.LastPart, Name: aliasIn, Unlisted: true},
 		Validate: validateCertificate, Compare: compareAliases, Read: readCertificate,
-		Build: lifecycle.Build[*certificateModel]{Complete: completeCertificates},
+		Build: lifecycle.Build[*certificateModel]{Complete: completeCertificates, Review: reviewCertificate},
+		Store: lifecycle.Store[*certificateModel]{Create: postCertificate, Update: putCertificate},
 		Schema: schema.Schema{
 			MarkdownDescription: "A certificate in the appliance's trust store, by which it trusts a server such as a hypervisor manager. " +
 				"While the appliance uses that server, destroying the certificate cuts it off.",
@@ -52,6 +55,8 @@ func certificate() lifecycle.Resource[*certificateModel] {
 				"name":               attrs.Trimmed("Name of the entry in the trust store."),
 				"description":        attrs.ReadOnlyString("Description of the entry."),
 				"certificate_status": trustColumns.Attribute("How far the appliance trusts it. There is one element."),
+				"force_save_leaf": attrs.Switch("Trusts the certificate although the appliance does not trust the authority that issued it. " +
+					"Check its fingerprint first."),
 			}),
 			Blocks: detailsBlock(),
 		},
@@ -94,12 +99,7 @@ func compareAliases(config, prior *certificateModel) (*certificateModel, []strin
 }
 
 func completeCertificates(_ context.Context, in certificateInput, req lifecycle.Request) (lifecycle.Request, error) {
-	details := req.Doc.Objects("certificateDetails")
-	if in.Creating() && (len(details) == 0 || details[0].String("aliasName") == "") {
-		return req, &lifecycle.ArgumentError{Argument: "certificate_details", Err: errors.New(
-			"a new certificate needs a certificate_details block with alias_name and base64_data")}
-	}
-	for _, detail := range details {
+	for _, detail := range req.Doc.Objects("certificateDetails") {
 		if slices.ContainsFunc(in.Before.Objects("certificateDetails"), detail.Equal) {
 			continue
 		}
@@ -114,11 +114,40 @@ func completeCertificates(_ context.Context, in certificateInput, req lifecycle.
 	return req, nil
 }
 
+func reviewCertificate(_ context.Context, in certificateInput, req lifecycle.Request, _ *diag.Diagnostics) error {
+	details := req.Doc.Objects("certificateDetails")
+	named := len(details) > 0 && details[0].String("aliasName") != ""
+	if in.Creating() && !named && !in.Undecided("certificate_details") {
+		return &lifecycle.ArgumentError{Argument: "certificate_details", Err: errors.New(
+			"a new certificate needs a certificate_details block with alias_name and base64_data")}
+	}
+	return nil
+}
+
+func leafHeader(m *certificateModel) http.Header {
+	if m.ForceLeaf.ValueBool() {
+		return http.Header{"Forcesaveleaf": {"true"}}
+	}
+	return nil
+}
+
+func postCertificate(ctx context.Context, in certificateInput, req lifecycle.Request) (client.Result, error) {
+	return in.Submit(ctx, client.Request{
+		Method: http.MethodPost, URI: oneview.ServerCertificates.Collection, Header: leafHeader(in.Plan), Body: req.Doc,
+	})
+}
+
+func putCertificate(ctx context.Context, in certificateInput, req lifecycle.Request) error {
+	return in.Write(ctx, client.Request{
+		Method: http.MethodPut, URI: in.URI, Header: leafHeader(in.Plan), Body: req.Doc, ETag: in.Before.String("eTag"),
+	})
+}
+
 func certificateDataSource() lookup.Differences {
 	return lookup.Differences{
 		Description: "Looks up a certificate in the appliance's trust store, or has the appliance fetch the one that a server presents. " +
 			"Nothing vouches for a fetched one: check its fingerprint before you trust it.",
-		Arguments: []string{"alias_name", "remote_ip"},
+		Arguments: []string{"alias_name", "remote_ip"}, Drop: []string{"force_save_leaf"},
 		Attributes: attrs.Map{
 			"id":                            attrs.ReadOnlyString("The alias or the address by which it was found."),
 			"alias_name":                    attrs.String("Alias or URI of a certificate in the trust store. It wins over `remote_ip`."),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -45,8 +46,8 @@ var (
 type clusterSettings struct {
 	Type            types.String `tfsdk:"type"                       ov:"type,default=Vmware"`
 	SwitchType      types.String `tfsdk:"virtual_switch_type"        ov:"virtualSwitchType,default=Standard"`
-	SwitchVersion   types.String `tfsdk:"distributed_switch_version" ov:"distributedSwitchVersion"`
-	SwitchUsage     types.String `tfsdk:"distributed_switch_usage"   ov:"distributedSwitchUsage"`
+	SwitchVersion   types.String `tfsdk:"distributed_switch_version" ov:"distributedSwitchVersion,with=virtual_switch_type:Distributed"`
+	SwitchUsage     types.String `tfsdk:"distributed_switch_usage"   ov:"distributedSwitchUsage,with=virtual_switch_type:Distributed"`
 	MultiNICVMotion types.Bool   `tfsdk:"multi_nic_v_motion"         ov:"multiNicVMotion"`
 	DRS             types.Bool   `tfsdk:"drs_enabled"                ov:"drsEnabled,default=true"`
 	HA              types.Bool   `tfsdk:"ha_enabled"                 ov:"haEnabled"`
@@ -104,7 +105,7 @@ type managerInput = lifecycle.Input[*managerModel]
 func manager() lifecycle.Resource[*managerModel] {
 	return lifecycle.Resource[*managerModel]{
 		Name: "hypervisor_manager", Kind: oneview.HypervisorManagers, Read: readManager,
-		Build:    lifecycle.Build[*managerModel]{Complete: completeManager},
+		Build:    lifecycle.Build[*managerModel]{Complete: completeManager, Review: reviewManager},
 		Remedies: []lifecycle.Remedy[*managerModel]{{Try: adviseOnTrust}},
 		Schema: schema.Schema{
 			MarkdownDescription: "A hypervisor manager, such as a vCenter server, that OneView logs in to. " +
@@ -154,6 +155,11 @@ func completeManager(_ context.Context, in managerInput, req lifecycle.Request) 
 			"State had no password to compare it with, and OneView is connected to the manager with the one that it has. Any later password is sent.")
 	}
 	return req, nil
+}
+
+func reviewManager(_ context.Context, in managerInput, _ lifecycle.Request, _ *diag.Diagnostics) error {
+	const what = "a new manager"
+	return cmp.Or(in.Requires(in.Declared.Username, "username", what), in.Requires(in.Declared.Password, "password", what))
 }
 
 func adviseOnTrust(_ context.Context, _ managerInput, failure lifecycle.Failure) error {

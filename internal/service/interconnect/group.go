@@ -1,7 +1,9 @@
 package interconnect
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -60,7 +62,7 @@ func groupSchema() schema.Schema {
 		MarkdownDescription: "A logical interconnect group: the Ethernet or Fibre Channel modules of one or more frames, with their uplinks and settings. " + reachNote,
 		Attributes: attrs.Join(lifecycle.Metadata("type"), bayMapAttributes(), attrs.Map{
 			"enclosure_type":       attrs.Enum("Type of the frames."+replaces, synergyFrame, "C7000"),
-			"interconnect_bay_set": baySetAttribute(),
+			"interconnect_bay_set": baySetAttribute(" A new group gets that of its modules."),
 			"redundancy_type": attrs.Enum("How the two sides of the bay set back each other up.",
 				"HighlyAvailable", "Redundant", "NonRedundantASide", "NonRedundantBSide"),
 			"downlink_speed_mode":   suchAs("Speed of the links to the servers", "SPEED_25GB", "SPEED_50GB"),
@@ -94,7 +96,11 @@ func validateGroup(config *groupModel, diags *diag.Diagnostics) {
 
 func readGroup(ctx context.Context, in lifecycle.Reading[*groupModel], live *groupModel) (*groupModel, error) {
 	for i, set := range in.Doc.Objects(uplinksKey) {
-		if err := live.describePorts(ctx, in.Client, set, live.Uplinks.Items[i].Ports.Items); err != nil {
+		uplink := &live.Uplinks.Items[i]
+		if err := live.describePorts(ctx, in.Client, set, uplink.Ports.Items); err != nil {
+			return nil, err
+		}
+		if err := uplink.hideMembers(ctx, in.Client.GetShared, in.Known.uplink(uplink.Name.ValueString())); err != nil {
 			return nil, err
 		}
 	}
@@ -102,17 +108,22 @@ func readGroup(ctx context.Context, in lifecycle.Reading[*groupModel], live *gro
 	return live, nil
 }
 
-func completeGroup(_ context.Context, in groupInput, req lifecycle.Request) (lifecycle.Request, error) {
+func completeGroup(ctx context.Context, in groupInput, req lifecycle.Request) (lifecycle.Request, error) {
 	base, doc := req.Base, req.Doc
 	if in.Creating() {
-		fill(doc, jsondoc.Object{uplinksKey: jsondoc.Array{}})
-		fill(doc.Object("telemetryConfiguration"), jsondoc.Object{"type": "telemetry-configuration"})
+		fill(doc, jsondoc.Object{uplinksKey: jsondoc.Array{}, "internalNetworkUris": jsondoc.Array{}})
+		if err := cmp.Or(typeSections(ctx, in.Client, doc), fitModules(ctx, in.Client.GetShared, doc)); err != nil {
+			return req, err
+		}
 	}
 	completeSNMP(base, doc)
 	completeQoS(base, doc)
+	in.Declared.QoS.Get().dropClasses(base, doc)
 	completeBayMap(base, doc)
 	for _, uplink := range in.Declared.Uplinks.Items {
-		uplink.complete(uplinkNamed(base, uplink.Name.ValueString()), uplinkNamed(doc, uplink.Name.ValueString()))
+		if err := uplink.complete(ctx, in, req); err != nil {
+			return req, &lifecycle.ArgumentError{Argument: uplinkBlock, Err: fmt.Errorf("uplink set %s: %w", uplink.Name, err)}
+		}
 	}
 	return req, nil
 }

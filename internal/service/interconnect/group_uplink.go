@@ -31,8 +31,7 @@ type uplinkSettings struct {
 	Name        types.String `tfsdk:"name"                 ov:"name,key"`
 	NetworkType types.String `tfsdk:"network_type"         ov:"networkType"`
 	Mode        types.String `tfsdk:"mode"                 ov:"mode"`
-	LACPTimer   types.String `tfsdk:"lacp_timer"           ov:"lacpTimer"`
-	Balancing   types.String `tfsdk:"load_balancing_mode"  ov:"loadBalancingMode"`
+	LACPTimer   types.String `tfsdk:"lacp_timer"           ov:"lacpTimer,with=network_type:Ethernet"`
 	Consistency types.String `tfsdk:"consistency_checking" ov:"consistencyChecking"`
 	uplinkTraffic
 
@@ -51,7 +50,7 @@ type dcbxOverride struct {
 }
 
 type groupPort struct {
-	Frame   types.Int64  `tfsdk:"enclosure_num" ov:"logicalLocation.locationEntries[type=Enclosure].relativeValue,qualifier,default=1"`
+	Frame   types.Int64  `tfsdk:"enclosure_num" ov:"logicalLocation.locationEntries[type=Enclosure].relativeValue,qualifier,default=1|-1"`
 	Bay     types.Int64  `tfsdk:"bay_num"       ov:"logicalLocation.locationEntries[type=Bay].relativeValue,qualifier"`
 	Number  types.Int64  `tfsdk:"port_num"      ov:"logicalLocation.locationEntries[type=Port].relativeValue,key,nonzero"`
 	Name    types.String `tfsdk:"port_name"     ov:"-,key"`
@@ -69,7 +68,6 @@ func groupUplinkBlock() schema.ListNestedBlock {
 	return attrs.List("The networks that leave the frames through some ports. It is known by `name`.", attrs.Join(uplinkAttributes("mode", "lacp_timer"), attrs.Map{
 		"name":                 attrs.Trimmed("Name of the uplink set. Under another name it is another uplink set, so the update from the group takes its links down."),
 		"network_uris":         attrs.SetOf(attrs.URI("URIs of the networks that it carries.", oneview.EthernetNetworks.Collection, oneview.FCNetworks.Collection, oneview.FCoENetworks.Collection)),
-		"load_balancing_mode":  suchAs("How traffic is spread over its ports", "SourceAndDestinationMac", "SourceMac"),
 		"consistency_checking": consistencyChecking("this uplink set"),
 	}), attrs.Blocks{
 		portBlock: groupPortBlock(),
@@ -83,7 +81,7 @@ func groupUplinkBlock() schema.ListNestedBlock {
 
 func groupPortBlock() schema.SetNestedBlock {
 	return attrs.Set("A port of the uplink set. It is known by its frame, its bay, and `port_name` or `port_num`.", attrs.Join(portLinkAttributes(), attrs.Map{
-		"enclosure_num": attrs.Int("Number of the frame within the group. Default: `1`."),
+		"enclosure_num": attrs.Int("Number of the frame within the group. Default: `1`, or `-1` in a group that has that index."),
 		"bay_num":       attrs.MandatoryInt(attrs.Int("Number of the interconnect bay.", int64validator.AtLeast(1))),
 		"port_name":     portName("Name of the port, such as `Q1` or `Q2:1`. Give this or `port_num`."),
 		"port_num":      attrs.Int("Number of the port within its type of module, such as `61` for `Q1`.", int64validator.AtLeast(1)),
@@ -94,6 +92,7 @@ func groupPortBlock() schema.SetNestedBlock {
 func (u groupUplink) validate(index int, diags *diag.Diagnostics) {
 	where, primaries := path.Root(uplinkBlock).AtListIndex(index), 0
 	validateLACP(where.AtName("lacp_timer"), u.NetworkType, u.LACPTimer, diags)
+	u.validateFailover(where.AtName, diags)
 	for _, port := range u.Ports.Items {
 		if port.Number.IsNull() && !port.Name.IsUnknown() && spellPort(port.Name.ValueString()) == "" {
 			diags.AddAttributeError(where, "A "+portBlock+" names no port", `Give it a port_name, such as "Q1", or a port_num.`)
@@ -124,9 +123,7 @@ func (m *bayMap) describePorts(ctx context.Context, c *client.Client, set jsondo
 
 // numberPorts gives the declared ports that have a name their number, which is all that the document knows.
 func numberPorts(ctx context.Context, in groupInput, declared *groupModel) (*groupModel, error) {
-	undecided := declared.Entries.Unknown || slices.ContainsFunc(declared.Entries.Items, func(entry mapEntry) bool {
-		return entry.EnclosureIndex.IsUnknown() || entry.Bay.IsUnknown() || entry.TypeName.IsUnknown()
-	})
+	undecided := declared.undecided()
 	for _, uplink := range declared.Uplinks.Items {
 		for i, port := range uplink.Ports.Items {
 			if undecided || port.Name.ValueString() == "" || port.Frame.IsUnknown() || port.Bay.IsUnknown() {
@@ -171,30 +168,74 @@ func uplinkNamed(group jsondoc.Object, name string) jsondoc.Object {
 	return nil
 }
 
-// complete finishes the document of a declared uplink set. Base is nil for a new one.
-func (u groupUplink) complete(base, set jsondoc.Object) {
-	if set == nil {
-		return // Its name is not known yet.
-	}
-	if base == nil {
-		fill(set, jsondoc.Object{
-			"networkType": "Ethernet", "mode": "Auto", "networkUris": jsondoc.Array{}, portsKey: jsondoc.Array{},
-		})
-	}
-	u.dropStrayNative(set)
-	for _, port := range portsAdded(base, set, portsKey) {
-		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
-		if location := jsondoc.NewPath("logicalLocation").Make(port); placeOf(location).frame == 0 {
-			relativeValuePath("Enclosure").Set(location, jsondoc.Int(1))
+// uplink returns what a model says of the networks of an uplink set, which may be nothing.
+func (m *groupModel) uplink(name string) uplinkTraffic {
+	for _, uplink := range cmp.Or(m, &groupModel{}).Uplinks.Items {
+		if strings.TrimSpace(uplink.Name.ValueString()) == strings.TrimSpace(name) {
+			return uplink.uplinkTraffic
 		}
 	}
-	u.choosePrimary(set)
+	return uplinkTraffic{}
 }
 
-// choosePrimary keeps the primary port, unless it has gone or the declared ports say otherwise.
-func (u groupUplink) choosePrimary(set jsondoc.Object) {
+// complete finishes the document of a declared uplink set.
+func (u groupUplink) complete(ctx context.Context, in groupInput, req lifecycle.Request) error {
+	name := u.Name.ValueString()
+	base, set := uplinkNamed(req.Base, name), uplinkNamed(req.Doc, name)
+	if set == nil {
+		return nil // Its name is not known yet.
+	}
+	if base == nil {
+		view, err := jsondoc.View[oneview.UplinkSet](set)
+		if err != nil {
+			return err
+		}
+		fill(set, jsondoc.Object{
+			"networkType": networkTypeFor(view), "mode": "Auto", "networkUris": jsondoc.Array{}, portsKey: jsondoc.Array{},
+		})
+	}
+	if err := u.addMembers(ctx, in.Read, in.Prior.uplink(name), base, set); err != nil {
+		return err
+	}
+	u.dropStrayNative(set)
+	var err error
+	for _, port := range portsAdded(base, set, portsKey) {
+		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
+		location := jsondoc.NewPath("logicalLocation").Make(port)
+		if placeOf(location).frame == 0 {
+			relativeValuePath("Enclosure").Set(location, jsondoc.Int(defaultFrame(req.Doc)))
+		}
+		if !in.Declared.undecided() {
+			err = cmp.Or(err, checkModuleAt(req.Doc, location))
+		}
+	}
+	u.choosePrimary(base, set)
+	if err != nil || u.NetworkType.IsUnknown() {
+		return err
+	}
+	return u.checkNetworks(set)
+}
+
+// checkModuleAt refuses a port in a bay that the group has no module in.
+func checkModuleAt(group, location jsondoc.Object) error {
+	frame, bay := numberAt(location, "Enclosure"), numberAt(location, "Bay")
+	for _, entry := range entriesOf(group) {
+		at := entry.Object("logicalLocation")
+		if numberAt(at, "Enclosure") == frame && numberAt(at, "Bay") == bay && entry.String(typeKey) != "" {
+			return nil
+		}
+	}
+	const text = "no %s puts a module in frame %d, bay %d. Without enclosure_num, a port is in frame %d"
+	return fmt.Errorf(text, entryBlock, frame, bay, defaultFrame(group))
+}
+
+// choosePrimary keeps the primary port, unless it or the mode Failover has gone, or the declared ports say otherwise.
+func (u groupUplink) choosePrimary(base, set jsondoc.Object) {
 	current := placeOf(set.Object("primaryPort"))
 	wanted := current
+	if leavesFailover(base, set, "mode") {
+		wanted = place{}
+	}
 	for _, port := range u.Ports.Items {
 		if port.Primary.ValueBool() {
 			wanted = port.place()

@@ -67,7 +67,11 @@ func uplinkSetEdit(ctx context.Context, in uplinkSetInput, req lifecycle.Request
 		return nil, err
 	}
 	before, after, declared := sets[0], sets[1], in.Declared
-	after.NetworkURIs = inuse.Remaining(declared.NetworkURIs, after.NetworkURIs)
+	members, err := membersOf(ctx, in.Read, inuse.Remaining(declared.SetURIs, after.SetURIs))
+	if err != nil {
+		return nil, err
+	}
+	after.NetworkURIs = append(inuse.Remaining(declared.NetworkURIs, after.NetworkURIs), members...)
 	after.FCURIs = inuse.Remaining(declared.FCNetworks, after.FCURIs)
 	after.FCoEURIs = inuse.Remaining(declared.FCoENetworks, after.FCoEURIs)
 	gone := impact.Without(before.Networks(), after.Networks())
@@ -76,7 +80,7 @@ func uplinkSetEdit(ctx context.Context, in uplinkSetInput, req lifecycle.Request
 		return nil, nil
 	}
 	losses, err := uplinkLosses(ctx, inuse.For(in.Change), in.URI, after)
-	undecided := in.Undecided("network_uris", "fc_network_uris", "fcoe_network_uris", "port_config_infos")
+	undecided := in.Undecided("network_uris", "network_set_uris", "fc_network_uris", "fcoe_network_uris", "port_config_infos")
 	return inuse.EditHarm(ctx, in.Change, losses, gone, undecided), err
 }
 

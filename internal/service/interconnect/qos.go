@@ -21,8 +21,8 @@ type qosSettings struct {
 type activeQoS struct {
 	section
 	ConfigType             types.String `tfsdk:"config_type"                  ov:"configType,default=Passthrough"`
-	UplinkClassification   types.String `tfsdk:"uplink_classification_type"   ov:"uplinkClassificationType"`
-	DownlinkClassification types.String `tfsdk:"downlink_classification_type" ov:"downlinkClassificationType"`
+	UplinkClassification   types.String `tfsdk:"uplink_classification_type"   ov:"uplinkClassificationType,with=config_type:CustomNoFCoE|config_type:CustomWithFCoE"`
+	DownlinkClassification types.String `tfsdk:"downlink_classification_type" ov:"downlinkClassificationType,with=config_type:CustomNoFCoE|config_type:CustomWithFCoE"`
 
 	Classifiers mapper.Blocks[classifier] `tfsdk:"qos_traffic_classifiers" ov:"qosTrafficClassifiers"`
 }
@@ -147,5 +147,15 @@ func completeQoS(base, doc jsondoc.Object) {
 	}
 	if len(folded) > 0 {
 		active.SetObjects("qosTrafficClassifiers", folded)
+	}
+}
+
+// dropClasses takes the traffic classes away with the custom configuration, unless they are declared.
+func (q qosSettings) dropClasses(base, doc jsondoc.Object) {
+	was := base.Object("qosConfiguration").Object("activeQosConfig")
+	is := doc.Object("qosConfiguration").Object("activeQosConfig")
+	turnedOff := is.String("configType") == "Passthrough" && was.String("configType") != "Passthrough"
+	if declared := q.Active.Get().Classifiers; turnedOff && len(declared.Items) == 0 && !declared.Unknown {
+		is["qosTrafficClassifiers"] = jsondoc.Array{}
 	}
 }

@@ -29,7 +29,7 @@ func sasGroup() lifecycle.Resource[*sasGroupModel] {
 			MarkdownDescription: "A SAS logical interconnect group: the SAS modules that a Synergy frame needs to reach its drive enclosures. " + reachNote,
 			Attributes: attrs.Join(bayMapAttributes(), attrs.Map{
 				"enclosure_type":       attrs.Enum("Type of the frame. A new group gets `"+synergyFrame+"`."+replaces, synergyFrame),
-				"interconnect_bay_set": attrs.MandatoryInt(baySetAttribute()),
+				"interconnect_bay_set": attrs.MandatoryInt(baySetAttribute("")),
 			}),
 			Blocks: attrs.Blocks{entryBlock: mapEntryBlock("Synergy 12Gb SAS Connection Module", nil)},
 		},

@@ -1,12 +1,15 @@
 package interconnect
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
@@ -70,6 +73,25 @@ func fill(object, values jsondoc.Object) {
 			object[key] = value
 		}
 	}
+}
+
+// fillLists gives an object, if there is one, an empty list for each of the keys that it lacks.
+func fillLists(object jsondoc.Object, keys ...string) {
+	for _, key := range keys {
+		fill(object, jsondoc.Object{key: jsondoc.Array{}})
+	}
+}
+
+// typeSections gives the settings of a new group their types. Before API 1600 every object needs one.
+func typeSections(ctx context.Context, c *client.Client, group jsondoc.Object) error {
+	const typeOptionalFrom = 1600
+	fill(group.Object("telemetryConfiguration"), jsondoc.Object{"type": "telemetry-configuration"})
+	version, err := c.APIVersion(ctx)
+	if err == nil && version < typeOptionalFrom {
+		fill(group.Object("ethernetSettings"), jsondoc.Object{"type": oneview.EthernetSettingsType(version)})
+		fill(group.Object("igmpSettings"), jsondoc.Object{"type": "IgmpSettings"})
+	}
+	return err
 }
 
 type ethernetSettings struct {
@@ -208,10 +230,10 @@ type trapDestination struct {
 	Address            types.String `tfsdk:"trap_destination"     ov:"trapDestination,key"`
 	Port               types.Int64  `tfsdk:"port"                 ov:"port,nonzero"`
 	Format             types.String `tfsdk:"trap_format"          ov:"trapFormat"`
-	Community          types.String `tfsdk:"community_string"     ov:"communityString,echoed"`
-	UserName           types.String `tfsdk:"user_name"            ov:"userName"`
-	Inform             types.Bool   `tfsdk:"inform"               ov:"inform"`
-	EngineID           types.String `tfsdk:"engine_id"            ov:"engineId"`
+	Community          types.String `tfsdk:"community_string"     ov:"communityString,echoed,with=trap_format:SNMPv1|trap_format:SNMPv2"`
+	UserName           types.String `tfsdk:"user_name"            ov:"userName,with=trap_format:SNMPv3"`
+	Inform             types.Bool   `tfsdk:"inform"               ov:"inform,with=trap_format:SNMPv2|trap_format:SNMPv3"`
+	EngineID           types.String `tfsdk:"engine_id"            ov:"engineId,with=trap_format:SNMPv3"`
 	Severities         types.Set    `tfsdk:"trap_severities"      ov:"trapSeverities"`
 	EthernetCategories types.Set    `tfsdk:"enet_trap_categories" ov:"enetTrapCategories"`
 	FCCategories       types.Set    `tfsdk:"fc_trap_categories"   ov:"fcTrapCategories"`
@@ -262,15 +284,23 @@ func trapDestinationBlock() schema.Block {
 	}, nil)
 }
 
-// completeSNMP adds what the legacy provider always sent, to what is new in a section that has changed.
+// completeSNMP adds what HPE's clients always send, to what is new in a section that has changed.
 func completeSNMP(base, doc jsondoc.Object) {
 	snmp := doc.Object("snmpConfiguration")
 	if snmp.Equal(base.Object("snmpConfiguration")) {
 		return
 	}
 	fill(snmp, jsondoc.Object{"type": "snmp-configuration"})
+	if len(base) == 0 {
+		fillLists(snmp, "snmpAccess", "snmpUsers", "trapDestinations")
+	}
+	had := base.Object("snmpConfiguration").Objects("trapDestinations")
 	for _, destination := range snmp.Objects("trapDestinations") {
 		fill(destination, jsondoc.Object{"trapFormat": "SNMPv1"})
+		address := destination.String("trapDestination")
+		if !slices.ContainsFunc(had, func(old jsondoc.Object) bool { return old.String("trapDestination") == address }) {
+			fillLists(destination, "trapSeverities", "enetTrapCategories", "fcTrapCategories", "vcmTrapCategories")
+		}
 	}
 }
 

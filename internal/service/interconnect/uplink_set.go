@@ -1,6 +1,7 @@
 package interconnect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,64 +22,6 @@ import (
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
 )
-
-const fibreChannel = "FibreChannel"
-
-// uplinkTraffic is what an uplink set has both in a group and on a logical interconnect.
-type uplinkTraffic struct {
-	EthernetType types.String `tfsdk:"ethernet_network_type" ov:"ethernetNetworkType"`
-	NetworkURIs  types.Set    `tfsdk:"network_uris"          ov:"networkUris"`
-	NativeURI    types.String `tfsdk:"native_network_uri"    ov:"nativeNetworkUri,follows=network_uris"`
-	FCMode       types.String `tfsdk:"fc_mode"               ov:"fcMode"`
-	Reachability types.String `tfsdk:"reachability"          ov:"reachability,volatile"`
-}
-
-// portLink is likewise what a port has in both.
-type portLink struct {
-	Speed types.String `tfsdk:"desired_speed"    ov:"desiredSpeed"`
-	FEC   types.String `tfsdk:"desired_fec_mode" ov:"desiredFecMode"`
-}
-
-func uplinkAttributes(mode, lacpTimer string) attrs.Map {
-	return attrs.Map{
-		"network_type":          attrs.Enum("Kind of network that it carries. A new uplink set gets `Ethernet`.", "Ethernet", fibreChannel),
-		"ethernet_network_type": attrs.Enum("Kind of Ethernet network that it carries.", "Tagged", "Untagged", "Tunnel", "NotApplicable"),
-		"native_network_uri":    attrs.URI("URI of the one of its networks whose packets are not tagged.", oneview.EthernetNetworks.Collection),
-		"fc_mode":               attrs.Caseless("Whether its Fibre Channel ports are trunked, as OneView spells it. It is `NA` for Ethernet."),
-		"reachability":          attrs.IgnoredString("Whether the servers can reach it."),
-		mode:                    attrs.Enum("Whether its ports are aggregated, or stand by for each other. A new uplink set gets `Auto`.", "Auto", "Failover"),
-		lacpTimer:               attrs.Enum("How often LACP packets are sent. A Fibre Channel uplink set takes none.", "Short", "Long"),
-	}
-}
-
-func portLinkAttributes() attrs.Map {
-	return attrs.Map{
-		"desired_speed":    suchAs("Speed of the port", "Auto", "Speed10G", "Speed25G"),
-		"desired_fec_mode": suchAs("Forward error correction of the port", "Auto", "Cl74"),
-	}
-}
-
-func validateLACP(where path.Path, networkType, timer types.String, diags *diag.Diagnostics) {
-	if attrs.Canonical(networkType.ValueString(), fibreChannel) == fibreChannel && timer.ValueString() != "" {
-		diags.AddAttributeError(where, "A Fibre Channel uplink set takes no LACP timer",
-			"Remove it, or change the network_type.")
-	}
-}
-
-// dropStrayNative takes the native network away with the network itself, unless it is declared.
-func (t uplinkTraffic) dropStrayNative(set jsondoc.Object) {
-	native := set.String("nativeNetworkUri")
-	gone := native != "" && !slices.Contains(set.Strings("networkUris"), native)
-	if gone && t.NativeURI.IsNull() && !t.NetworkURIs.IsNull() {
-		set["nativeNetworkUri"] = nil
-	}
-}
-
-// portsAdded returns those of an uplink set's ports that the base does not have as they are.
-func portsAdded(base, set jsondoc.Object, key string) []jsondoc.Object {
-	unchanged := func(port jsondoc.Object) bool { return slices.ContainsFunc(base.Objects(key), port.Equal) }
-	return slices.DeleteFunc(set.Objects(key), unchanged)
-}
 
 const ownerArgument, ownerKey = "logical_interconnect_uri", "logicalInterconnectUri"
 
@@ -114,6 +57,7 @@ type uplinkSetInput = lifecycle.Input[*uplinkSetModel]
 func uplinkSet() lifecycle.Resource[*uplinkSetModel] {
 	return lifecycle.Resource[*uplinkSetModel]{
 		Name: "uplink_set", Kind: oneview.UplinkSets, Schema: uplinkSetSchema(), Validate: validateUplinkSet,
+		Read:     readUplinkSet,
 		Identity: lifecycle.Identity[*uplinkSetModel]{Existing: existingUplinkSets},
 		Build:    lifecycle.Build[*uplinkSetModel]{Complete: completeUplinkSet, Review: refuseChosenURI},
 		Harm:     lifecycle.Harm[*uplinkSetModel]{OfDestroy: uplinkSetRemoval, OfWrite: uplinkSetEdit, Data: uplinkSetData},
@@ -164,12 +108,22 @@ func uplinkSetSchema() schema.Schema {
 
 func validateUplinkSet(config *uplinkSetModel, diags *diag.Diagnostics) {
 	validateLACP(path.Root("lacptimer"), config.NetworkType, config.LACPTimer, diags)
+	config.validateFailover(path.Root, diags)
 	for _, port := range config.Ports.Items {
 		if port.URI.IsNull() && port.Name.IsNull() != port.Bay.IsNull() {
 			diags.AddAttributeError(path.Root("port_config_infos"), "A port_config_infos names no port",
 				"Give it both bay_number and port_number, or a port_uri.")
 		}
 	}
+}
+
+func readUplinkSet(
+	ctx context.Context, in lifecycle.Reading[*uplinkSetModel], live *uplinkSetModel,
+) (*uplinkSetModel, error) {
+	if isDataSource := in.Known.URI.IsNull(); isDataSource {
+		return live, nil
+	}
+	return live, live.hideMembers(ctx, in.Client.GetShared, in.Known.uplinkTraffic)
 }
 
 // namedWithin returns the uplink sets that have a model's name, in its logical interconnect.
@@ -206,16 +160,55 @@ func findUplinkSet(ctx context.Context, c *client.Client, config *uplinkSetModel
 func completeUplinkSet(ctx context.Context, in uplinkSetInput, req lifecycle.Request) (lifecycle.Request, error) {
 	doc := req.Doc
 	if in.Creating() {
-		if doc.String("networkType") == fibreChannel {
-			fill(doc, jsondoc.Object{"manualLoginRedistributionState": "Supported"})
+		if err := fillUplinkSet(doc); err != nil {
+			return req, err
 		}
-		fill(doc, jsondoc.Object{
-			"networkType": "Ethernet", "connectionMode": "Auto", "manualLoginRedistributionState": "NotSupported",
-			"networkUris": jsondoc.Array{}, "fcNetworkUris": jsondoc.Array{}, "fcoeNetworkUris": jsondoc.Array{},
-			"portConfigInfos": jsondoc.Array{},
-		})
+	}
+	prior := cmp.Or(in.Prior, &uplinkSetModel{}).uplinkTraffic
+	if err := in.Declared.addMembers(ctx, in.Read, prior, req.Base, doc); err != nil {
+		return req, err
 	}
 	in.Declared.dropStrayNative(doc)
+	if !in.Undecided("network_type", "fc_network_uris", "fcoe_network_uris") {
+		if err := in.Declared.checkNetworks(doc); err != nil {
+			return req, err
+		}
+	}
+	dropStrayPrimary(req.Base, doc)
+	return req, completePorts(ctx, in, req)
+}
+
+// fillUplinkSet gives a new uplink set what the appliance needs.
+func fillUplinkSet(doc jsondoc.Object) error {
+	set, err := jsondoc.View[oneview.UplinkSet](doc)
+	fill(doc, jsondoc.Object{"networkType": networkTypeFor(set)})
+	if doc.String("networkType") == fibreChannel {
+		fill(doc, jsondoc.Object{"manualLoginRedistributionState": "Supported"})
+	}
+	fill(doc, jsondoc.Object{
+		"connectionMode": "Auto", "manualLoginRedistributionState": "NotSupported", "portConfigInfos": jsondoc.Array{},
+		"networkUris": jsondoc.Array{}, "fcNetworkUris": jsondoc.Array{}, "fcoeNetworkUris": jsondoc.Array{},
+	})
+	return err
+}
+
+// dropStrayPrimary takes the primary port away with the mode Failover, or with the port itself.
+func dropStrayPrimary(base, doc jsondoc.Object) {
+	primary := doc.Object("primaryPortLocation").Objects("locationEntries")
+	isPrimary := func(port jsondoc.Object) bool {
+		entries := port.Object("location").Objects("locationEntries")
+		differs := func(entry jsondoc.Object) bool { return !slices.ContainsFunc(entries, entry.Equal) }
+		return !slices.ContainsFunc(primary, differs)
+	}
+	has := func(set jsondoc.Object) bool { return slices.ContainsFunc(set.Objects("portConfigInfos"), isPrimary) }
+	portGone := has(base) && !has(doc)
+	if len(primary) > 0 && (portGone || leavesFailover(base, doc, "connectionMode")) {
+		doc["primaryPortLocation"] = nil
+	}
+}
+
+func completePorts(ctx context.Context, in uplinkSetInput, req lifecycle.Request) error {
+	doc := req.Doc
 	for _, port := range portsAdded(req.Base, doc, "portConfigInfos") {
 		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
 		if frame, _ := portFrame.Text(port, ""); frame != "" || port["portUri"] != nil || in.Planning {
@@ -223,16 +216,16 @@ func completeUplinkSet(ctx context.Context, in uplinkSetInput, req lifecycle.Req
 		}
 		owner, err := find(ctx, in.Client, ownerArgument, doc.String(ownerKey), oneview.LogicalInterconnects)
 		if err != nil {
-			return req, err
+			return err
 		}
 		frames := owner.Strings("enclosureUris")
 		if len(frames) != 1 {
 			err := fmt.Errorf("%q is in %d frames, so each port needs an enclosure_uri", owner.String("name"), len(frames))
-			return req, &lifecycle.ArgumentError{Argument: "port_config_infos", Err: err}
+			return &lifecycle.ArgumentError{Argument: "port_config_infos", Err: err}
 		}
 		portFrame.Set(port, frames[0])
 	}
-	return req, nil
+	return nil
 }
 
 func refuseChosenURI(_ context.Context, in uplinkSetInput, _ lifecycle.Request, _ *diag.Diagnostics) error {

@@ -1,6 +1,9 @@
 package network
 
 import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -33,9 +36,12 @@ func ethernet() lifecycle.Resource[*ethernetModel] {
 		Kind:  oneview.EthernetNetworks,
 		Links: bandwidthLinks,
 		Harm:  inUse[*ethernetModel](),
-		Build: lifecycle.Build[*ethernetModel]{Complete: lifecycle.Needs[*ethernetModel](jsondoc.Object{
-			"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false,
-		})},
+		Build: lifecycle.Build[*ethernetModel]{
+			Complete: lifecycle.Needs[*ethernetModel](jsondoc.Object{
+				"ethernetNetworkType": "Tagged", "purpose": "General", "smartLink": false, "privateNetwork": false,
+			}),
+			Review: reviewVLAN,
+		},
 		Schema: schema.Schema{
 			MarkdownDescription: "An Ethernet network.",
 			Attributes: attrs.Join(commonAttributes("scopesuri"), attrs.Map{
@@ -50,6 +56,13 @@ func ethernet() lifecycle.Resource[*ethernetModel] {
 			Blocks: bandwidthBlock(),
 		},
 	}
+}
+
+func reviewVLAN(_ context.Context, in lifecycle.Input[*ethernetModel], req lifecycle.Request, _ *diag.Diagnostics) error {
+	if in.Undecided("ethernet_network_type") || req.Doc.String("ethernetNetworkType") != "Tagged" {
+		return nil
+	}
+	return in.Requires(in.Declared.VLANID, "vlan_id", "a new tagged network")
 }
 
 func ethernetList() lookup.Plural {

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/interconnect"
 	"terraform-provider-oneview/internal/service/inuse"
 )
 
@@ -65,12 +66,17 @@ func setEdit(ctx context.Context, in setInput, req lifecycle.Request) (impact.Im
 		return nil, err
 	}
 	before, after := sets[0], sets[1]
-	before.URI, after.Networks = in.URI, inuse.Remaining(in.Declared.NetworkURIs, after.Networks)
+	before.URI, after.URI = in.URI, in.URI
+	after.Networks = inuse.Remaining(in.Declared.NetworkURIs, after.Networks)
 	gone := impact.Without(before.Networks, after.Networks)
 	if len(gone) == 0 {
 		return nil, nil
 	}
 	users, err := inuse.For(in.Change).Users(ctx)
-	losses := impact.SetLosses(users, before, after)
-	return inuse.EditHarm(ctx, in.Change, losses, gone, in.Undecided("network_uris")), err
+	if err != nil {
+		return nil, err
+	}
+	harm := inuse.EditHarm(ctx, in.Change, impact.SetLosses(users, before, after), gone, in.Undecided("network_uris"))
+	offUplinks, err := interconnect.TrackingImpact(ctx, in.Change, after, gone)
+	return append(harm, offUplinks...), err
 }

@@ -162,6 +162,9 @@ func completeProfile(ctx context.Context, in input, req lifecycle.Request) (life
 	if err := localstorage.Complete(ctx, in.Change, req, forProfile.disks(&in.Declared.settings)); err != nil {
 		return req, err
 	}
+	if err := completeNewVolumes(ctx, in.Change, req); err != nil {
+		return req, err
+	}
 	if err := autoAssign(ctx, in, req); err != nil {
 		return req, err
 	}
@@ -201,6 +204,12 @@ func reviewProfile(ctx context.Context, in input, req lifecycle.Request, diags *
 		}
 	}
 	hasTemplate := d.Template.IsUnknown() || d.Template.ValueString() != ""
+	// The same apply may first give a new profile's template the connection.
+	if !in.Creating() || !hasTemplate {
+		if err := reviewStoragePaths(in.Change, req, &d.settings); err != nil {
+			return err
+		}
+	}
 	return localstorage.Review(ctx, in.Change, req, forProfile.disks(&d.settings), in.Creating() && hasTemplate, diags)
 }
 

@@ -43,7 +43,7 @@ type volumeProperties struct {
 func newVolumeBlock() schema.Block {
 	const pools = "/rest/storage-pools"
 	return attrs.Single("A volume to make for the attachment. Once a profile's volume has been made, changing this block does not change it.", attrs.Map{
-		"template_uri":       attrs.URI("URI of the volume template.", "/rest/storage-volume-templates"),
+		"template_uri":       attrs.URI("URI of the volume template. Default: the root template of the array that has `storage_pool`.", "/rest/storage-volume-templates"),
 		"initial_scope_uris": attrs.SetOf(attrs.URI("URIs of the scopes that the new volume is put in.", "/rest/scopes")),
 	}, attrs.Blocks{"properties": attrs.Single("Properties of the volume. Its volume template says which ones the array has.", attrs.Map{
 		"name":                             attrs.Trimmed("Name of the volume."),
@@ -57,7 +57,7 @@ func newVolumeBlock() schema.Block {
 		"data_transfer_limit":              attrs.Count("Most throughput that it may use. 0 means no limit."),
 		"iops_limit":                       attrs.Count("Most I/O operations a second. 0 means no limit."),
 		"folder":                           attrs.Trimmed("Folder on the array."),
-		"performance_policy":               attrs.Trimmed("Performance policy on the array."),
+		"performance_policy":               attrs.Trimmed("ID of the performance policy, on a Nimble array: see `performance_policy_ids` of `oneview_storage_system`."),
 		"volume_set":                       attrs.Trimmed("Volume set on the array."),
 		"is_shareable":                     attrs.Bool("Whether several profiles may attach it."),
 		"is_adaptive_optimization_enabled": attrs.Bool("Whether the array moves its data between tiers."),

@@ -59,15 +59,18 @@ func startTemplate(ctx context.Context, in templateInput, doc jsondoc.Object) (j
 	return transform(ctx, in.Change, &in.Declared.settings, doc)
 }
 
-func completeTemplate(_ context.Context, in templateInput, req lifecycle.Request) (lifecycle.Request, error) {
+func completeTemplate(ctx context.Context, in templateInput, req lifecycle.Request) (lifecycle.Request, error) {
 	forTemplate.complete(req.Doc, req.Base, &in.Declared.settings)
 	setForceFlags(req.Query, in.Declared.ForceFlags)
 	localstorage.NumberJBODs(req.Doc, req.Base)
-	return req, nil
+	return req, completeNewVolumes(ctx, in.Change, req)
 }
 
 func reviewTemplate(ctx context.Context, in templateInput, req lifecycle.Request, diags *diag.Diagnostics) error {
 	if err := checkSections(in.Change, req.Doc, diags); err != nil {
+		return err
+	}
+	if err := reviewStoragePaths(in.Change, req, &in.Declared.settings); err != nil {
 		return err
 	}
 	if err := planTemplateEdit(ctx, in, req); err != nil {

@@ -136,34 +136,6 @@ func poolsOf(ctx context.Context, c *client.Client, system string) ([]jsondoc.Ob
 	return slices.DeleteFunc(all, elsewhere), nil
 }
 
-// templateFor returns the chosen template, or else the root template of a pool's array.
-func templateFor(ctx context.Context, c *client.Client, chosen, poolURI string) (jsondoc.Object, error) {
-	if uri, ok := oneview.VolumeTemplates.URI(chosen); ok {
-		return c.FindShared(ctx, oneview.VolumeTemplates, uri)
-	}
-	if poolURI == "" {
-		return nil, errors.New("a new volume needs a template or a pool. Set template_name or storage_pool_uri")
-	}
-	pool, err := c.GetShared(ctx, poolURI)
-	if err != nil {
-		return nil, fmt.Errorf("reading its storage pool: %w", client.Aside(err))
-	}
-	system, ok := oneview.StorageSystems.URI(pool.String("storageSystemUri"))
-	if !ok {
-		return nil, fmt.Errorf("the appliance's reply does not say which storage system has the pool %s", poolURI)
-	}
-	templates, err := c.ListAll(ctx, system+"/templates", nil)
-	if err != nil {
-		return nil, fmt.Errorf("finding the root template of its storage system: %w", client.Aside(err))
-	}
-	if i := slices.IndexFunc(templates, isRoot); i >= 0 {
-		return templates[i], nil
-	}
-	return nil, fmt.Errorf("the storage system %s has no root volume template. Check that it is managed", system)
-}
-
-func isRoot(template jsondoc.Object) bool { return template.Bool("isRoot") }
-
 func named(name string) func(jsondoc.Object) bool {
 	return func(doc jsondoc.Object) bool { return doc.String("name") == name }
 }
@@ -210,6 +182,7 @@ type templateModel struct {
 	Shareable            flagProperty   `tfsdk:"tp_is_shareable"                     ov:"properties.isShareable"`
 	Deduplicated         flagProperty   `tfsdk:"tp_is_deduplicated"                  ov:"properties.isDeduplicated"`
 	Compressed           flagProperty   `tfsdk:"tp_is_compressed"                    ov:"properties.isCompressed"`
+	DataReduction        flagProperty   `tfsdk:"tp_is_data_reduction_enabled" ov:"properties.isDataReductionEnabled"`
 	Encrypted            flagProperty   `tfsdk:"tp_is_encrypted"                     ov:"properties.isEncrypted"`
 	Pinned               flagProperty   `tfsdk:"tp_is_pinned"                        ov:"properties.isPinned"`
 	AdaptiveOptimization flagProperty   `tfsdk:"tp_is_adaptive_optimization_enabled" ov:"properties.isAdaptiveOptimizationEnabled"`
@@ -252,7 +225,7 @@ func volumeTemplate() lifecycle.Resource[*templateModel] {
 			warnIfOverruled(diags, "storage_pool_uri", config.PoolURI, "tp_storage_pool.default", config.Pool.Get().Default)
 		},
 		Identity: lifecycle.Identity[*templateModel]{Listed: func(doc jsondoc.Object) bool { return !isRoot(doc) }},
-		Build:    lifecycle.Build[*templateModel]{Start: startTemplate, Complete: completeTemplate},
+		Build:    lifecycle.Build[*templateModel]{Start: startTemplate, Complete: completeTemplate, Review: reviewTemplate},
 		Read:     readTemplate,
 	}
 }
@@ -284,7 +257,7 @@ func volumeTemplateSchema() schema.Schema {
 			"tp_template_version":                 propertyBlock("The version of the template's form.", text),
 			"tp_data_protection_level":            propertyBlock("The network RAID level, on a StoreVirtual.", text),
 			"tp_folder":                           propertyBlock("The folder, on a Nimble array.", text),
-			"tp_performance_policy":               propertyBlock("The performance policy, on a Nimble array.", text),
+			"tp_performance_policy":               propertyBlock("The ID of the performance policy, on a Nimble array: see `performance_policy_ids` of `oneview_storage_system`.", text),
 			"tp_volume_set":                       propertyBlock("The volume set, on a Nimble array.", text),
 			"tp_size":                             propertyBlock("The size in bytes.", number),
 			"tp_data_transfer_limit":              propertyBlock("The most throughput, on a Nimble array.", number),
@@ -292,6 +265,7 @@ func volumeTemplateSchema() schema.Schema {
 			"tp_is_shareable":                     propertyBlock("Whether several profiles may attach a volume.", flag),
 			"tp_is_deduplicated":                  propertyBlock("Whether data is deduplicated.", flag),
 			"tp_is_compressed":                    propertyBlock("Whether data is compressed.", flag),
+			"tp_is_data_reduction_enabled":        propertyBlock("Whether data is compressed and deduplicated, on a Primera, Alletra 9000 or Alletra MP.", flag),
 			"tp_is_encrypted":                     propertyBlock("Whether data is encrypted, on a Nimble array.", flag),
 			"tp_is_pinned":                        propertyBlock("Whether a volume is pinned in the cache, on a Nimble array.", flag),
 			"tp_is_adaptive_optimization_enabled": propertyBlock("Whether data moves between tiers, on a StoreVirtual.", flag),
@@ -342,7 +316,7 @@ func startTemplate(ctx context.Context, in templateInput, doc jsondoc.Object) (j
 	}
 	pool := in.Declared.poolURI()
 	if pool == "" {
-		return nil, errors.New("a new template needs a pool. Set storage_pool_uri")
+		return doc, nil // Its review has seen to it that one is to come.
 	}
 	root, err := templateFor(ctx, in.Client, uriIn(oneview.VolumeTemplates, in.Declared.RootTemplateURI), pool)
 	properties := root.Object("properties").Clone()
@@ -351,6 +325,13 @@ func startTemplate(ctx context.Context, in templateInput, doc jsondoc.Object) (j
 	}
 	doc["rootTemplateUri"], doc["properties"] = root["uri"], properties
 	return doc, err
+}
+
+func reviewTemplate(_ context.Context, in templateInput, _ lifecycle.Request, _ *diag.Diagnostics) error {
+	if in.Creating() && in.Declared.poolURI() == "" && !in.Undecided("storage_pool_uri", "tp_storage_pool") {
+		return errors.New("a new template needs a pool. Set storage_pool_uri")
+	}
+	return nil
 }
 
 // completeTemplate puts the pool in both of its places. A create has only the property.

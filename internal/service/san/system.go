@@ -38,6 +38,7 @@ type systemCommon struct {
 	PoolsURI      types.String `tfsdk:"storage_pools_uri" ov:"storagePoolsUri"`
 	TotalCapacity types.String `tfsdk:"total_capacity"    ov:"totalCapacity"`
 	PoolURIs      types.Map    `tfsdk:"pool_uris"         ov:"-,follows=storage_system_device_specific_attributes"`
+	PolicyIDs     types.Map    `tfsdk:"performance_policy_ids" ov:"-"`
 
 	Credentials mapper.Block[systemCredentials] `tfsdk:"credentials"                               ov:"credentials"`
 	Ports       mapper.Blocks[systemPort]       `tfsdk:"ports"                                     ov:"ports"`
@@ -64,7 +65,7 @@ type systemPort struct {
 	ID                 types.String `tfsdk:"id"                   ov:"id,key,assigned"`
 	Name               types.String `tfsdk:"name"                 ov:"name,key,assigned"`
 	Mode               types.String `tfsdk:"mode"                 ov:"mode,default=AutoSelectExpectedSan"`
-	ExpectedNetworkURI types.String `tfsdk:"expected_network_uri" ov:"expectedNetworkUri,follows=mode"`
+	ExpectedNetworkURI types.String `tfsdk:"expected_network_uri" ov:"expectedNetworkUri,with=mode:Managed"`
 	PartnerPort        types.String `tfsdk:"partner_port"         ov:"deviceSpecificAttributes.partnerPort"`
 }
 
@@ -106,37 +107,39 @@ func storageSystemDataSource() func() datasource.DataSource {
 	return lookup.One(lifecycle.Resource[*systemResult]{
 		Name: "storage_system", Kind: byName, Schema: systemSchema(),
 		Read: func(ctx context.Context, in lifecycle.Reading[*systemResult], live *systemResult) (*systemResult, error) {
-			return live, live.readPoolURIs(ctx, in.Client)
+			return live, live.readParts(ctx, in.Found)
 		},
 	}, lookup.Differences{Description: "Looks up a storage system by its name or its address."})
 }
 
 func systemSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A storage array that OneView manages. One apply connects it, chooses its domain and manages its pools. " +
+		MarkdownDescription: "A storage array that OneView manages. One apply connects it and manages its pools. " +
+			"An array with several domains stays only connected until `managed_domain` or a `managed_pool` block says which one to manage. " +
 			"A destroy removes it from OneView, and changes nothing on the array.",
 		Attributes: attrs.Join(lifecycle.Metadata("category", "status"), ignoredMetadata("type", "etag", "state"), attrs.Map{
-			"id":                attrs.ReadOnlyString("Identifier of the storage system. Use `uri` to refer to it."),
-			"uri":               attrs.IgnoredString("URI of the storage system, which never changes."),
-			"name":              attrs.IgnoredString("Name that the array gives itself."),
-			"hostname":          attrs.Required(attrs.Caseless("Address or host name of the array. Change it when the same array has a new address.")),
-			"family":            attrs.Enum("Family of the array. A new system needs it.", storeServ, "StoreVirtual", "Nimble"),
-			"username":          attrs.Uncomputed(attrs.Trimmed("User that OneView logs in to the array as.")),
-			"password":          attrs.Secret("Password of that user."),
-			"description":       attrs.String("Description of the storage system."),
-			"mode":              attrs.ReadOnlyString("Mode of the storage system, if the appliance reports one."),
-			"storage_pools_uri": attrs.ReadOnlyString("URI at which the appliance lists its pools."),
-			"total_capacity":    attrs.ReadOnlyString("Capacity in bytes."),
-			"pool_uris":         attrs.ReadOnlyMap("URI of each managed pool, by the pool's name."),
+			"id":                     attrs.ReadOnlyString("Identifier of the storage system. Use `uri` to refer to it."),
+			"uri":                    attrs.IgnoredString("URI of the storage system, which never changes."),
+			"name":                   attrs.IgnoredString("Name that the array gives itself."),
+			"hostname":               attrs.Required(attrs.Caseless("Address or host name of the array. Change it when the same array has a new address.")),
+			"family":                 attrs.Enum("Family of the array. A new system needs it.", storeServ, "Primera", "Alletra9000", "AlletraMP", "StoreVirtual", "Nimble", "Alletra6000"),
+			"username":               attrs.Uncomputed(attrs.Trimmed("User that OneView logs in to the array as.")),
+			"password":               attrs.Secret("Password of that user."),
+			"description":            attrs.String("Description of the storage system."),
+			"mode":                   attrs.ReadOnlyString("Mode of the storage system, if the appliance reports one."),
+			"storage_pools_uri":      attrs.ReadOnlyString("URI at which the appliance lists its pools."),
+			"total_capacity":         attrs.ReadOnlyString("Capacity in bytes."),
+			"pool_uris":              attrs.ReadOnlyMap("URI of each managed pool, by the pool's name."),
+			"performance_policy_ids": attrs.ReadOnlyMap("ID of each performance policy of a Nimble or an Alletra 6000, by the policy's name."),
 		}),
 		Blocks: attrs.Blocks{
 			"credentials": attrs.Single("The login to the array, in another form. It wins over `username` and `password`.", attrs.Map{
 				"username": attrs.Required(attrs.Trimmed("User that OneView logs in to the array as.")),
 				"password": attrs.Secret("Password of that user."),
 			}, nil),
-			"storage_system_device_specific_attributes": attrs.Single("What depends on the array's family.", attrs.Map{
-				"managed_domain": attrs.Caseless("The virtual domain of a StoreServ that OneView manages. It is chosen once. " +
-					"Default: that of the `managed_pool` blocks, or else `" + noDomain + "`, or else the only one."),
+			deviceBlock: attrs.Single("What depends on the array's family.", attrs.Map{
+				"managed_domain": attrs.Caseless("The virtual domain that OneView manages, such as `NO DOMAIN`, on a StoreServ, Primera, Alletra 9000 or Alletra MP. It is chosen once. " +
+					"Default: that of the `managed_pool` blocks, or else the only one."),
 				"firmware": attrs.IgnoredString("Firmware version of the array."),
 				"model":    attrs.IgnoredString("Model of the array."),
 			}, nil),
@@ -199,10 +202,28 @@ func readSystem(ctx context.Context, in lifecycle.Reading[*systemModel], live *s
 		})
 	}
 	if in.Doc.String("state") == connected {
-		in.Warn("it is connected, and not managed yet",
-			"Its pools cannot be used. Declare a managed_pool block or managed_domain, and apply.")
+		advice := "Declare a managed_pool block, and apply."
+		if domains := in.Doc.Object(deviceAttributes).Strings("discoveredDomains"); len(domains) > 0 {
+			const text = "Set managed_domain to one of %q, or declare a managed_pool block, and apply. The choice is final."
+			advice = fmt.Sprintf(text, domains)
+		}
+		in.Warn("it is connected, and not managed yet", "Its pools cannot be used. "+advice)
 	}
-	return live, live.readPoolURIs(ctx, in.Client)
+	return live, live.readParts(ctx, in.Found)
+}
+
+// readParts fills the maps of the system's performance policies and pools.
+func (s *systemCommon) readParts(ctx context.Context, in lifecycle.Found) error {
+	system, err := jsondoc.View[oneview.StorageSystem](in.Doc)
+	if err != nil {
+		return err
+	}
+	ids := map[string]attr.Value{}
+	for _, policy := range system.Policies {
+		ids[policy.Name] = types.StringValue(policy.ID)
+	}
+	s.PolicyIDs = types.MapValueMust(types.StringType, ids)
+	return s.readPoolURIs(ctx, in.Client)
 }
 
 func (s *systemCommon) readPoolURIs(ctx context.Context, c *client.Client) error {
@@ -228,11 +249,14 @@ func hasVolumesOn(ctx context.Context, s inuse.Survey, system string) (inuse.Tes
 }
 
 const (
-	storeServ = "StoreServ"
-	noDomain  = "NO DOMAIN"
+	storeServ   = "StoreServ"
+	deviceBlock = "storage_system_device_specific_attributes"
 	// connected is the state of a system that has been added, and not managed yet.
 	connected = "Connected"
 )
+
+// familiesWithoutDomains are known to have none. Of the others, the array's reply tells.
+var familiesWithoutDomains = []string{"StoreVirtual", "Nimble", "Alletra6000"}
 
 type systemInput = lifecycle.Input[*systemModel]
 
@@ -250,8 +274,8 @@ func declareLogin(_ context.Context, in systemInput, declared *systemModel) (*sy
 	return declared, nil
 }
 
-func reviewSystem(_ context.Context, in systemInput, _ lifecycle.Request, _ *diag.Diagnostics) error {
-	switch {
+func reviewSystem(_ context.Context, in systemInput, req lifecycle.Request, _ *diag.Diagnostics) error {
+	switch family := req.Doc.String("family"); {
 	case !in.Creating():
 	case !given(in.Declared.Family) && !in.Undecided("family"):
 		return &lifecycle.ArgumentError{Argument: "family", Err: errors.New(
@@ -259,6 +283,12 @@ func reviewSystem(_ context.Context, in systemInput, _ lifecycle.Request, _ *dia
 	case !in.Declared.URI.IsNull():
 		return &lifecycle.ArgumentError{Argument: "uri", Err: errors.New(
 			"OneView chooses the URI of a new storage system. Remove uri, or import the system that has it")}
+	case slices.Contains(familiesWithoutDomains, family) && given(in.Declared.Device.Get().ManagedDomain):
+		return &lifecycle.ArgumentError{Argument: deviceBlock, Err: fmt.Errorf(
+			"a %s has no domains. Remove managed_domain", family)}
+	case len(in.Declared.Credentials.Items) == 0 && !in.Declared.Credentials.Unknown:
+		const what = "a new storage system"
+		return cmp.Or(in.Requires(in.Declared.Username, "username", what), in.Requires(in.Declared.Password, "password", what))
 	}
 	return nil
 }
@@ -291,10 +321,14 @@ func completeSystem(_ context.Context, in systemInput, req lifecycle.Request) (l
 	}
 	// It is the PUT itself that ends the state Connected, even if it changes nothing.
 	req.Resend = startsManaging(in)
-	if !req.Resend || req.Doc.String("family") != storeServ || device == nil {
+	if !req.Resend || in.Undecided(deviceBlock, "managed_pool") {
 		return req, nil
 	}
-	return req, chooseDomain(device, in.Declared.wantedPools())
+	err := chooseDomain(device, in.Declared.wantedPools())
+	if errors.Is(err, errDomainOpen) {
+		req.Resend, err = false, nil // It stays connected, and each read says what is missing.
+	}
+	return req, err
 }
 
 // passwordOnlyMoved reports a credentials block that repeats the password in
@@ -336,40 +370,6 @@ func keepPorts(before, doc jsondoc.Object) error {
 		doc.SetObjects("ports", ports)
 	}
 	return nil
-}
-
-// chooseDomain sets a StoreServ's domain, and moves the wanted pools of that domain to the managed ones.
-func chooseDomain(device jsondoc.Object, wanted []managedPool) error {
-	domains, discovered := device.Strings("discoveredDomains"), device.Objects("discoveredPools")
-	domain := cmp.Or(device.String("managedDomain"), defaultDomain(domains, discovered, wanted))
-	domain = attrs.Canonical(domain, domains...)
-	if !slices.Contains(domains, domain) {
-		return fmt.Errorf("the array has no domain %q. Set managed_domain to one of %q", domain, domains)
-	}
-	elsewhere := func(pool jsondoc.Object) bool { return pool.String("domain") != domain }
-	chosen := func(pool jsondoc.Object) bool { return !elsewhere(pool) && wants(wanted, pool) }
-	managed := slices.DeleteFunc(slices.Clone(discovered), func(pool jsondoc.Object) bool { return !chosen(pool) })
-	device["managedDomain"] = domain
-	device.SetObjects("managedPools", managed)
-	device.SetObjects("discoveredPools", slices.DeleteFunc(slices.Clone(discovered), chosen))
-	// The domain is chosen for good, so a slip must stop it.
-	return checkPoolsExist(wanted, slices.DeleteFunc(discovered, elsewhere))
-}
-
-func defaultDomain(domains []string, discovered []jsondoc.Object, wanted []managedPool) string {
-	for _, pool := range wanted {
-		if given(pool.Domain) {
-			return pool.Domain.ValueString()
-		}
-	}
-	i := slices.IndexFunc(discovered, func(pool jsondoc.Object) bool { return wants(wanted, pool) })
-	if i >= 0 && len(wanted) > 0 {
-		return discovered[i].String("domain")
-	}
-	if len(domains) == 1 {
-		return domains[0]
-	}
-	return noDomain
 }
 
 func checkPoolsExist(wanted []managedPool, found []jsondoc.Object) error {

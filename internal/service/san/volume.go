@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -71,6 +70,8 @@ type volumeProperties struct {
 	Compressed          types.Bool   `tfsdk:"is_compressed"         ov:"deviceSpecificAttributes.isCompressed,consumed"`
 	Encrypted           types.Bool   `tfsdk:"is_encrypted"          ov:"deviceSpecificAttributes.isEncrypted,consumed"`
 	Pinned              types.Bool   `tfsdk:"is_pinned"             ov:"deviceSpecificAttributes.isPinned,consumed"`
+	DataReduction       types.Bool   `tfsdk:"is_data_reduction_enabled" ov:"deviceSpecificAttributes.isDataReductionEnabled,consumed"`
+	Policy              types.String `tfsdk:"performance_policy" ov:"deviceSpecificAttributes.performancePolicy,consumed,assigned"`
 }
 
 var volumeDeviceColumns = attrs.Table{
@@ -92,7 +93,7 @@ func volume() lifecycle.Resource[*volumeModel] {
 			{Argument: "template_name", Kinds: []client.Kind{oneview.VolumeTemplates}, Key: "volumeTemplateUri", Unread: true},
 		},
 		Validate: validateVolume, Compare: compareVolume,
-		Build: lifecycle.Build[*volumeModel]{Declare: declareVolume, Complete: completeVolume},
+		Build: lifecycle.Build[*volumeModel]{Declare: declareVolume, Complete: completeVolume, Review: reviewVolume},
 		Harm:  lifecycle.Harm[*volumeModel]{OfDestroy: volumeRemoval, HoldsData: true},
 		Store: lifecycle.Store[*volumeModel]{Delete: deleteVolume},
 		Read:  readVolume,
@@ -149,16 +150,36 @@ func volumeSchema() schema.Schema {
 			"is_compressed":         attrs.Bool("Whether its data is compressed."),
 			"is_encrypted":          attrs.Bool("Whether its data is encrypted, on a Nimble array."),
 			"is_pinned":             attrs.Bool("Whether it is pinned in the cache, on a Nimble array."),
+
+			"is_data_reduction_enabled": attrs.Bool("Whether its data is compressed and deduplicated, on a Primera, Alletra 9000 or Alletra MP."),
+			"performance_policy": attrs.Trimmed("Name or ID of its performance policy, on a Nimble or an Alletra 6000. " +
+				"Default: the template's, or else the policy that is named like its pool."),
 		}, nil)},
 	}
 }
 
 // readVolume reports a feature that the array lacks as off.
-func readVolume(_ context.Context, in lifecycle.Reading[*volumeModel], live *volumeModel) (_ *volumeModel, err error) {
+func readVolume(ctx context.Context, in lifecycle.Reading[*volumeModel], live *volumeModel) (_ *volumeModel, err error) {
 	device := in.Doc.Object(deviceAttributes).Clone()
 	device["isCompressed"], device["isDeduplicated"] = device.Bool("isCompressed"), device.Bool("isDeduplicated")
 	live.Device, err = volumeDeviceColumns.ReadOneAt(jsondoc.Object{deviceAttributes: device}, deviceAttributes)
-	return live, err
+	if err != nil {
+		return nil, err
+	}
+	return live, live.spellPolicy(ctx, in.Client, in.Known.Properties.Get().Policy)
+}
+
+// spellPolicy keeps the name by which the performance policy was typed.
+func (v *volumeModel) spellPolicy(ctx context.Context, c *client.Client, typed types.String) error {
+	id := v.Properties.Get().Policy
+	if !differ(typed, id) {
+		return nil
+	}
+	found, err := policiesOf(ctx, c, v.PoolURI.ValueString())
+	if found.id(typed.ValueString()) == id.ValueString() {
+		v.Properties.Items[0].Policy = typed
+	}
+	return err
 }
 
 const (
@@ -291,18 +312,29 @@ func declareVolume(_ context.Context, in volumeInput, declared *volumeModel) (*v
 }
 
 func completeVolume(ctx context.Context, in volumeInput, req lifecycle.Request) (lifecycle.Request, error) {
-	if !in.Creating() {
-		return req, checkNoShrink(sizeOf(in.Before), sizeOf(req.Doc))
+	if in.Creating() {
+		req.Doc = requestFor(req.Doc)
+		if in.Planning && !in.Replacing() {
+			return req, nil // The same apply may first make its template.
+		}
+		return req, CompleteNewVolume(ctx, in.Client, req.Doc)
 	}
-	wanted := req.Doc
-	template, err := templateFor(ctx, in.Client, wanted.String("volumeTemplateUri"), wanted.String("storagePoolUri"))
-	req.Doc = jsondoc.Object{
-		"templateUri": template["uri"], "isPermanent": true, "properties": requestedProperties(wanted, template),
+	device := req.Doc.Object(deviceAttributes)
+	if device.String(policyKey) != req.Base.Object(deviceAttributes).String(policyKey) {
+		if err := choosePolicy(ctx, in.Client, req.Doc.String("storagePoolUri"), device); err != nil {
+			return req, err
+		}
 	}
-	if scopes := wanted["initialScopeUris"]; scopes != nil {
-		req.Doc["initialScopeUris"] = scopes
+	return req, checkNoShrink(sizeOf(in.Before), sizeOf(req.Doc))
+}
+
+func reviewVolume(_ context.Context, in volumeInput, req lifecycle.Request, _ *diag.Diagnostics) error {
+	placed := req.Doc.String("templateUri") != "" || req.Doc.Object("properties").String("storagePool") != ""
+	undecided := in.Undecided("template_name", "template_uri", "volume_template_uri", "storage_pool_uri", "properties")
+	if in.Creating() && !placed && !undecided {
+		return errUnplaced
 	}
-	return req, err
+	return nil
 }
 
 func sizeOf(volume jsondoc.Object) int64 { return bytesIn(volume.String("provisionedCapacity")) }
@@ -314,33 +346,6 @@ func checkNoShrink(has, wanted int64) error {
 	return fmt.Errorf("a volume cannot shrink. It has %s, and the configuration asks for %s.\n\n"+
 		"Nothing was changed. If it was enlarged outside Terraform, set its size to %d. For a smaller one, make a new volume and copy the data",
 		describeBytes(has), describeBytes(wanted), has)
-}
-
-// requestedProperties gives a volume the shape that a POST takes. As HPE's
-// clients do, it sends the template's default for whatever is left open.
-func requestedProperties(wanted, template jsondoc.Object) jsondoc.Object {
-	rules := template.Object("properties")
-	properties := jsondoc.Object{
-		"name": wanted["name"], "description": wanted["description"], "storagePool": wanted["storagePoolUri"],
-		"provisioningType": wanted["provisioningType"], "isShareable": wanted["isShareable"],
-	}
-	if size := sizeOf(wanted); size > 0 {
-		properties["size"] = jsondoc.Int(size)
-	}
-	maps.Copy(properties, wanted.Object(deviceAttributes))
-	for name := range rules {
-		if properties[name] == nil {
-			properties[name] = rules.Object(name)["default"]
-		}
-	}
-	if rules["snapshotPool"] != nil && properties["snapshotPool"] == nil {
-		properties["snapshotPool"] = properties["storagePool"]
-	}
-	// An array refuses a property that it lacks, even to turn it off.
-	maps.DeleteFunc(properties, func(name string, value jsondoc.Value) bool {
-		return value == nil || (value == false && rules[name] == nil)
-	})
-	return properties
 }
 
 func deleteVolume(ctx context.Context, in volumeInput) error {

@@ -134,16 +134,23 @@ func memberOrders(_ context.Context, in lifecycle.Input[*model], _ lifecycle.Req
 	return []lifecycle.Order{{Name: "members", Send: func(ctx context.Context, scope string) (lifecycle.Notes, error) {
 		add, addErr := filter(ctx, in.Client, scope, wanted, false)
 		remove, removeErr := filter(ctx, in.Client, scope, unwanted, true)
-		var operations jsondoc.Array
-		for _, uri := range add {
-			operations = append(operations, jsondoc.Object{"op": "add", "path": "/addedResourceUris/-", "value": uri})
-		}
-		if len(remove) > 0 {
-			operations = append(operations, client.Replace("/removedResourceUris", jsondoc.Strings(remove)))
-		}
-		if err := errors.Join(addErr, removeErr); err != nil || len(operations) == 0 {
+		if err := errors.Join(addErr, removeErr); err != nil {
 			return nil, err
 		}
-		return nil, in.PatchAfresh(ctx, scope, operations...)
+		return nil, changeMembers(ctx, in.Call, scope, add, remove)
 	}}}, nil
+}
+
+// changeMembers sends one operation a request, as HPE's clients do.
+func changeMembers(ctx context.Context, call lifecycle.Call, scope string, add, remove []string) error {
+	if len(add) > 0 {
+		operation := jsondoc.Object{"op": "add", "path": "/addedResourceUris", "value": jsondoc.Strings(add)}
+		if err := call.PatchAfresh(ctx, scope, operation); err != nil {
+			return err
+		}
+	}
+	if len(remove) == 0 {
+		return nil
+	}
+	return call.PatchAfresh(ctx, scope, client.Replace("/removedResourceUris", jsondoc.Strings(remove)))
 }

@@ -77,6 +77,9 @@ func (s *Family) writeCertificate(c *core.Call, k *core.Kind) (core.Reply, error
 	if err := describeChain(doc, true); err != nil {
 		return core.Reply{}, err
 	}
+	if err := s.checkIssuer(c, details); err != nil {
+		return core.Reply{}, err
+	}
 	checkFree := func() error {
 		if c.Doc == nil && s.Docs[doc.URI()] != nil {
 			return core.Refusal(http.StatusConflict, "DUPLICATE_ALIAS_NAME", "A certificate with the alias %s already exists.",
@@ -87,6 +90,21 @@ func (s *Family) writeCertificate(c *core.Call, k *core.Kind) (core.Reply, error
 	return s.Start(c, core.Job{Name: core.WriteName(c.Doc), Resource: doc, Check: checkFree, Apply: func() error {
 		return core.FirstError(checkFree, func() error { s.Put(doc.URI(), doc); return nil })
 	}})
+}
+
+// checkIssuer refuses a leaf whose authority is neither trusted nor sent along, unless the request forces it.
+func (s *Family) checkIssuer(c *core.Call, chain []core.Object) error {
+	leaf, err := parseCertificate(chain[0])
+	if err != nil || strings.EqualFold(c.Header.Get("Forcesaveleaf"), "true") {
+		return err
+	}
+	for _, detail := range chain {
+		if issuer, err := parseCertificate(detail); err == nil && slices.Equal(issuer.RawSubject, leaf.RawIssuer) {
+			return nil
+		}
+	}
+	return core.Invalid("CERTIFICATE_CHAIN_INCOMPLETE", "The authority that issued the certificate, %q, is not trusted.",
+		leaf.Issuer.CommonName)
 }
 
 // fetchCertificate makes no connection: every host that answers has a certificate that is made up for it.

@@ -89,35 +89,31 @@ func (s *Engine) InScopes(resource, parameter string) bool {
 	return held > 0
 }
 
+// patchScope takes one operation, which is all that HPE's clients send.
 func (s *Engine) patchScope(c *Call) (Reply, error) {
-	operations, err := s.BeginPatch(c)
+	operation, err := s.OnlyOperation(c)
 	if err != nil {
 		return Reply{}, err
 	}
-	change, texts := Object{}, Object{}
-	for _, operation := range operations {
-		key := strings.TrimSuffix(strings.TrimPrefix(operation.Text("path"), "/"), "/-")
-		if Replacement(operation) != "" && (key == "name" || key == "description") {
-			texts[key] = operation.Text("value")
-			continue
-		}
-		_, known := scopeMembersShape.Fields[key]
-		op := operation.Text("op")
-		unsupported := op != "add" && op != "replace"
-		if !known || unsupported {
-			return Reply{}, UnsupportedPatch(operation)
-		}
-		change[key] = append(plainList(change.Texts(key)), valuesOf(operation)...)
-		if err := s.CheckValue(c, change, scopeMembersShape); err != nil {
-			return Reply{}, err
-		}
+	key := strings.TrimSuffix(strings.TrimPrefix(operation.Text("path"), "/"), "/-")
+	_, isMembers := scopeMembersShape.Fields[key]
+	members, values := Object{}, Object{}
+	switch op := operation.Text("op"); {
+	case isMembers && (op == "add" || op == "replace"):
+		members[key] = valuesOf(operation)
+		err = s.CheckValue(c, members, scopeMembersShape)
+	case op == "replace" && (key == "name" || key == "description"):
+		values[key] = operation.Text("value")
+		err = s.CheckName(c.Doc.Clone().Set(values))
+	default:
+		err = UnsupportedPatch(operation)
 	}
-	if err := s.CheckName(c.Doc.Clone().Set(texts)); err != nil {
+	if err != nil {
 		return Reply{}, err
 	}
 	return s.Start(c, Job{Name: TaskUpdate, Resource: c.Doc, Apply: func() error {
-		s.changeMembers(c.URI, change)
-		s.Change(c.URI, texts)
+		s.changeMembers(c.URI, members)
+		s.Change(c.URI, values)
 		return nil
 	}})
 }

@@ -93,4 +93,8 @@ type Switches struct {
 	// PoolsStayDiscovered ignores the managedPools of a storage system, and
 	// reads them back empty. Only a PUT of a pool then manages it.
 	PoolsStayDiscovered bool
+	// NoDomainsAfterStoreServ has a Primera, Alletra 9000 or Alletra MP that is added report no domains.
+	NoDomainsAfterStoreServ bool
+	// KeepDepartedNetworks leaves a network in the uplink sets that track a network set which it has left.
+	KeepDepartedNetworks bool
 }

@@ -31,7 +31,12 @@ var (
 func (s *Family) serveEnclosureGroups() {
 	k := &core.Kind{Path: rest.EnclosureGroupsPath, Shape: enclosureGroupShape}
 	s.ServeReads(k)
-	write := func(status int) core.Handler {
+	// A create takes fewer fields than a read gives.
+	created := &core.Kind{Path: k.Path, Shape: core.Record(k.Shape.Fields)}
+	for _, key := range []string{"description", "stackingMode", "enclosureTypeUri"} {
+		delete(created.Shape.Fields, key)
+	}
+	write := func(k *core.Kind, status int) core.Handler {
 		return func(c *core.Call) (core.Reply, error) {
 			doc, err := s.DecodeResource(c, k)
 			if err == nil {
@@ -49,8 +54,8 @@ func (s *Family) serveEnclosureGroups() {
 			return core.Reply{Status: status, Body: group}, nil
 		}
 	}
-	s.Handle(http.MethodPost, k.Path, write(http.StatusCreated))
-	s.Handle(http.MethodPut, k.Path+"/{id}", write(http.StatusOK))
+	s.Handle(http.MethodPost, k.Path, write(created, http.StatusCreated))
+	s.Handle(http.MethodPut, k.Path+"/{id}", write(k, http.StatusOK))
 	s.Handle(http.MethodDelete, k.Path+"/{id}", func(c *core.Call) (core.Reply, error) {
 		unused := func() error {
 			return s.CheckUnused(c.Doc, rest.LogicalEnclosuresPath, rest.EnclosuresPath, rest.ProfilesPath, rest.TemplatesPath)

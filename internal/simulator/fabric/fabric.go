@@ -33,6 +33,7 @@ func (s *Family) register() {
 	s.serveInterconnectGroups()
 	s.serveEnclosureGroups()
 	s.serveLogicalEnclosures()
+	s.serveLinkTopologies()
 	s.serveLogicalInterconnects()
 	s.serveUplinkSets()
 	s.serveSASGroups()

@@ -2,8 +2,11 @@ package fabric
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/hardware"
@@ -12,8 +15,12 @@ import (
 
 const (
 	// A frame has three bay sets. Set n is the bays n and n+3.
-	baySets           = 3
-	dcbxOverrideSince = 3000
+	baySets = 3
+	// anyFrame is the enclosure index of a Fibre Channel group, which serves each frame by itself.
+	anyFrame = -1
+
+	sectionTypeOptionalSince = 1600
+	dcbxOverrideSince        = 3000
 )
 
 var (
@@ -53,6 +60,13 @@ func (s *Family) serveInterconnectGroups() {
 			0: "logical-interconnect-groupV5", 1000: "logical-interconnect-groupV6", 1200: "logical-interconnect-groupV7",
 			1600: "logical-interconnect-groupV8",
 		}},
+	})
+	create := s.Routes[http.MethodPost+" "+rest.InterconnectGroupsPath]
+	s.Handle(http.MethodPost, rest.InterconnectGroupsPath, func(c *core.Call) (core.Reply, error) {
+		if err := checkSectionTypes(c); err != nil {
+			return core.Reply{}, err
+		}
+		return create(c)
 	})
 }
 
@@ -119,6 +133,9 @@ func checkBayMap(old, doc core.Object) error {
 }
 
 func (s *Family) prepareInterconnectGroup(old, doc core.Object) error {
+	if err := s.checkModuleTypes(doc.Clone().Fill(old.Pick("interconnectBaySet"))); err != nil {
+		return err
+	}
 	if old == nil && doc.Has("interconnectBaySet") {
 		doc.Fill(core.Object{"enclosureType": hardware.SynergyType})
 	} else if old == nil {
@@ -154,7 +171,35 @@ func (s *Family) prepareInterconnectGroup(old, doc core.Object) error {
 		}
 		uplinks = append(uplinks, u)
 	}
-	return checkUplinks(uplinks, doc.Texts("internalNetworkUris"))
+	return s.checkUplinks(uplinks, doc.Texts("internalNetworkUris"))
+}
+
+// checkModuleTypes holds the modules of a group against its bay set and its frames.
+func (s *Family) checkModuleTypes(group core.Object) error {
+	for _, entry := range modulesOf(group) {
+		name := s.Linked(entry, "permittedInterconnectTypeUri").Name()
+		switch {
+		case strings.Contains(name, "Synergy") && !group.Has("interconnectBaySet"):
+			return core.Invalid("CRM_INTERCONNECT_BAY_SET_MISSING", "A group with a %s needs an interconnectBaySet.", name)
+		case name == FCModuleTypeName && entry.Number("enclosureIndex") != anyFrame:
+			return core.Invalid("CRM_INVALID_ENCLOSURE_INDEX", "The enclosureIndex of a %s must be %d.", name, anyFrame)
+		}
+	}
+	return nil
+}
+
+// checkSectionTypes refuses settings with no type, in the API versions that need one for every object.
+func checkSectionTypes(c *core.Call) error {
+	var group core.Object
+	if c.Version >= sectionTypeOptionalSince || json.Unmarshal(c.Body, &group) != nil {
+		return nil
+	}
+	for _, key := range []string{"ethernetSettings", "igmpSettings"} {
+		if settings := group.Child(key); settings != nil && !settings.Has("type") {
+			return core.Invalid("MISSING_JSON_TYPE", "The %s need a type.", key)
+		}
+	}
+	return nil
 }
 
 func (s *Family) prepareGroupUplink(group, set core.Object) (uplink, error) {

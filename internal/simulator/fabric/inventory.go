@@ -16,6 +16,7 @@ const EnclosureGroupName = "EG-Synergy"
 const (
 	InterconnectTypeName  = "Virtual Connect SE 40Gb F8 Module for Synergy"
 	LinkModuleTypeName    = "Synergy 20Gb Interconnect Link Module"
+	FCModuleTypeName      = "Virtual Connect SE 32Gb FC Module for Synergy"
 	InterconnectGroupName = "LIG-Ethernet"
 	// SpareFrameName is the frame of the default inventory that is in no logical enclosure.
 	SpareFrameName = "Frame4"
@@ -40,6 +41,7 @@ func LogicalInterconnectName(frame int) string {
 func (s *Family) addLogicalEnclosures() {
 	moduleType := s.addInterconnectType(InterconnectTypeName, "794502-B23", quadPorts)
 	s.addInterconnectType(LinkModuleTypeName, "779218-B21", 0)
+	s.addFCModuleType()
 	ethernet := groupInBays(rest.InterconnectGroupsPath, InterconnectGroupName, moduleType.URI(), EthernetBays).
 		Set(core.Object{"redundancyType": "Redundant"})
 	sas := groupInBays(rest.SASLogicalInterconnectGroupsPath, storage.SASLogicalInterconnectGroupName,
@@ -108,6 +110,22 @@ func (s *Family) addInterconnectType(name, partNumber string, uplinks int) core.
 			"maxBandwidthInGbps": 20, "totalSubPort": 8, "created": nil, "state": nil, "uri": nil,
 		},
 		"interconnectCapabilities": core.Object{"capabilities": []any{"Ethernet", "FibreChannel"}, "maxBandwidthInGbps": 40},
+	})
+}
+
+// addFCModuleType adds a module whose uplinks are named 1 to 8, and numbered after its 12 downlinks.
+func (s *Family) addFCModuleType() {
+	const downlinks, uplinks = 12, 8
+	var ports []core.Object
+	for i := 1; i <= uplinks; i++ {
+		ports = append(ports, core.Object{
+			"portName": fmt.Sprint(i), "portNumber": downlinks + i, "uplinkCapable": true, "downlinkCapable": false,
+			"pairedPortName": nil,
+		})
+	}
+	s.AddNamed(rest.InterconnectTypesPath, FCModuleTypeName, core.Object{
+		"type": "interconnect-typeV4", "partNumber": "876259-B21", "state": nil, "portInfos": ports,
+		"interconnectCapabilities": core.Object{"capabilities": []any{"FibreChannel"}, "maxBandwidthInGbps": 32},
 	})
 }
 

@@ -84,7 +84,7 @@ func (s *Family) startOnEnclosure(
 func (s *Family) createLogicalEnclosure(c *core.Call) (core.Reply, error) {
 	doc, err := s.DecodeResource(c, &core.Kind{Path: rest.LogicalEnclosuresPath, Shape: newLogicalEnclosureShape})
 	if err == nil {
-		err = s.CheckName(doc)
+		err = cmp.Or(s.CheckName(doc), s.checkCabling(doc.Texts("enclosureUris")))
 	}
 	if err != nil {
 		return core.Reply{}, err

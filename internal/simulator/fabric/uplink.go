@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,17 @@ import (
 	"terraform-provider-oneview/internal/simulator/view"
 )
 
+const (
+	networkSetsSince = 1200
+	failoverSince    = 1600
+)
+
+// failoverDefaults are those of a reply in oneview-ansible #572.
+var failoverDefaults = core.Object{
+	"failoverType": "AllActiveUplinksOffline", "failoverActiveMemberThreshold": 4, "failoverBandwidthThreshold": 50,
+	"lagPortBalance": "Disabled",
+}
+
 // The fields that an uplink set has both in a group and on a logical interconnect.
 var (
 	uplinkFields = core.Join(core.Enum("networkType", "Ethernet FibreChannel"),
@@ -16,6 +28,10 @@ var (
 		core.Enum("lacpTimer", "Short Long"), core.Texts("fcMode loadBalancingMode reachability"),
 		core.Link("nativeNetworkUri", rest.EthernetNetworksPath),
 		core.Fields{"privateVlanDomains": {}},
+		core.Since(networkSetsSince, core.Links("networkSetUris", rest.NetworkSetsPath)),
+		core.Since(failoverSince, core.Enum("lagPortBalance", "Enabled Disabled"),
+			core.Enum("failoverType", "AllActiveUplinksOffline FailoverActiveMemberThreshold FailoverBandwidthThreshold"),
+			core.Integers("failoverActiveMemberThreshold failoverBandwidthThreshold")),
 		core.Since(dcbxOverrideSince, core.Section("dcbxOverride", core.Flags("enabled rocev1 rocev2"))))
 	portFields = core.Texts("desiredSpeed desiredFecMode")
 )
@@ -35,9 +51,9 @@ func completeUplink(set core.Object, ports []core.Object) {
 		set.Fill(core.Object{
 			"ethernetNetworkType": "Tagged", "lacpTimer": "Short", "fcMode": "NA",
 			"loadBalancingMode": "SourceAndDestinationMac",
-		})
+		}).Fill(failoverDefaults)
 	}
-	set.Fill(core.Object{"networkUris": []any{}, "nativeNetworkUri": nil, "reachability": nil})
+	set.Fill(core.Object{"networkUris": []any{}, "networkSetUris": []any{}, "nativeNetworkUri": nil, "reachability": nil})
 	for _, port := range ports {
 		port.Fill(core.Object{"desiredSpeed": "Auto", "desiredFecMode": "Auto"})
 	}
@@ -45,7 +61,7 @@ func completeUplink(set core.Object, ports []core.Object) {
 
 func (u uplink) check() error {
 	name, isFC, native := u.doc.Name(), u.doc.Text("networkType") == "FibreChannel", u.doc.Text("nativeNetworkUri")
-	needsEthernet := u.doc.Has("lacpTimer") || len(u.networks) > 1
+	needsEthernet := u.doc.Has("lacpTimer") || len(u.networks) > 1 || len(u.doc.Texts("networkSetUris")) > 0
 	switch {
 	case strings.TrimSpace(name) == "":
 		return core.Invalid("MISSING_NAME", "An uplink set needs a name.")
@@ -57,6 +73,8 @@ func (u uplink) check() error {
 	case isFC && needsEthernet:
 		return core.Invalid("CRM_INVALID_UPLINK_SET", "The Fibre Channel uplink set %q takes one network, and no lacpTimer.",
 			name)
+	case !isFC && u.doc.Text("ethernetNetworkType") == "NotApplicable":
+		return core.Invalid("CRM_INVALID_UPLINK_SET", "The Ethernet uplink set %q needs an ethernetNetworkType.", name)
 	case native != "" && !slices.Contains(u.networks, native):
 		return core.Invalid("CRM_NATIVE_NETWORK_NOT_IN_SET",
 			"The nativeNetworkUri of the uplink set %q must be one of its networks.", name)
@@ -65,13 +83,13 @@ func (u uplink) check() error {
 }
 
 // checkUplinks holds the uplink sets of one group or logical interconnect against each other.
-func checkUplinks(uplinks []uplink, internalNetworks []string) error {
+func (s *Family) checkUplinks(uplinks []uplink, internalNetworks []string) error {
 	holders, names := map[string]string{}, map[string]bool{}
 	for _, network := range internalNetworks {
 		holders[network] = "the internal networks"
 	}
 	for _, u := range uplinks {
-		if err := u.check(); err != nil {
+		if err := cmp.Or(u.check(), s.checkTracked(u)); err != nil {
 			return err
 		}
 		if names[u.doc.Name()] {
@@ -91,7 +109,7 @@ func checkUplinks(uplinks []uplink, internalNetworks []string) error {
 	return nil
 }
 
-// UnplugNetwork takes a deleted network out of every uplink set and every list of internal networks.
+// UnplugNetwork takes a deleted network or network set out of every uplink set and every list of internal networks.
 func (s *Family) UnplugNetwork(uri string) {
 	for _, collection := range []string{rest.InterconnectGroupsPath, rest.LogicalInterconnectsPath, rest.UplinkSetsPath} {
 		for _, doc := range s.Members(collection) {
@@ -99,7 +117,7 @@ func (s *Family) UnplugNetwork(uri string) {
 				continue
 			}
 			for _, holder := range append(doc.Objects("uplinkSets"), doc) {
-				for _, key := range append([]string{"internalNetworkUris"}, view.NetworkLists...) {
+				for _, key := range append([]string{"internalNetworkUris", "networkSetUris"}, view.NetworkLists...) {
 					if holder.Has(key) {
 						holder.Set(core.Object{key: core.Without(holder.Texts(key), uri)})
 					}
@@ -123,6 +141,9 @@ func (s *Family) CheckCarried(server, network core.Object) error {
 	for _, uri := range s.Linked(frame, "logicalEnclosureUri").Texts("logicalInterconnectUris") {
 		carried = append(carried, s.Docs[uri].Texts("internalNetworkUris")...)
 		for _, set := range s.uplinkSetsOf(uri) {
+			if slices.Contains(set.Texts("networkSetUris"), network.URI()) {
+				return nil
+			}
 			carried = append(carried, view.NetworksOf(set)...)
 		}
 	}

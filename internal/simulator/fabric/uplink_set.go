@@ -3,6 +3,7 @@ package fabric
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -135,7 +136,7 @@ func (s *Family) prepareUplinkSet(old, doc core.Object) error {
 			uplinks = append(uplinks, uplinkOf(other))
 		}
 	}
-	return checkUplinks(append(uplinks, uplinkOf(doc)), interconnect.Texts("internalNetworkUris"))
+	return s.checkUplinks(append(uplinks, uplinkOf(doc)), interconnect.Texts("internalNetworkUris"))
 }
 
 // locatePort gives a port both its location and its URI, from either.
@@ -163,7 +164,8 @@ func (s *Family) locatePort(interconnect, port core.Object) (found bool) {
 // uplinkSetFrom makes what a logical interconnect gets from an uplink set of its group.
 func (s *Family) uplinkSetFrom(interconnect, group, template core.Object) core.Object {
 	doc := core.Object{}.Set(template.Pick("name", "networkType", "ethernetNetworkType", "lacpTimer", "nativeNetworkUri",
-		"fcMode", "loadBalancingMode")).Set(core.Object{
+		"fcMode", "loadBalancingMode", "networkSetUris", "failoverType", "failoverActiveMemberThreshold",
+		"failoverBandwidthThreshold", "lagPortBalance")).Set(core.Object{
 		"logicalInterconnectUri": interconnect.URI(), "connectionMode": template["mode"],
 		"manualLoginRedistributionState": "NotSupported",
 	})
@@ -201,6 +203,7 @@ func uplinkSettings(set core.Object) string {
 	}
 	return string(core.Encode([]any{
 		set.Pick("networkType", "ethernetNetworkType", "connectionMode", "lacpTimer", "nativeNetworkUri"),
-		core.Union(view.NetworksOf(set), nil), core.Union(ports, nil),
+		core.Union(view.NetworksOf(set), nil), core.Union(set.Texts("networkSetUris"), nil), core.Union(ports, nil),
+		set.Clone().Fill(failoverDefaults).Pick(slices.Collect(maps.Keys(failoverDefaults))...),
 	}))
 }

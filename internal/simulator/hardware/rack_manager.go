@@ -14,6 +14,8 @@ const (
 	RackManagerAddress = "198.51.100.30"
 )
 
+const partitionTypeName = "Superdome Flex 1"
+
 var (
 	addRackManagerShape = core.Record(devices.CredentialFields, core.Flags("force"),
 		core.Links("initialScopeUris", rest.ScopesPath))
@@ -27,8 +29,33 @@ func (s *Family) serveRackManagers() {
 	s.Handle(http.MethodPost, rest.RackManagersPath, s.addRackManager)
 	s.Handle(http.MethodPatch, rest.RackManagersPath+"/{id}", s.refreshRackManager)
 	s.Handle(http.MethodDelete, rest.RackManagersPath+"/{id}", func(c *core.Call) (core.Reply, error) {
-		return s.devices.StartRemoval(c, nil)
+		return s.devices.StartRemoval(c, s.partitionsOf(c.Doc))
 	})
+	s.Handle(http.MethodGet, rest.RackManagersPath+"/{id}/partitions", s.listPartitions)
+}
+
+func partitionName(manager core.Object) string { return manager.Text("serialNumber") + ", npar 0" }
+
+// partitionsOf returns the servers of a rack manager. One that a client has added has one.
+func (s *Family) partitionsOf(manager core.Object) []core.Object {
+	return s.MembersWith(rest.HardwarePath, "uri", core.InventoryURI(rest.HardwarePath, partitionName(manager)))
+}
+
+func (s *Family) addPartition(manager core.Object) {
+	s.discoverHardwareType(partitionTypeName, rackType().Set(manager.Pick("model")))
+	s.addServer(partitionName(manager), partitionTypeName, "", core.Object{
+		"position": 0, "locationUri": nil, "serverGroupUri": nil, "portMap": nil,
+	})
+}
+
+func (s *Family) listPartitions(c *core.Call) (core.Reply, error) {
+	var partitions []core.Object
+	for _, server := range s.partitionsOf(c.Doc) {
+		partitions = append(partitions, server.Pick("name", "powerState", "status").Set(core.Object{
+			"uri": c.Path + "/" + server.Text("uuid"), "rackManagerId": c.Doc["id"], "serverHardwareUri": server.URI(),
+		}))
+	}
+	return s.Page(c, &core.Kind{Path: c.Path}, partitions)
 }
 
 // newRackManager is named after its serial number, and does not report its address.
@@ -59,7 +86,7 @@ func (s *Family) addRackManager(c *core.Call) (core.Reply, error) {
 		doc["name"] = host
 	}
 	return s.devices.StartAdd(c, request, doc, func() core.Object { return s.Docs[doc.URI()] },
-		func() { s.PutScoped(doc) })
+		func() { s.addPartition(s.PutScoped(doc)) })
 }
 
 func (s *Family) refreshRackManager(c *core.Call) (core.Reply, error) {

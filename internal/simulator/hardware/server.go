@@ -43,6 +43,9 @@ func (s *Family) patchServer(c *core.Call) (core.Reply, error) {
 		values, needsILO = core.Object{"maintenanceMode": value == "true"}, false
 	case action == "replace /oneTimeBoot" && device >= 0:
 		values = core.Object{"oneTimeBoot": bootDevices[device]}
+	case action == "replace /licensingIntent":
+		values, needsILO = core.Object{"licensingIntent": value}, false
+		work.Check = func() error { return checkUpgrade(c.Doc, value) }
 	case action == "replace /mpState" && value == "Reset":
 		values, work.Name = core.Object{"mpState": "OK"}, core.TaskReset
 	default:
@@ -57,6 +60,15 @@ func (s *Family) patchServer(c *core.Call) (core.Reply, error) {
 		return nil
 	}
 	return s.Start(c, work)
+}
+
+// checkUpgrade takes every server to be licensed, which leaves one change.
+func checkUpgrade(server core.Object, licence string) error {
+	if server.Text("state") == "Monitored" || server.Text("licensingIntent") != "OneViewNoiLO" || licence != "OneView" {
+		return core.Invalid("INVALID_LICENSING_INTENT", "The licence of %s cannot be changed to %q.",
+			core.Mention(server), licence).Detail("A managed server can only be upgraded from OneViewNoiLO to OneView.")
+	}
+	return nil
 }
 
 func (s *Family) refreshServer(c *core.Call) (core.Reply, error) {

@@ -143,6 +143,9 @@ func newConnectionTemplate(name string, bandwidth core.Object) core.Object {
 
 func (s *Family) commitNetwork(doc core.Object) {
 	s.activity.NoteSetEdited(doc)
+	if core.CollectionOf(doc.URI()) == rest.NetworkSetsPath {
+		s.fabric.TrackNetworkSet(doc)
+	}
 	template := s.Docs[doc.URI()].Text("connectionTemplateUri")
 	if template == "" {
 		template = core.NewURI(rest.ConnectionTemplatesPath)

@@ -104,7 +104,7 @@ func checkAttachment(attachment core.Object) error {
 
 func (d *draft) preparePaths(attachment core.Object) error {
 	for _, path := range attachment.Objects("storagePaths") {
-		if core.Find(view.ConnectionsOf(d.doc), "id", path["connectionId"]) == nil {
+		if core.Find(d.usableConnections(), "id", path["connectionId"]) == nil {
 			return core.Invalid("InvalidStoragePath",
 				"A storage path of volume attachment %d names connection %d, which does not exist.",
 				attachment.Number("id"), path.Number("connectionId"))
@@ -115,6 +115,14 @@ func (d *draft) preparePaths(attachment core.Object) error {
 		}
 	}
 	return nil
+}
+
+// usableConnections leaves out those of a template that does not manage them.
+func (d *draft) usableConnections() []core.Object {
+	if d.isTemplate() && d.doc.Child("connectionSettings")["manageConnections"] == false {
+		return nil
+	}
+	return view.ConnectionsOf(d.doc)
 }
 
 func (d *draft) applyVolumes() {

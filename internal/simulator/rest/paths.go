@@ -20,6 +20,7 @@ const (
 	InterconnectsPath        = "/rest/interconnects"
 	LogicalEnclosuresPath    = "/rest/logical-enclosures"
 	LogicalInterconnectsPath = "/rest/logical-interconnects"
+	LinkTopologiesPath       = "/rest/interconnect-link-topologies"
 	UplinkSetsPath           = "/rest/uplink-sets"
 )
 

@@ -74,9 +74,7 @@ func (s *Family) serveSANManagers() {
 	s.ServeReads(&k.Kind)
 	s.ServeReadOnly(rest.SANProvidersPath, rest.ManagedSANsPath)
 	s.Handle(http.MethodPost, rest.SANProvidersPath+"/{id}/device-managers", s.createSANManager)
-	s.Handle(http.MethodPut, k.Path+"/{id}", func(c *core.Call) (core.Reply, error) {
-		return s.UpdateInTask(c, &k.Kind, s.prepareSANManager, s.storeSANManager)
-	})
+	s.Handle(http.MethodPut, k.Path+"/{id}", s.editSANManager)
 	s.Handle(http.MethodDelete, k.Path+"/{id}", func(c *core.Call) (core.Reply, error) { return s.Delete(c, k) })
 	for _, pattern := range []string{rest.ManagedSANsPath, rest.ManagedSANsPath + "/{id}"} {
 		read := s.Routes[http.MethodGet+" "+pattern]
@@ -116,6 +114,23 @@ func (s *Family) createSANManager(c *core.Call) (core.Reply, error) {
 	}})
 }
 
+// editSANManager takes a part of the document, with no eTag or type, as HPE's clients send it.
+func (s *Family) editSANManager(c *core.Call) (core.Reply, error) {
+	doc, err := s.DecodeObject(c, sanManagerShape, c.Doc)
+	if err == nil {
+		err = s.CheckGivenETag(c, doc)
+	}
+	if err != nil {
+		return core.Reply{}, err
+	}
+	doc.Set(c.Doc.Pick("uri", "type"))
+	check := func() error { return s.prepareSANManager(c.Doc, doc) }
+	return s.Start(c, core.Job{Name: core.TaskUpdate, Resource: c.Doc, Check: check, Apply: func() error {
+		s.storeSANManager(doc)
+		return nil
+	}})
+}
+
 // prepareSANManager lays the entries that were sent over the old ones. A manager is named after its host.
 func (s *Family) prepareSANManager(old, doc core.Object) error {
 	core.KeepReported(old, doc, "state", "status", "refreshState", "isInternal", "deviceManagerVersion", "description",
@@ -126,6 +141,8 @@ func (s *Family) prepareSANManager(old, doc core.Object) error {
 		case entry == nil:
 			return core.Invalid("INVALID_CONNECTION_INFO", "The provider %q takes no %q.", old.Text("providerDisplayName"),
 				sent.Name())
+		case entry.Text("valueFormat") == secretFormat && sent["value"] == "":
+			return core.Invalid("INVALID_CONNECTION_INFO", "The value of %s is empty.", sent.Name())
 		case sent["value"] == nil:
 		case entry["value"] != nil && core.TypeOf(sent["value"]) != core.TypeOf(entry["value"]):
 			return core.Invalid("INVALID_CONNECTION_INFO", "The value of %s must be of the type %s.", sent.Name(),

@@ -50,7 +50,7 @@ func poolState(managed bool) core.Object {
 
 func (s *Family) addPool(system, found core.Object, managed bool) {
 	uri := core.NewURI(rest.StoragePoolsPath)
-	if system.Name() == StorageSystemName {
+	if system.Name() == StorageSystemName || system.Name() == AlletraName {
 		uri = core.InventoryURI(rest.StoragePoolsPath, found.Name())
 	}
 	s.AddNamed(rest.StoragePoolsPath, found.Name(),

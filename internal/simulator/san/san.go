@@ -50,7 +50,7 @@ func (s *Family) register() {
 func (s *Family) AddInventory() {
 	system := newStorageSystem(core.InventoryURI(rest.StorageSystemsPath, StorageSystemName), core.Object{
 		"hostname": StorageSystemAddress, "family": storeServ, "username": "3paradm",
-	}).Set(core.Object{"name": StorageSystemName})
+	}, true).Set(core.Object{"name": StorageSystemName})
 	pool := discoveredPool(StoragePoolName, noDomain)
 	system.Child(deviceAttributes).Set(core.Object{
 		"managedDomain": noDomain, "managedPools": []core.Object{pool},
@@ -74,6 +74,7 @@ func (s *Family) AddInventory() {
 		"uri": core.InventoryURI(rest.VolumeTemplatesPath, VolumeTemplateName), "name": VolumeTemplateName,
 		"rootTemplateUri": root.URI(), "properties": properties,
 	}))
+	s.addAlletra()
 	s.addSANManagerInventory()
 }
 
@@ -90,6 +91,10 @@ const (
 	VolumeTemplateName = "Thin-10GiB"
 	SANManagerName     = "198.51.100.20"
 	ManagedSANName     = "SAN-A"
+
+	AlletraName     = "Alletra1"
+	AlletraAddress  = "198.51.100.19"
+	AlletraPoolName = "SSD_r6"
 )
 
 const gibibyte = 1 << 30

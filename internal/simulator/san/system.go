@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	storeServ = "StoreServ"
-	noDomain  = "NO DOMAIN"
+	noDomain = "NO DOMAIN"
 	// deviceAttributes is the key of what differs between families of arrays.
 	deviceAttributes = "deviceSpecificAttributes"
 )
@@ -31,7 +30,8 @@ var (
 			// oneview-golang spells partnerPort in lower case.
 			core.Section(deviceAttributes, core.Texts("partnerPort partnerport"))),
 		core.Section(deviceAttributes, core.Texts("firmware model managedDomain"), core.TextLists("discoveredDomains"),
-			core.Sections("discoveredPools", arrayPoolFields), core.Sections("managedPools", arrayPoolFields)))
+			core.Sections("discoveredPools", arrayPoolFields), core.Sections("managedPools", arrayPoolFields),
+			core.Sections("performancePolicies", core.Texts("id name"), core.Flags("isCached"))))
 )
 
 func (s *Family) serveStorageSystems() {
@@ -66,11 +66,11 @@ func (s *Family) connectStorageSystem(c *core.Call) (core.Reply, error) {
 	if err := devices.CheckCredentialsGiven(request); err != nil {
 		return core.Reply{}, err
 	}
-	if volumeProperties(request.Text("family")) == nil {
-		return core.Reply{}, core.Invalid("INVALID_FAMILY", "The family %q is not StoreServ, StoreVirtual or Nimble.",
-			request.Text("family"))
+	family := request.Text("family")
+	if volumeProperties(family) == nil {
+		return core.Reply{}, core.Invalid("INVALID_FAMILY", "The family %q is not one of storage systems.", family)
 	}
-	system := newStorageSystem(core.NewURI(rest.StorageSystemsPath), request)
+	system := newStorageSystem(core.NewURI(rest.StorageSystemsPath), request, s.reportsDomains(family))
 	check := func() error { return s.checkArray(system, request.Text("password")) }
 	return s.Start(c, core.Job{Name: core.TaskCreate, Resource: system, Check: check, Apply: func() error {
 		if err := check(); err != nil {
@@ -102,22 +102,28 @@ func ArrayName(host string) string {
 }
 
 // newStorageSystem is an array as it is discovered.
-func newStorageSystem(uri string, request core.Object) core.Object {
+func newStorageSystem(uri string, request core.Object, hasDomains bool) core.Object {
 	name := ArrayName(request.Text("hostname"))
 	device := core.Object{"firmware": "5.0.8", "model": request.Text("family")}
 	ports := []core.Object{arrayPort(uri, "eth1", nil)}
-	if request.Text("family") == storeServ {
+	if lineOf(request.Text("family")) == nimble {
+		device["performancePolicies"] = performancePolicies(uri)
+	}
+	if hasDomains {
 		ports = []core.Object{
 			arrayPort(uri, "0:1:1", "1:1:1"), arrayPort(uri, "0:1:2", "1:1:2"), arrayPort(uri, "1:1:1", "0:1:1"),
 			arrayPort(uri, "1:1:2", "0:1:2"),
 		}
-		device = core.Object{
-			"firmware": "3.3.1.410", "model": "HPE_3PAR 8200", "managedDomain": nil,
+		device.Set(core.Object{
+			"managedDomain":     nil,
 			"discoveredDomains": []string{noDomain, "TestDomain"}, "managedPools": []any{},
 			"discoveredPools": []core.Object{
 				discoveredPool("CPG-SSD", noDomain), discoveredPool("CPG-FC", noDomain), discoveredPool("CPG-Test", "TestDomain"),
 			},
-		}
+		})
+	}
+	if request.Text("family") == storeServ {
+		device.Set(core.Object{"firmware": "3.3.1.410", "model": "HPE_3PAR 8200"})
 	}
 	return request.Pick("hostname", "family").Set(core.Object{
 		"uri": uri, "name": name, "description": nil, "state": "Connected", "status": "OK",
@@ -169,7 +175,7 @@ func (s *Family) prepareArrayPorts(old, doc core.Object) error {
 
 // prepareDomain lets the domain and its pools be chosen once.
 func prepareDomain(old, device core.Object) error {
-	core.KeepReported(old, device, "firmware", "model", "discoveredDomains")
+	core.KeepReported(old, device, "firmware", "model", "discoveredDomains", "performancePolicies")
 	domain := device.Text("managedDomain")
 	if old.Has("managedDomain") || domain == "" {
 		core.KeepReported(old, device, "managedPools", "discoveredPools")
@@ -202,7 +208,8 @@ func (s *Family) storeStorageSystem(system core.Object) {
 	credentials := system.Child("credentials")
 	s.keepDeviceSecret(system.URI(), "password", credentials.Text("password"))
 	credentials.Remove("password")
-	needsDomain := system.Text("family") == storeServ && !system.Child(deviceAttributes).Has("managedDomain")
+	device := system.Child(deviceAttributes)
+	needsDomain := len(device.Texts("discoveredDomains")) > 0 && !device.Has("managedDomain")
 	if system.Text("state") == "Connected" && !needsDomain {
 		s.startManaging(system)
 	}
@@ -214,7 +221,7 @@ func (s *Family) startManaging(system core.Object) {
 	system["state"] = "Managed"
 	s.addRootTemplate(system)
 	device := system.Child(deviceAttributes)
-	if system.Text("family") != storeServ {
+	if !device.Has("managedDomain") {
 		s.addPool(system, discoveredPool("default", ""), false)
 		return
 	}

@@ -1,6 +1,7 @@
 package san
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -16,7 +17,8 @@ const volumePageSize = 10
 
 var (
 	// deviceVolumeFields have the same names in a request's properties and in a volume's deviceSpecificAttributes.
-	deviceVolumeFields = core.Join(core.Texts("dataProtectionLevel"), core.Integers("dataTransferLimit iopsLimit"),
+	deviceVolumeFields = core.Join(core.Texts("dataProtectionLevel performancePolicy"),
+		core.Integers("dataTransferLimit iopsLimit"), core.Flags("isDataReductionEnabled"),
 		core.Flags("isDeduplicated isCompressed isEncrypted isPinned isAdaptiveOptimizationEnabled"))
 	// oneview-golang spells templateUri as templateURI.
 	newVolumeShape = core.Record(core.Link("templateUri", rest.VolumeTemplatesPath),
@@ -25,7 +27,7 @@ var (
 		core.Section("properties", deviceVolumeFields, core.Link("storagePool", rest.StoragePoolsPath),
 			core.Link("snapshotPool", rest.StoragePoolsPath), core.Integers("size"),
 			core.Flags("isShareable"), core.Enum("provisioningType", "Thin Full"),
-			core.Texts("name description templateVersion folder performancePolicy volumeSet")))
+			core.Texts("name description templateVersion folder volumeSet")))
 	volumeShape = core.Record(core.ResourceFields, core.ScopeFields,
 		core.Flags("isShareable isPermanent requestingRefresh"), core.Enum("provisioningType", "Thin Full"),
 		core.Texts("deviceVolumeName provisionedCapacity allocatedCapacity templateVersion"),
@@ -97,7 +99,9 @@ func (s *Family) CheckVolumeRequest(request core.Object) error {
 			return err
 		}
 	}
-	return s.checkPoolUsable(s.Linked(s.RequestedProperties(request), "storagePool"), template)
+	requested := s.RequestedProperties(request)
+	pool := s.Linked(requested, "storagePool")
+	return cmp.Or(s.checkPoolUsable(pool, template), s.checkPolicy(pool, requested.Text("performancePolicy")))
 }
 
 // checkProperty goes by the root template for what a template leaves out.
@@ -155,6 +159,9 @@ func (s *Family) prepareVolume(old, doc core.Object) error {
 		func() error { return s.CheckName(doc) },
 		func() error { return core.KeepFixed(old, doc, "storagePoolUri", "provisioningType") },
 		func() error { return s.prepareCapacity(old, doc) },
+		func() error {
+			return s.checkPolicy(s.Linked(doc, "storagePoolUri"), doc.Child(deviceAttributes).Text("performancePolicy"))
+		},
 	)
 }
 

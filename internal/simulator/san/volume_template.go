@@ -23,7 +23,8 @@ var volumeTemplateShape = core.Record(core.ResourceFields, core.ScopeFields, cor
 		core.Named("storagePool snapshotPool", propertyShape(core.Link("default", rest.StoragePoolsPath))),
 		core.Named("size dataTransferLimit iopsLimit", propertyShape(core.Integers("default"))),
 		core.Named("isShareable isDeduplicated isCompressed isEncrypted isPinned isAdaptiveOptimizationEnabled",
-			propertyShape(core.Flags("default")))))
+			propertyShape(core.Flags("default"))),
+		core.Named("isDataReductionEnabled", propertyShape(core.Flags("default")))))
 
 func propertyShape(byDefault core.Fields) core.Shape {
 	return core.Record(byDefault, core.Texts("type title description format"), core.Flags("required"),
@@ -46,14 +47,18 @@ func volumeProperties(family string) core.Object {
 			"isDeduplicated": off("Is Deduplicated"), "isCompressed": off("Is Compressed"),
 			"snapshotPool": volumeProperty("string", "Snapshot Pool", core.Object{"format": "x-uri-reference"}),
 		},
-		"StoreVirtual": {
+		primera: {
+			"isDataReductionEnabled": off("Is Data Reduction Enabled"),
+			"snapshotPool":           volumeProperty("string", "Snapshot Pool", core.Object{"format": "x-uri-reference"}),
+		},
+		storeVirtual: {
 			"isAdaptiveOptimizationEnabled": volumeProperty("boolean", "Adaptive Optimization", core.Object{"default": true}),
 			"dataProtectionLevel": volumeProperty("string", "Data Protection Level", core.Object{
 				"default": "NetworkRaid10Mirror2Way",
 				"enum":    []string{"NetworkRaid0None", "NetworkRaid5SingleParity", "NetworkRaid10Mirror2Way"},
 			}),
 		},
-		"Nimble": {
+		nimble: {
 			"isDeduplicated": off("Is Deduplicated"), "isEncrypted": off("Is Encrypted"), "isPinned": off("Is Pinned"),
 			"iopsLimit":         volumeProperty("integer", "IOPS Limit", nil),
 			"dataTransferLimit": volumeProperty("integer", "Data Transfer Limit", nil),
@@ -61,7 +66,7 @@ func volumeProperties(family string) core.Object {
 			"volumeSet":         volumeProperty("string", "Volume Set", nil),
 			"performancePolicy": volumeProperty("string", "Performance Policy", nil),
 		},
-	}[family]
+	}[lineOf(family)]
 	if own == nil {
 		return nil
 	}
