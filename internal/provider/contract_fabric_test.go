@@ -149,6 +149,11 @@ func init() {
 		sdkParts["logicalLocation.locationEntries[type="+part+"]"] = reflect.TypeFor[ov.LocationEntry]()
 		sdkParts["location.locationEntries[type="+part+"]"] = reflect.TypeFor[ov.LocationEntries]()
 	}
+	for _, key := range []string{"failoverType", "failoverActiveMemberThreshold", "failoverBandwidthThreshold", "lagPortBalance", "networkSetUris"} {
+		for _, owner := range []string{"UplinkSet.", "UplinkSets."} {
+			notInSDK[owner+key] = "oneview-ansible #572 has the failover settings in a reply, and terraform-provider-oneview #481 the network sets"
+		}
+	}
 	notInSDK["PortConfigInfos.desiredFecMode"] = "the SDK has it only for a group's ports, and a reply in oneview-ansible #572 has it here too"
 	notInSDK["LogicalInterconnectGroup.consistencyCheckingForInternalNetworks"] = "the SDK's tag misspells it, and the examples of oneview-python do not"
 }

@@ -19,7 +19,7 @@ func TestSettingsAreAdoptedAndLeftAsTheyAre(t *testing.T) {
 	acctest.ExpectWrites(t, writes())
 
 	ssh.Converge("allow_ssh_access = false")
-	clock.Converge(place + "\"ja_JP.UTF-8\"\nntp_servers = [\"ntp.example.com \"]")
+	env.ExpectWarning(clock.Converge(place+"\"ja_JP.UTF-8\"\nntp_servers = [\"ntp.example.com \"]"), "needs a restart")
 	env.Expect(clock.State(), want{"id": "ja_JP.UTF-8", "locale_displayname": "Japanese (Japan)"})
 	env.Expect(env.LastBody(http.MethodPost, simulator.TimeAndLocalePath), want{"dateTime": "absent", "ntpServers": "[ntp.example.com]"})
 	env.ExpectSuccess(append(ssh.Destroy(), clock.Destroy()...))

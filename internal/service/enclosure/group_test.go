@@ -56,3 +56,27 @@ func TestEachBayKeepsItsOwnSpellingOfOneGroup(t *testing.T) {
 		"interconnect_bay_mappings.interconnect_bay=6.logical_interconnect_group_name": uri,
 	})
 }
+
+func TestGroupGetsItsDescriptionAfterItsCreate(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	it := env.Resource("oneview_enclosure_group")
+	it.Converge("name = \"eg\"\ndescription = \"Row 2\"\nenclosure_type_uri = \"/rest/enclosure-types/SY12000\"")
+	env.Expect(env.LastBody(http.MethodPost, simulator.EnclosureGroupsPath), acctest.Want{"description": "absent"})
+	env.Expect(env.Get(it.URI()), acctest.Want{"description": "Row 2"})
+}
+
+func TestGroupHasRangesOnlyWithAPool(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	subnet := env.Create(simulator.SubnetsPath, `{"networkId": "10.1.0.0", "subnetmask": "255.255.255.0", "gateway": "10.1.0.1"}`)
+	addresses := env.Create(simulator.RangesPath,
+		`{"name": "frames", "subnetUri": %q, "startStopFragments": [{"startAddress": "10.1.0.10", "endAddress": "10.1.0.50"}]}`, subnet)
+	it, ranges := env.Resource("oneview_enclosure_group"), fmt.Sprintf("ip_range_uris = [%q]", addresses)
+	inMode := func(mode string) string { return fmt.Sprintf("name = \"eg\"\nip_addressing_mode = %q\n", mode) }
+	env.ExpectError(it.Plan(inMode("IpPool")).Diagnostics, "needs at least one range")
+	env.ExpectWarning(it.Plan(inMode("DHCP")+ranges).Diagnostics, "ip_range_uris has no effect")
+	it.Converge(inMode("IpPool") + ranges)
+	it.Converge(inMode("DHCP"))
+	env.Expect(env.Get(it.URI()), acctest.Want{"ipRangeUris": "[]"})
+}

@@ -139,3 +139,13 @@ func TestFirmwareIsInstalledOnlyWhenItChanges(t *testing.T) {
 	it.Converge(firmware("Parallel"))
 	acctest.ExpectWrites(t, writes(), "PATCH "+it.URI())
 }
+
+func TestFramesAreSentInTheOrderOfTheirCabling(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	env.Send(http.MethodDelete, env.URI(simulator.LogicalEnclosuresPath, "Frame1"), nil)
+	env.Create(simulator.EnclosureGroupsPath, `{"name": "pair", "enclosureCount": 2}`)
+	it := env.Resource(logicalType)
+	it.Converge(logicalEnclosure(env, "pair", simulator.SpareFrameName, "Frame1"))
+	env.Expect(env.Get(it.URI()), acctest.Want{"enclosureUris.0": env.URI(simulator.EnclosuresPath, "Frame1")})
+}

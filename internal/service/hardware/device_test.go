@@ -133,3 +133,20 @@ func TestImportedHardwareIsRemovedOnlyIfItHasAnAddress(t *testing.T) {
 		env.ExpectNames(d.collection)
 	})
 }
+
+func TestRackManagerIsNotRemovedFromUnderAProfile(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	it := env.Resource(rackManagerType)
+	it.Converge(serverAt(newHost))
+	partition := env.List(it.URI() + "/partitions")[0]
+	profile, writes := assignProfile(env, partition.String("serverHardwareUri")), env.Writes()
+	env.ExpectError(it.DestroyWithConsent(), `server profile "web"`, partition.String("name"))
+	acctest.ExpectWrites(t, writes())
+
+	env.ExpectSuccess(profile.Destroy())
+	env.ExpectSuccess(it.Destroy())
+	if env.Doc(simulator.HardwarePath, partition.String("name")) != nil {
+		t.Error("its partition is still there")
+	}
+}

@@ -208,3 +208,16 @@ func TestRangeKeepsItsServersWhenTheFirstIsGone(t *testing.T) {
 		})
 	}
 }
+
+func TestLicenceIsUpgradedInPlace(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	it, config := env.Resource(serverType), rangeOf("192.0.2.50-192.0.2.51")
+	it.Converge(config + `licensing_intent = "OneViewNoiLO"`)
+	servers, writes := it.State().Object("server_uris"), env.Writes()
+	it.Converge(config + `licensing_intent = "oneview"`)
+	acctest.ExpectWrites(t, writes(), "PATCH "+servers.String("192.0.2.50"), "PATCH "+servers.String("192.0.2.51"))
+	for host := range servers {
+		env.Expect(env.Get(servers.String(host)), acctest.Want{"licensingIntent": "OneView"})
+	}
+}

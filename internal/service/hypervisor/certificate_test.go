@@ -1,7 +1,12 @@
 package hypervisor_test
 
 import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
 	"fmt"
+	"math/big"
 	"strings"
 	"testing"
 
@@ -9,8 +14,8 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-func details(alias, pem string) string {
-	return acctest.Block("certificate_details", fmt.Sprintf("alias_name = %q\nbase64_data = %q", alias, pem))
+func details(alias, data string) string {
+	return acctest.Block("certificate_details", fmt.Sprintf("alias_name = %q\nbase64_data = %q", alias, data))
 }
 
 func TestCertificateIsFetchedAsTyped(t *testing.T) {
@@ -61,4 +66,30 @@ func TestUnusableCertificateNamesTheCause(t *testing.T) {
 		env.ExpectError(it.Apply(`name = "a"`), "needs a certificate_details block with alias_name")
 	})
 	env.ExpectError(it.Apply(details("a", "vcenter.pem")), "not a certificate in PEM form")
+}
+
+func TestLeafOfAnUnknownAuthorityIsTrustedOnlyByForce(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	leaf := func(serial int64) string {
+		subject := &x509.Certificate{SerialNumber: big.NewInt(serial), Subject: pkix.Name{CommonName: vCenter}}
+		der, err := x509.CreateCertificate(nil, subject, &x509.Certificate{Subject: pkix.Name{CommonName: "VMCA"}}, key.Public(), key)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return details("vcenter", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})))
+	}
+	it := env.Resource("oneview_server_certificate")
+	env.ExpectError(it.Apply(leaf(1)), `"VMCA", is not trusted`)
+	it.Converge("force_save_leaf = true" + leaf(1))
+	it.Converge("force_save_leaf = true" + leaf(2))
+	env.Expect(env.Get(it.URI()), want{"certificateDetails.0.serialNumber": "02"})
+}
+
+func TestIncompleteCreateFailsInThePlan(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	env.ExpectError(env.Resource("oneview_server_certificate").Plan("").Diagnostics, "needs a certificate_details block")
+	env.ExpectError(env.Resource("oneview_hypervisor_manager").Plan("name = \"vc\"\nusername = \"ov\"").Diagnostics, "needs password")
 }

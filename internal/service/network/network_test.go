@@ -135,3 +135,11 @@ func TestNoMatchIsAnError(t *testing.T) {
 		env.ExpectError(diagnostics, `named "i"`)
 	})
 }
+
+func TestTaggedNetworkWithNoVLANFailsInThePlan(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1})
+	it := env.Resource("oneview_ethernet_network")
+	env.ExpectError(it.Plan(`name = "lan"`).Diagnostics, "needs vlan_id")
+	it.Converge("name = \"lan\"\nethernet_network_type = \"Untagged\"")
+}

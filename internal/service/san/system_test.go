@@ -27,11 +27,14 @@ func TestOneApplyLeavesPoolsUsable(t *testing.T) {
 		config string
 		pools  []string
 	}{
-		"all pools":       {array, []string{"CPG-SSD", "CPG-FC"}},
+		"all pools":       {array + domain("NO DOMAIN"), []string{"CPG-SSD", "CPG-FC"}},
 		"one, as typed":   {edited(array, "StoreServ", "storeserv ") + managedPool(" cpg-fc"), []string{"CPG-FC"}},
 		"another domain":  {array + domain("testdomain"), []string{"CPG-Test"}},
 		"a pool's domain": {array + managedPool("CPG-Test"), []string{"CPG-Test"}},
 		"Nimble":          {edited(array, "StoreServ", "Nimble"), []string{"default"}},
+		"Primera":         {edited(array, "StoreServ", "Primera") + managedPool("CPG-SSD"), []string{"CPG-SSD"}},
+		"Alletra 9000":    {edited(array, "StoreServ", "alletra9000") + domain("TestDomain"), []string{"CPG-Test"}},
+		"Alletra 6000":    {edited(array, "StoreServ", "Alletra6000"), []string{"default"}},
 		"StoreVirtual":    {edited(array, "StoreServ", "StoreVirtual"), []string{"default"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -58,12 +61,14 @@ func TestSlipsInASystemNameTheChoices(t *testing.T) {
 	t.Parallel()
 	for config, phrases := range map[string][]string{
 		array + managedPool("CPG-SDD"):                              {`"CPG-SDD"`, `"CPG-SSD", "CPG-FC"`},
+		array + managedPool("CPG-SSD") + managedPool("CPG-Test"):    {"pools of several domains"},
+		edited(array, "StoreServ", "Nimble") + domain("NO DOMAIN"):  {"Nimble has no domains"},
 		array + domain("Test"):                                      {`no domain "Test"`, "TestDomain"},
 		array + block("ports", `name = "9:9:9"`, `mode = "Ignore"`): {`no port "9:9:9"`, `"0:1:1"`},
 		array + block("ports", `mode = "Ignore"`):                   {"Port without a name"},
 		edited(array, arrayAddress, simulator.SilentAddress):        {"cannot reach"},
 		edited(array, `family = "StoreServ"`, ""):                   {"needs family"},
-		edited(array, `password = "array-secret"`, ""):              {"password is required"},
+		edited(array, `password = "array-secret"`, ""):              {"needs password"},
 		array + `uri = "/rest/storage-systems/TXQ1"`:                {"Remove uri"},
 		edited(array, arrayAddress, simulator.StorageSystemAddress): {"import {"},
 	} {
@@ -73,7 +78,7 @@ func TestSlipsInASystemNameTheChoices(t *testing.T) {
 		// The domain is chosen for good, so it must still be open.
 		if doc := env.Doc(simulator.StorageSystemsPath, arrayAddress); doc != nil {
 			env.Expect(doc, want{"state": "Connected", "uri": it.URI()})
-			it.Converge(array)
+			it.Converge(array + domain("NO DOMAIN"))
 		}
 	}
 }
@@ -81,8 +86,35 @@ func TestSlipsInASystemNameTheChoices(t *testing.T) {
 func TestDomainCannotChange(t *testing.T) {
 	env := newEnv(t)
 	it := env.Resource(systemType)
-	it.Converge(array)
+	it.Converge(array + domain("NO DOMAIN"))
 	env.ExpectError(it.Plan(array+domain("TestDomain")).Diagnostics, `"NO DOMAIN"`, "cannot change")
+}
+
+func TestDomainIsNotGuessedAndCanBeChosenLater(t *testing.T) {
+	env := newEnv(t)
+	it := env.Resource(systemType)
+	env.ExpectWarning(it.Converge(array), "not managed yet", `"NO DOMAIN" "TestDomain"`)
+	env.Expect(env.Get(it.URI()), want{"state": "Connected", "deviceSpecificAttributes.managedDomain": "null"})
+
+	it.Converge(array + domain("TestDomain"))
+	env.Expect(it.State(), want{"state": "Managed", "pool_uris.CPG-Test": env.URI(simulator.StoragePoolsPath, "CPG-Test")})
+	env.ExpectSuccess(it.Destroy())
+}
+
+func TestArrayThatReportsNoDomainsIsManaged(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, simulator.Options{Frames: 1, Switches: simulator.Switches{NoDomainsAfterStoreServ: true}})
+	it := env.Resource(systemType)
+	it.Converge(edited(array, "StoreServ", "AlletraMP"))
+	env.Expect(it.State(), want{"state": "Managed", "pool_uris.default": env.URI(simulator.StoragePoolsPath, "default")})
+}
+
+func TestPortThatIsNoLongerManagedLosesItsNetwork(t *testing.T) {
+	env := newEnv(t)
+	it, config := env.Resource(systemType), array+managedPool("CPG-SSD")
+	it.Converge(config + block("ports", `name = "0:1:1"`, `mode = "Managed"`, argument("expected_network_uri", env.FibreChannel("a"))))
+	it.Converge(config + block("ports", `name = "0:1:1"`, `mode = "Ignore"`))
+	env.Expect(env.LastBody(http.MethodPut, it.URI()), want{"ports.name=0:1:1.expectedNetworkUri": "absent"})
 }
 
 func TestDeclaredPoolIsManagedAgainAndRemovedBlocksChangeNothing(t *testing.T) {

@@ -224,3 +224,40 @@ func TestAttachedVolumeIsFoundAndNotDeleted(t *testing.T) {
 	env.ExpectError(system.Destroy(), "cut servers off", simulator.BladeName(1, 1))
 	kept()
 }
+
+func TestNimbleVolumeHasAPerformancePolicy(t *testing.T) {
+	env := newEnv(t)
+	system, it := env.Resource(systemType), env.Resource(volumeType)
+	system.Converge(edited(array, "StoreServ", "Nimble"))
+	config := "name = \"db\"\n" + argument("storage_pool_uri", system.State().Object("pool_uris").String("default"))
+	ids := system.State().Object("performance_policy_ids")
+	policy := func(name string) string { return block("properties", argument("performance_policy", name)) }
+	const held = "deviceSpecificAttributes.performancePolicy"
+
+	it.Converge(config)
+	env.Expect(env.Get(it.URI()), want{held: ids.String("default")})
+	it.Converge(config + policy("sql server"))
+	env.Expect(env.Get(it.URI()), want{held: ids.String("SQL Server")})
+	env.ExpectError(it.Plan(config+policy("Oracle")).Diagnostics, `no performance policy "Oracle"`, "VMware ESX")
+
+	unwritten := watchWrites(t, env)
+	it.Converge(config + policy(ids.String("SQL Server")))
+	unwritten()
+
+	other := env.Resource(volumeType)
+	other.Converge(edited(config, "db", "vm") + policy("VMware ESX"))
+	env.Expect(env.Get(other.URI()), want{held: ids.String("VMware ESX")})
+}
+
+func TestVolumeOnTheAlletra(t *testing.T) {
+	env := newEnv(t)
+	it, pool := env.Resource(volumeType), env.URI(simulator.StoragePoolsPath, simulator.AlletraPoolName)
+	it.Converge("name = \"db\"\n" + argument("storage_pool_uri", pool) + block("properties", "is_data_reduction_enabled = true"))
+	env.Expect(env.Get(it.URI()), want{"deviceSpecificAttributes.isDataReductionEnabled": "true"})
+}
+
+func TestCreateWithNoPoolFailsInThePlan(t *testing.T) {
+	env := newEnv(t)
+	env.ExpectError(env.Resource(volumeType).Plan(`name = "db"`).Diagnostics, "needs a template or a pool")
+	env.ExpectError(env.Resource(templateType).Plan(`name = "db"`).Diagnostics, "needs a pool")
+}

@@ -123,7 +123,8 @@ func (s *Family) editSANManager(c *core.Call) (core.Reply, error) {
 	if err != nil {
 		return core.Reply{}, err
 	}
-	doc.Set(c.Doc.Pick("uri", "type"))
+	doc.Remove("type")
+	core.KeepReported(c.Doc, doc, "uri", "type")
 	check := func() error { return s.prepareSANManager(c.Doc, doc) }
 	return s.Start(c, core.Job{Name: core.TaskUpdate, Resource: c.Doc, Check: check, Apply: func() error {
 		s.storeSANManager(doc)
