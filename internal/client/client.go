@@ -66,6 +66,7 @@ type Config struct {
 type Client struct {
 	config   Config
 	endpoint *url.URL
+	trust    *trust
 	timeout  time.Duration
 
 	// Reads share connections. Each write gets a new one, because net/http
@@ -96,16 +97,17 @@ func New(config Config) (*Client, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	trust, err := newTLSConfig(config, endpoint.Hostname())
+	trust, err := newTrust(config, endpoint.Hostname())
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{
 		config:    config,
 		endpoint:  endpoint,
+		trust:     trust,
 		timeout:   RequestTimeout + max(config.Patience-DefaultPatience, 0),
-		pooled:    newTransport(trust),
-		singleUse: newTransport(trust),
+		pooled:    newTransport(trust.tlsConfig()),
+		singleUse: newTransport(trust.tlsConfig()),
 		session:   &session{turn: semaphore.NewWeighted(1), token: config.SessionToken},
 		secrets:   secrets{spellings: map[string]bool{}},
 		shared:    sharedDocuments{caches: map[string]*cache{}, indexes: map[string]*nameIndex{}},

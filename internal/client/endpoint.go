@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 var (
@@ -108,21 +109,62 @@ const (
 	maxShownPathBytes       = 300
 )
 
-func newTLSConfig(config Config, host string) (*tls.Config, error) {
-	trusted, err := loadCertificates(config.CACertificate)
+// trust decides which certificates the appliance may show.
+type trust struct {
+	host       string
+	skip       bool
+	configured []*x509.Certificate
+	// installed has, by their bytes, those from [Client.ExpectCertificate].
+	installed sync.Map
+}
+
+func newTrust(config Config, host string) (*trust, error) {
+	configured, err := loadCertificates(config.CACertificate)
 	if err != nil {
 		return nil, fmt.Errorf("ov_ca_certificate %w", err)
 	}
+	return &trust{host: host, skip: config.SkipVerify, configured: configured}, nil
+}
+
+func (t *trust) tlsConfig() *tls.Config {
 	// The built-in check cannot accept a certificate that lacks the host's
 	// name, so verify takes its place. It runs before anything is sent.
 	settings := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: true}
-	if !config.SkipVerify {
+	if !t.skip {
 		settings.VerifyConnection = func(state tls.ConnectionState) error {
 			// ServerName is empty for an IP address.
-			return verify(state.PeerCertificates, trusted, cmp.Or(state.ServerName, host))
+			host := cmp.Or(state.ServerName, t.host)
+			if host == t.host && t.wasInstalled(state.PeerCertificates) {
+				return nil
+			}
+			return verify(state.PeerCertificates, t.configured, host)
 		}
 	}
-	return settings, nil
+	return settings
+}
+
+func (t *trust) wasInstalled(chain []*x509.Certificate) (found bool) {
+	if len(chain) > 0 {
+		_, found = t.installed.Load(string(chain[0].Raw))
+	}
+	return found
+}
+
+// ExpectCertificate also trusts, from now on, one that is about to be installed on the appliance.
+func (c *Client) ExpectCertificate(leaf *x509.Certificate) {
+	c.trust.installed.Store(string(leaf.Raw), true)
+}
+
+// WouldDistrust says why a new Client with the same [Config] would refuse an appliance that shows the chain.
+func (c *Client) WouldDistrust(chain []*x509.Certificate) error {
+	if c.trust.skip {
+		return nil
+	}
+	err := verify(chain, c.trust.configured, c.trust.host)
+	if untrusted, ok := errors.AsType[*untrustedError](err); ok {
+		return untrusted.reason
+	}
+	return err
 }
 
 func verify(chain, trusted []*x509.Certificate, host string) error {
@@ -184,7 +226,7 @@ func loadCertificates(source string) ([]*x509.Certificate, error) {
 	case source == "":
 		return nil, nil
 	case strings.Contains(source, "-----BEGIN"):
-		return parseCertificates(source)
+		return ParseCertificates(source)
 	case strings.Contains(source, "\n") || len(source) > maxShownPathBytes:
 		return nil, errors.New("is neither a path nor PEM text with a -----BEGIN CERTIFICATE----- line")
 	}
@@ -199,7 +241,7 @@ func loadCertificates(source string) ([]*x509.Certificate, error) {
 	if certificates, err := x509.ParseCertificates(text); err == nil && len(certificates) > 0 {
 		return certificates, nil
 	}
-	return parseCertificates(string(text))
+	return ParseCertificates(string(text))
 }
 
 func readCertificateFile(path string) ([]byte, error) {
@@ -218,7 +260,8 @@ func readCertificateFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxCertificateFileBytes))
 }
 
-func parseCertificates(text string) ([]*x509.Certificate, error) {
+// ParseCertificates reads PEM text. Its errors continue a sentence that starts with an argument's name.
+func ParseCertificates(text string) ([]*x509.Certificate, error) {
 	var certificates []*x509.Certificate
 	for block, rest := pem.Decode(tidyPEM(text)); block != nil; block, rest = pem.Decode(rest) {
 		if block.Type != "CERTIFICATE" {

@@ -229,6 +229,12 @@ func (c *Client) LogsInAs(user string) (is, known bool) {
 	return known && local && sameName(c.config.Username, user), known
 }
 
+// LoginDomain returns the directory that the Client names when it logs in, or "" if it
+// leaves that to the appliance. With a session token, it is not known.
+func (c *Client) LoginDomain() (domain string, known bool) {
+	return c.config.Domain, c.config.SessionToken == ""
+}
+
 // LogsInWith reports whether the Client logs in with that password.
 func (c *Client) LogsInWith(password string) bool {
 	return c.config.SessionToken == "" && c.config.Password == password

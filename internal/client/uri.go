@@ -20,12 +20,14 @@ var nestedCollections = []string{
 	"/rest/appliance/snmpv3-trap-forwarding/destinations",
 	"/rest/appliance/snmpv3-trap-forwarding/users",
 	"/rest/appliance/trap-destinations",
+	"/rest/certificates/ca",
 	"/rest/certificates/servers",
 	"/rest/fc-sans/device-managers",
 	"/rest/fc-sans/managed-sans",
 	"/rest/id-pools/ipv4/ranges",
 	"/rest/id-pools/ipv4/subnets",
 	"/rest/labels/resources",
+	"/rest/logindomains/grouptorolemapping",
 	"/rest/scopes/resources",
 }
 

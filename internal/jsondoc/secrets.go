@@ -30,6 +30,9 @@ func IsSecretKey(key string) bool {
 }
 
 func (o Object) holdsSecretAt(key string) bool {
+	if key == "key" && o["licenseType"] != nil {
+		return true
+	}
 	if key != "value" {
 		return IsSecretKey(key)
 	}

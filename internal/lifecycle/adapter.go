@@ -31,6 +31,7 @@ func New[M Model](r Resource[M]) *Type {
 			InService: adaptStep(r.Harm.InService), Servers: adaptServers(r.Harm.Servers),
 		},
 		Store: Store[Model]{
+			UpdateMethod: r.Store.UpdateMethod, NeedsSecrets: r.Store.NeedsSecrets,
 			Create: adaptStepWith(r.Store.Create), Update: adaptWriteWith(r.Store.Update),
 			CheckDelete: adaptWrite(r.Store.CheckDelete), Delete: adaptWrite(r.Store.Delete),
 			Record: adaptStepWith(r.Store.Record), Lock: adaptLock(r.Store.Lock),

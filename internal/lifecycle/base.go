@@ -19,6 +19,7 @@ const (
 	// ReadTimeout is the default for a refresh, and the limit of a data source.
 	ReadTimeout = 10 * time.Minute
 
+	soleDescription     = "\n\nThe appliance has only one, so declare it once. A create adopts it, and a destroy lets it go and leaves it as it is."
 	timeoutsDescription = "Time limits. When one runs out Terraform stops waiting, and the appliance carries on."
 )
 
@@ -98,6 +99,9 @@ func (t *Type) Identified() schema.Schema {
 func (t *Type) resourceSchema() schema.Schema {
 	own, err := mapper.BindType[Model](t.model, t.Schema)
 	s, hasElements := t.Identified(), err == nil && own.HasElements()
+	if t.Kind.Sole {
+		s.MarkdownDescription += soleDescription
+	}
 	s.Attributes, s.Blocks = attrs.WithWriteOnly(s.Attributes, s.Blocks)
 	s.Attributes = attrs.Join(s.Attributes, t.consentSwitches(), attrs.If(hasElements, attrs.Map{
 		"managed_blocks": attrs.SetOf(attrs.ReadOnlyString(

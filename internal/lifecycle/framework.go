@@ -169,7 +169,7 @@ func (r *managed) startWrite(
 	op.config, op.Consent = config, consentIn(baseOf(plan))
 	op.secrets, _ = r.mapper.WriteOnly(ctx, rawConfig, plan, prior) // The configuration has just been read.
 	op.Client.KeepSecret(op.secrets.Values()...)
-	op.revealSecrets(false)
+	op.revealSecrets(r.Store.NeedsSecrets)
 	return op
 }
 

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -118,7 +119,7 @@ func (c Change) Write(ctx context.Context, request client.Request) error {
 
 // Put replaces the object's document, provided that it is still c.Before.
 func (c Change) Put(ctx context.Context, req Request) error {
-	return c.Write(ctx, c.request(http.MethodPut, req.Query, req.Doc))
+	return c.Write(ctx, c.request(cmp.Or(c.op.Store.UpdateMethod, http.MethodPut), req.Query, req.Doc))
 }
 
 // Patch applies operations from [client.Replace], on the same condition.
@@ -132,7 +133,9 @@ func (c Change) Delete(ctx context.Context, query url.Values) error {
 }
 
 func (c Change) request(method string, query url.Values, body jsondoc.Value) client.Request {
-	return client.Request{Method: method, URI: c.URI, Query: query, Body: body, ETag: c.Before.String("eTag")}
+	return client.Request{
+		Method: method, URI: c.URI, Query: query, Body: body, ETag: c.Before.String("eTag"), ToCollection: c.op.Kind.Sole,
+	}
 }
 
 // Call is what any step has at hand, also in an action or a data source.

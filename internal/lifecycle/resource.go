@@ -114,7 +114,14 @@ type Harm[M Model] struct {
 }
 
 // Store writes an object: by default with a POST, a PUT and a DELETE.
+// The object of a sole kind is adopted by a create, and let go by a destroy.
 type Store[M Model] struct {
+	// UpdateMethod takes the place of PUT.
+	UpdateMethod string
+	// NeedsSecrets sends the write-only secrets with every write, where the appliance
+	// would refuse one without them, or forget them.
+	NeedsSecrets bool
+
 	// Create usually returns the result of [Reporter.Submit].
 	Create func(context.Context, Input[M], Request) (client.Result, error)
 	// Update runs only if there is something to send. It may return [ErrBuildAgain].

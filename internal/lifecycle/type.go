@@ -34,7 +34,12 @@ type Type struct {
 	bindErr error
 }
 
-func newType(model reflect.Type, r Resource[Model]) *Type { return &Type{Resource: r, model: model} }
+func newType(model reflect.Type, r Resource[Model]) *Type {
+	if r.Kind.Sole {
+		r.Store.Adopt = func(context.Context, Input[Model]) (string, error) { return r.Kind.Collection, nil }
+	}
+	return &Type{Resource: r, model: model}
+}
 
 // Bind returns the type with a schema that has some of its model's attributes.
 func (t *Type) Bind(s schema.Schema) *Type {

@@ -68,6 +68,9 @@ const (
 
 func isStandIn(value attr.Value) bool { return strings.HasPrefix(text(value), standInPrefix) }
 
+// IsWriteOnly reports whether a planned secret is given through its write-only twin.
+func IsWriteOnly(secret types.String) bool { return isStandIn(secret) }
+
 // standInFor has no number while the version is unknown.
 func standInFor(version tftypes.Value) attr.Value {
 	var number big.Float

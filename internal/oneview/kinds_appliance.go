@@ -1,6 +1,8 @@
 package oneview
 
 import (
+	"context"
+
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 )
@@ -26,6 +28,49 @@ var (
 		Noun: "time and locale setting", Collection: "/rest/appliance/configuration/time-locale", Sole: true,
 		Aliases: aliasesAt("locale"),
 	}
+)
+
+// Logins through a directory.
+var (
+	// Directories lose, when they have no service account, the credential that only proved the connection.
+	Directories = client.Kind{
+		Noun: "directory", Collection: "/rest/logindomains", Type: always("LoginDomainConfigV600"), Unfiltered: true,
+		ClearOrders: func(doc jsondoc.Object) {
+			if doc.String("directoryBindingType") == "USER_ACCOUNT" {
+				doc["credential"] = jsondoc.Object{}
+			}
+		},
+	}
+	DirectoryGroups = client.Kind{Noun: "directory group", Collection: "/rest/logindomains/grouptorolemapping", NameKey: "egroup"}
+	LoginSettings   = client.Kind{Noun: "login setting", Collection: "/rest/logindomains/global-settings", Sole: true}
+)
+
+const authoritiesURI = "/rest/certificates/ca"
+
+// Whom the appliance trusts, and how it proves itself.
+var (
+	// Authorities are at their aliases.
+	Authorities = client.Kind{
+		Noun: "certificate authority", Collection: authoritiesURI, Addressed: true,
+		Gather: func(ctx context.Context, c *client.Client) ([]jsondoc.Object, error) {
+			return c.ListAll(ctx, authoritiesURI, nil)
+		},
+	}
+	OwnCertificate = client.Kind{Noun: "appliance certificate", Collection: "/rest/certificates/https", Sole: true}
+)
+
+// What the appliance needs for its own operation.
+var (
+	Licenses = client.Kind{
+		Noun: "license", Collection: "/rest/licenses", Type: always("LicenseV500"), NameKey: "product", Aliases: idAsAlias,
+	}
+	Backups          = client.Kind{Noun: "backup", Collection: "/rest/backups"}
+	BackupSchedule   = client.Kind{Noun: "backup schedule", Collection: "/rest/backups/config", Sole: true}
+	EmailSettings    = client.Kind{Noun: "email setting", Collection: "/rest/appliance/notifications/email-config", Sole: true}
+	Proxy            = client.Kind{Noun: "proxy setting", Collection: "/rest/appliance/proxy-config", Sole: true}
+	RemoteSyslog     = client.Kind{Noun: "syslog setting", Collection: "/rest/remote-syslog", Sole: true}
+	AuditForwarding  = client.Kind{Noun: "audit log setting", Collection: "/rest/audit-logs/settings", Sole: true}
+	ApplianceNetwork = client.Kind{Noun: "appliance network", Collection: "/rest/appliance/network-interfaces", Sole: true}
 )
 
 // SNMP traps.

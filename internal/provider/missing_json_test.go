@@ -83,7 +83,8 @@ func examine(t *trial, env *acctest.Env, uri string, o oracle, read func() (json
 
 func readsSince(env *acctest.Env, seen int) (uris []string) {
 	for _, request := range env.Sim.Requests()[seen:] {
-		if request.Method == http.MethodGet && path.Dir(request.Path) != "/rest" && !slices.Contains(uris, request.Path) {
+		isObject := path.Dir(request.Path) != "/rest" || acctest.KindAt(request.Path).Sole
+		if request.Method == http.MethodGet && isObject && !slices.Contains(uris, request.Path) {
 			uris = append(uris, request.Path)
 		}
 	}

@@ -78,6 +78,7 @@ var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
 // Actions lists every action.
 var Actions = sync.OnceValue(func() []func() action.Action {
 	return slices.Concat(
+		appliance.Actions(),
 		hardware.Actions(),
 		interconnect.Actions(),
 		localstorage.Actions(),

@@ -16,3 +16,6 @@ func CertificateOf(host string, renewals int) string { return appliance.Certific
 func (s *Simulator) Passphrases(uri string) (authentication, privacy string) {
 	return s.appliance.Passphrases(uri)
 }
+
+// SecretAt is [appliance.Family.SecretAt].
+func (s *Simulator) SecretAt(uri string) string { return s.appliance.SecretAt(uri) }

@@ -3,10 +3,13 @@ package appliance
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -26,8 +29,15 @@ func Resources() []*lifecycle.Type {
 		lifecycle.New(sshAccess()), lifecycle.New(timeAndLocale()),
 		lifecycle.New(v1Destination()), lifecycle.New(v3Destination()), lifecycle.New(snmpUser()),
 		lifecycle.New(user()), lifecycle.New(labels()), lifecycle.New(task()),
+		lifecycle.New(directory()), lifecycle.New(directoryGroup()), lifecycle.New(loginSettings()),
+		lifecycle.New(authority()), lifecycle.New(certificateRequest()), lifecycle.New(ownCertificate()),
+		lifecycle.New(backupSchedule()), lifecycle.New(license()), lifecycle.New(email()), lifecycle.New(proxy()),
+		lifecycle.New(remoteSyslog()), lifecycle.New(auditForwarding()), lifecycle.New(network()),
 	}
 }
+
+// Actions lists the package's actions.
+func Actions() []func() action.Action { return []func() action.Action{backupAction()} }
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
@@ -106,11 +116,39 @@ func needs(in lifecycle.Change, req lifecycle.Request, name, key string) error {
 	return nil
 }
 
-const soleNote = " The appliance has one such setting, so declare it once. A create adopts it, and a destroy lets it go and leaves it as it is."
+// blame points an error, if there is one, at an argument.
+func blame(argument string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &lifecycle.ArgumentError{Argument: argument, Err: err}
+}
 
-// adoptSole takes over the only object of a kind.
-func adoptSole[M lifecycle.Model](kind client.Kind) func(context.Context, lifecycle.Input[M]) (string, error) {
-	return func(context.Context, lifecycle.Input[M]) (string, error) { return kind.Collection, nil }
+// fill gives a document those of the values that it lacks.
+func fill(doc, values jsondoc.Object) {
+	for key, value := range values {
+		if doc[key] == nil {
+			doc[key] = value
+		}
+	}
+}
+
+// needsPassword refuses a write that lacks the password, which OneView neither shows nor keeps.
+func needsPassword(in lifecycle.Change, req lifecycle.Request, password types.String) error {
+	if !in.Writes(req) || password.IsUnknown() || password.ValueString() != "" {
+		return nil
+	}
+	return &lifecycle.ArgumentError{Argument: "password", Err: errors.New(
+		"OneView needs the password with every change, and does not show it. Set password or password_wo")}
+}
+
+// enabledAttribute is required, so that no setting is declared and stays off unnoticed.
+func enabledAttribute(description string) schema.BoolAttribute {
+	return schema.BoolAttribute{MarkdownDescription: description, Required: true}
+}
+
+func portAttribute(description string) schema.Int64Attribute {
+	return attrs.Int(description, int64validator.Between(1, 65535))
 }
 
 type sshAccessModel struct {
@@ -122,9 +160,8 @@ func sshAccess() lifecycle.Resource[*sshAccessModel] {
 	return lifecycle.Resource[*sshAccessModel]{
 		Name: "appliance_ssh_access", Kind: oneview.SSHAccess,
 		Identity: lifecycle.Identity[*sshAccessModel]{ID: func(doc jsondoc.Object) string { return doc.String("type") }},
-		Store:    lifecycle.Store[*sshAccessModel]{Adopt: adoptSole[*sshAccessModel](oneview.SSHAccess)},
 		Schema: schema.Schema{
-			MarkdownDescription: "Whether the appliance accepts SSH connections." + soleNote,
+			MarkdownDescription: "Whether the appliance accepts SSH connections.",
 			Attributes: attrs.Join(stamps(), attrs.Map{
 				"allow_ssh_access": attrs.Bool("Whether SSH connections to the appliance are accepted. Unset, the setting stays as it is."),
 			}),
@@ -149,9 +186,9 @@ func timeAndLocale() lifecycle.Resource[*timeModel] {
 		Name: "appliance_time_and_locale", Kind: oneview.TimeAndLocale, Read: identifyByLocale,
 		Identity: lifecycle.Identity[*timeModel]{Name: func(m *timeModel) types.String { return m.Locale }},
 		Build:    lifecycle.Build[*timeModel]{Review: warnOfNewLocale},
-		Store:    lifecycle.Store[*timeModel]{Adopt: adoptSole[*timeModel](oneview.TimeAndLocale), Update: postTimeAndLocale},
+		Store:    lifecycle.Store[*timeModel]{Update: postTimeAndLocale},
 		Schema: schema.Schema{
-			MarkdownDescription: "The appliance's locale, time zone and NTP servers." + soleNote + " It never sets the clock itself.",
+			MarkdownDescription: "The appliance's locale, time zone and NTP servers. It never sets the clock itself.",
 			Attributes: attrs.Join(stamps(), attrs.Map{
 				"id":                 attrs.ReadOnlyString("The locale."),
 				"locale":             attrs.Required(attrs.Enum("Default language of the appliance. A change needs a restart of the appliance.", "en_US.UTF-8", "ja_JP.UTF-8", "zh_CN.UTF-8")),

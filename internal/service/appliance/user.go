@@ -1,25 +1,19 @@
 package appliance
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
-	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
 )
 
@@ -52,7 +46,10 @@ func user() lifecycle.Resource[*userModel] {
 		},
 		Build: lifecycle.Build[*userModel]{Complete: completeUser, Review: reviewUser},
 		Store: lifecycle.Store[*userModel]{Update: putUser, CheckDelete: keepOwnLogin},
-		Read:  readPermissions,
+		Read: func(_ context.Context, in lifecycle.Reading[*userModel], live *userModel) (_ *userModel, err error) {
+			live.Permissions, err = readPermissions(in.Doc, in.Known.Permissions)
+			return live, err
+		},
 		Schema: schema.Schema{
 			MarkdownDescription: "A local user of the appliance, with roles that may each be confined to a scope.\n\n" +
 				"A plan is refused if it would delete or disable the user that the provider logs in as, or change that user's password or permissions. " +
@@ -67,14 +64,16 @@ func user() lifecycle.Resource[*userModel] {
 				"email_address": attrs.String("Email address of the user."),
 				"office_phone":  attrs.String("Office phone number."),
 				"mobile_phone":  attrs.String("Mobile phone number."),
-				"permissions":   permissionsAttribute(),
+				"permissions":   permissionsAttribute("user"),
 			}),
 		},
 	}
 }
 
 func completeUser(_ context.Context, in userInput, req lifecycle.Request) (lifecycle.Request, error) {
-	writePermissions(in, req.Doc)
+	if writePermissions(req.Doc, in.Declared.Permissions) && !in.Creating() {
+		req.Doc["replaceRoles"] = true
+	}
 	if in.Creating() {
 		if req.Doc["enabled"] == nil {
 			req.Doc["enabled"] = true
@@ -146,82 +145,4 @@ func keepOwnLogin(_ context.Context, in userInput) error {
 		cause.warnIfLoginUnknown(in)
 	}
 	return nil
-}
-
-var (
-	roles = []string{
-		"Infrastructure administrator", "Read only", "Backup administrator", "Network administrator", "Scope administrator", "Scope operator",
-		"Server administrator", "Server firmware operator", "Server profile administrator", "Server profile architect",
-		"Server profile operator", "Software administrator", "Storage administrator",
-	}
-	permissionColumns = attrs.Table{{Name: "role_name", Path: "roleName"}, {Name: "scope_uri", Path: "scopeUri"}}
-)
-
-func permissionsAttribute() schema.SetNestedAttribute {
-	scope := attrs.Uncomputed(attrs.URI("URI of the scope to which the role is confined. Unset, the role holds for the whole appliance.", oneview.Scopes.Collection))
-	// An empty variable must not turn into access to everything.
-	scope.Validators = append(scope.Validators, stringvalidator.LengthAtLeast(1))
-	return schema.SetNestedAttribute{
-		MarkdownDescription: "All roles of the user. One that is not listed is taken away. To give a role in several scopes, list it for each.",
-		Required:            true, Validators: []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues()},
-		NestedObject: schema.NestedAttributeObject{Attributes: attrs.Map{
-			"role_name": attrs.Required(attrs.Enum("Name of the role.", roles...)),
-			"scope_uri": scope,
-		}},
-	}
-}
-
-// grant is a permission, spelt as the appliance does.
-type grant struct{ role, scope string }
-
-// grantsIn returns the permissions in a set, sorted and each once.
-func grantsIn(permissions types.Set) (grants []grant) {
-	for _, element := range permissions.Elements() {
-		permission, _ := element.(types.Object)
-		role, _ := permission.Attributes()["role_name"].(types.String)
-		scope, _ := permission.Attributes()["scope_uri"].(types.String)
-		uri, _ := attrs.CleanURI(scope.ValueString(), oneview.Scopes.Collection)
-		if scope.IsUnknown() {
-			uri = attr.UnknownValueString // In a plan, it differs from any that is held.
-		}
-		grants = append(grants, grant{attrs.Canonical(role.ValueString(), roles...), uri})
-	}
-	slices.SortFunc(grants, func(a, b grant) int {
-		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(a.scope, b.scope))
-	})
-	return slices.Compact(grants)
-}
-
-func permissionsOf(doc jsondoc.Object) (types.Set, error) {
-	list, err := permissionColumns.ReadAt(doc, "permissions")
-	return permissionColumns.Distinct(list), err
-}
-
-// readPermissions keeps what was typed, while it means the same.
-func readPermissions(_ context.Context, in lifecycle.Reading[*userModel], live *userModel) (_ *userModel, err error) {
-	live.Permissions, err = permissionsOf(in.Doc)
-	typed := in.Known.Permissions
-	if mapper.Known(typed) && slices.Equal(grantsIn(typed), grantsIn(live.Permissions)) {
-		live.Permissions = typed
-	}
-	return live, err
-}
-
-func writePermissions(in userInput, doc jsondoc.Object) {
-	held, _ := permissionsOf(in.Before) // Those that cannot be read are replaced.
-	wanted := grantsIn(in.Declared.Permissions)
-	if in.Declared.Permissions.IsUnknown() || slices.Equal(wanted, grantsIn(held)) {
-		return
-	}
-	permissions := make([]jsondoc.Object, len(wanted))
-	for i, g := range wanted {
-		permissions[i] = jsondoc.Object{"roleName": g.role}
-		if g.scope != "" {
-			permissions[i]["scopeUri"] = g.scope
-		}
-	}
-	doc.SetObjects("permissions", permissions)
-	if !in.Creating() {
-		doc["replaceRoles"] = true
-	}
 }

@@ -23,6 +23,7 @@ import (
 	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/access"
 )
 
 const detailType = "CertificateDetailV2"
@@ -46,7 +47,7 @@ func certificate() lifecycle.Resource[*certificateModel] {
 		Identity: lifecycle.Identity[*certificateModel]{ID: client.LastPart, Name: aliasIn, Unlisted: true},
 		Validate: validateCertificate, Compare: compareAliases, Read: readCertificate,
 		Build: lifecycle.Build[*certificateModel]{Complete: completeCertificates, Review: reviewCertificate},
-		Store: lifecycle.Store[*certificateModel]{Create: postCertificate, Update: putCertificate},
+		Store: lifecycle.Store[*certificateModel]{CheckDelete: keepDirectoryTrusted},
 		Schema: schema.Schema{
 			MarkdownDescription: "A certificate in the appliance's trust store, by which it trusts a server such as a hypervisor manager. " +
 				"While the appliance uses that server, destroying the certificate cuts it off.",
@@ -124,23 +125,8 @@ func reviewCertificate(_ context.Context, in certificateInput, req lifecycle.Req
 	return nil
 }
 
-func leafHeader(m *certificateModel) http.Header {
-	if m.ForceLeaf.ValueBool() {
-		return http.Header{"Forcesaveleaf": {"true"}}
-	}
-	return nil
-}
-
-func postCertificate(ctx context.Context, in certificateInput, req lifecycle.Request) (client.Result, error) {
-	return in.Submit(ctx, client.Request{
-		Method: http.MethodPost, URI: oneview.ServerCertificates.Collection, Header: leafHeader(in.Plan), Body: req.Doc,
-	})
-}
-
-func putCertificate(ctx context.Context, in certificateInput, req lifecycle.Request) error {
-	return in.Write(ctx, client.Request{
-		Method: http.MethodPut, URI: in.URI, Header: leafHeader(in.Plan), Body: req.Doc, ETag: in.Before.String("eTag"),
-	})
+func keepDirectoryTrusted(ctx context.Context, in certificateInput) error {
+	return access.KeepTrust(ctx, in.Call, in.Before.Objects("certificateDetails")...)
 }
 
 func certificateDataSource() lookup.Differences {

@@ -125,7 +125,7 @@ func (s *Family) fetchCertificate(c *core.Call) (core.Reply, error) {
 		"name":     "", "description": "", "state": "Untrusted", "status": "OK", "created": core.Timestamp(),
 		"modified": core.Timestamp(), "eTag": core.Timestamp(),
 		"certificateDetails": []core.Object{{
-			"type": certificateDetailType, "aliasName": "", "base64Data": CertificateOf(host, 0),
+			"type": certificateDetailType, "aliasName": "", "base64Data": s.presentedBy(host),
 		}},
 	})
 	if err := describeChain(doc, s.Trusts(host)); err != nil {
@@ -136,7 +136,14 @@ func (s *Family) fetchCertificate(c *core.Call) (core.Reply, error) {
 
 // CertificateOf returns, in PEM form, the self-signed certificate that a host
 // has after so many renewals. Its key is no secret.
-func CertificateOf(host string, renewals int) string {
+func CertificateOf(host string, renewals int) string { return certificateOf(host, renewals, nil) }
+
+// presentedBy names the issuer of a directory server's certificate. The simulator has no authority's key to sign it with.
+func (s *Family) presentedBy(host string) string {
+	return certificateOf(host, 0, s.issuers[strings.ToLower(host)])
+}
+
+func certificateOf(host string, renewals int, issuer []byte) string {
 	seed := sha256.Sum256(fmt.Appendf(nil, "%s %d", strings.ToLower(host), renewals))
 	key := ed25519.NewKeyFromSeed(seed[:])
 	issued := time.Date(2025, time.January, 1+renewals, 0, 0, 0, 0, time.UTC)
@@ -145,7 +152,11 @@ func CertificateOf(host string, renewals int) string {
 		Subject:      pkix.Name{CommonName: strings.ToLower(host), Organization: []string{"Simulator"}},
 		NotBefore:    issued, NotAfter: issued.AddDate(100, 0, 0),
 	}
-	der, _ := x509.CreateCertificate(nil, template, template, key.Public(), key) // Ed25519 needs no randomness.
+	parent := template
+	if issuer != nil {
+		parent = &x509.Certificate{RawSubject: issuer}
+	}
+	der, _ := x509.CreateCertificate(nil, template, parent, key.Public(), key) // Ed25519 needs no randomness.
 	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
 }
 

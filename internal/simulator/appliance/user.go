@@ -29,8 +29,13 @@ var (
 
 	userShape = core.Record(core.StampFields,
 		core.Texts("userName fullName emailAddress officePhone mobilePhone password currentPassword"),
-		core.Flags("enabled replaceRoles"),
-		core.Sections("permissions", core.Texts("roleName"), core.Link("scopeUri", rest.ScopesPath)))
+		core.Flags("enabled replaceRoles"), permissionFields)
+	permissionFields = core.Sections("permissions", core.Texts("roleName"), core.Link("scopeUri", rest.ScopesPath))
+	// administeredPaths are written only with full access.
+	administeredPaths = []string{
+		"/rest/appliance/", rest.UsersPath, rest.DirectoriesPath, rest.AuthoritiesPath, rest.OwnCertificatePath,
+		rest.LicensesPath, rest.RemoteSyslogPath, rest.AuditForwardingPath,
+	}
 	loginName = regexp.MustCompile(`^[A-Za-z][\w.@-]*$`)
 )
 
@@ -130,7 +135,7 @@ func mergePermissions(old, doc core.Object) error {
 	}
 	doc.Set(core.Object{"permissions": permissions})
 	if len(permissions) == 0 {
-		return core.Invalid("MISSING_PARAMETER", "A user needs at least one role.")
+		return core.Invalid("MISSING_PARAMETER", "At least one role is required.")
 	}
 	return nil
 }
@@ -207,11 +212,15 @@ func (s *Family) endSessionsOf(user core.Object) {
 
 // userMayWrite is coarser than an appliance: it does not tell the specialised roles apart.
 func (s *Family) userMayWrite(c *core.Call) bool {
-	if c.Session.Domain != core.LocalDomain {
-		return true
+	permissions := s.localPermissions(c.Session.User)
+	if domain := c.Session.Domain; domain != core.LocalDomain {
+		if domain == core.DirectoryDomain && s.directoryNamed(domain) == nil {
+			return true // The built-in directory has no groups.
+		}
+		permissions = s.directoryPermissions(domain, c.Session.User)
 	}
-	concernsAppliance := strings.HasPrefix(c.Path, rest.UsersPath) || strings.HasPrefix(c.Path, "/rest/appliance/")
-	return slices.ContainsFunc(s.localPermissions(c.Session.User), func(permission core.Object) bool {
+	concernsAppliance := slices.ContainsFunc(administeredPaths, func(path string) bool { return strings.HasPrefix(c.Path, path) })
+	return slices.ContainsFunc(permissions, func(permission core.Object) bool {
 		role, scope := permission.Text("roleName"), permission.Text("scopeUri")
 		switch {
 		case role == readOnlyRole:

@@ -52,6 +52,10 @@ type Engine struct {
 	// MayLogIn and MayWrite judge a local user.
 	MayLogIn func(name, password string) bool
 	MayWrite func(*Call) bool
+	// LoginRules gives the appliance's login settings.
+	LoginRules func() LoginRules
+	// DirectoryAdmits judges the user of a directory that has been added. The domain is in lower case.
+	DirectoryAdmits func(domain, name, password string) (admitted, exists bool)
 	// AfterTask is told the resource of each task that has run to its end.
 	AfterTask []func(uri string)
 	// AfterEdit is told of each call of Edit.

@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,6 +26,7 @@ type Listener struct {
 	// Certificate is in PEM form.
 	Certificate []byte
 	server      *http.Server
+	shown       *atomic.Pointer[tls.Certificate]
 }
 
 // NewListener serves on addr, such as "127.0.0.1:0", until Close.
@@ -33,9 +35,11 @@ func NewListener(addr, commonName string, handler http.Handler) (*Listener, erro
 	if err != nil {
 		return nil, fmt.Errorf("making a certificate: %w", err)
 	}
+	shown := new(atomic.Pointer[tls.Certificate])
+	shown.Store(&certificate)
 	socket, err := tls.Listen("tcp", addr, &tls.Config{
-		Certificates: []tls.Certificate{certificate},
-		MinVersion:   tls.VersionTLS12,
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return shown.Load(), nil },
+		MinVersion:     tls.VersionTLS12,
 	})
 	if err != nil {
 		return nil, err
@@ -48,7 +52,7 @@ func NewListener(addr, commonName string, handler http.Handler) (*Listener, erro
 	}
 	go func() { _ = server.Serve(socket) }()
 	encoded := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
-	return &Listener{Address: reachable(socket.Addr()), Certificate: encoded, server: server}, nil
+	return &Listener{Address: reachable(socket.Addr()), Certificate: encoded, server: server, shown: shown}, nil
 }
 
 // Close drops every connection. The listener may be nil.
@@ -79,7 +83,18 @@ func (s *Engine) URL() string {
 	return s.url
 }
 
-// CertificatePEM is the certificate that Listen made.
+// ShownCertificate is [Engine.CertificatePEM] for a handler, which has the lock.
+func (s *Engine) ShownCertificate() string { return string(s.certificate) }
+
+// ShowCertificate gives every new connection another certificate. The caller has the lock.
+func (s *Engine) ShowCertificate(certificate *tls.Certificate) {
+	s.certificate = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
+	if s.listener != nil {
+		s.listener.shown.Store(certificate)
+	}
+}
+
+// CertificatePEM is the certificate that Listen made, or that has been installed since.
 func (s *Engine) CertificatePEM() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -31,6 +31,13 @@ var (
 	idleTimeoutShape = Record(Integers("idleTimeout"))
 )
 
+// LoginRules are the settings that decide a login.
+type LoginRules struct {
+	// DefaultDomain is in lower case.
+	DefaultDomain                    string
+	RefuseLocal, NeedsAcknowledgment bool
+}
+
 type Session struct {
 	id       string
 	User     string // in lower case
@@ -131,14 +138,19 @@ func (s *Engine) authenticate(user string, credentials Object) error {
 		return Invalid(code, "Invalid user name, password or directory.").Advise("Enter correct credentials and try again.")
 	}
 	domain, password := s.loginDomain(credentials), credentials.Text("password")
+	rules := s.LoginRules()
+	admitted, exists := s.DirectoryAdmits(domain, user, password)
+	if !exists && domain == DirectoryDomain {
+		admitted, exists = isDirectoryUser(user, password), true
+	}
 	switch {
-	case domain != LocalDomain && domain != DirectoryDomain:
+	case domain != LocalDomain && !exists:
 		return Invalid("AUTHN_AUTH_FAIL_LOGINDOMAINNOTFOUND", "The directory %q was not found.", domain)
-	case domain == LocalDomain && !s.MayLogIn(user, password):
+	case domain == LocalDomain && (rules.RefuseLocal || !s.MayLogIn(user, password)):
 		return refuse("AUTHN_AUTH_FAIL")
-	case domain == DirectoryDomain && !isDirectoryUser(user, password):
+	case domain != LocalDomain && !admitted:
 		return refuse("AUTHN_AUTH_DIR_FAIL")
-	case s.Switches.LoginBanner && !credentials.Flag("loginMsgAck"):
+	case (s.Switches.LoginBanner || rules.NeedsAcknowledgment) && !credentials.Flag("loginMsgAck"):
 		return Invalid("AUTHN_LOGIN_MESSAGE_ACKNOWLEDGMENT_REQUIRED", "The login message must be acknowledged.")
 	}
 	return nil
@@ -155,7 +167,7 @@ func (s *Engine) loginDomain(credentials Object) string {
 	case s.Switches.DefaultDirectory:
 		return DirectoryDomain
 	}
-	return LocalDomain
+	return s.LoginRules().DefaultDomain
 }
 
 func (s *Engine) logout(c *Call) (Reply, error) {

@@ -10,6 +10,32 @@ const (
 	TimeAndLocalePath = "/rest/appliance/configuration/time-locale"
 )
 
+// Who may log in, beside the local users.
+const (
+	DirectoriesPath     = "/rest/logindomains"
+	DirectoryGroupsPath = "/rest/logindomains/grouptorolemapping"
+	LoginSettingsPath   = "/rest/logindomains/global-settings"
+)
+
+// The authorities that the appliance trusts, and the certificate of its own web server.
+const (
+	AuthoritiesPath        = "/rest/certificates/ca"
+	OwnCertificatePath     = "/rest/certificates/https"
+	CertificateRequestPath = "/rest/certificates/https/certificaterequest"
+)
+
+// What the appliance needs for its own operation.
+const (
+	BackupsPath          = "/rest/backups"
+	BackupSchedulePath   = "/rest/backups/config"
+	LicensesPath         = "/rest/licenses"
+	EmailPath            = "/rest/appliance/notifications/email-config"
+	ProxyPath            = "/rest/appliance/proxy-config"
+	RemoteSyslogPath     = "/rest/remote-syslog"
+	AuditForwardingPath  = "/rest/audit-logs/settings"
+	ApplianceNetworkPath = "/rest/appliance/network-interfaces"
+)
+
 // ServerCertificatesPath is the trust store, whose members are at their aliases.
 const ServerCertificatesPath = "/rest/certificates/servers"
 
