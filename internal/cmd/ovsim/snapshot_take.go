@@ -35,7 +35,11 @@ var repliesBelow = map[string][]string{
 var unlisted = []string{simulator.TasksPath, simulator.RangesPath, simulator.ServerCertificatesPath}
 
 // applianceSettings are documents in no collection.
-var applianceSettings = []string{simulator.SSHAccessPath, simulator.TimeAndLocalePath}
+var applianceSettings = []string{
+	simulator.SSHAccessPath, simulator.TimeAndLocalePath, simulator.LoginSettingsPath, simulator.OwnCertificatePath,
+	simulator.BackupSchedulePath, simulator.EmailPath, simulator.ProxyPath, simulator.RemoteSyslogPath,
+	simulator.AuditForwardingPath, simulator.ApplianceNetworkPath,
+}
 
 // narrowed keeps to the active alerts, since the others are history too.
 var narrowed = map[string]url.Values{simulator.AlertsPath: {"filter": {"alertState='Active'"}}}

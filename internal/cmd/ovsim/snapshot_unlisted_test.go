@@ -39,3 +39,15 @@ func TestSnapshotHasSettingsLabelsAndActiveAlerts(t *testing.T) {
 		}
 	}
 }
+
+func TestSnapshotHasTheSetUpWithoutTheLicenseKey(t *testing.T) {
+	env := acctest.New(t, smallEstate)
+	license := env.Create(simulator.LicensesPath, `{"key": "AAAA BBBB CCCC DDDD"}`)
+	env.Create(simulator.ProxyPath, `{"server": "proxy", "port": 3128, "communicationProtocol": "HTTP"}`)
+	pointAt(t, env)
+	file := filepath.Join(t.TempDir(), "estate.json")
+	snapshotTo(t, file, 0)
+	env.Expect(env.JSON("%s", acctest.ReadFile(t, file)).Object("documents"), acctest.Want{
+		simulator.ProxyPath + ".server": "proxy", license + ".licenseType": "Permanent", license + ".key": "null",
+	})
+}

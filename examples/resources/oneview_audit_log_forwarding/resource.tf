@@ -1,0 +1,7 @@
+resource "oneview_audit_log_forwarding" "this" {
+  enabled = true
+
+  destination {
+    host = "siem.example.com"
+  }
+}

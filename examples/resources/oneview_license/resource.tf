@@ -1,0 +1,3 @@
+resource "oneview_license" "advanced" {
+  license_key = "AAAA BBBB CCCC DDDD \"EXAMPLE ORDER\"_EEEEE-FFFFF"
+}
