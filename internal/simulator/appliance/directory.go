@@ -42,7 +42,7 @@ func (s *Family) serveDirectories() {
 	s.Handle(http.MethodPost, directories.Path, write)
 	s.Handle(http.MethodPut, directories.Path+"/{id}", write)
 	s.Handle(http.MethodDelete, directories.Path+"/{id}", func(c *core.Call) (core.Reply, error) {
-		return s.deleteAtOnce(c, directories, s.releaseDirectory)
+		return s.deleteNow(c, directories, s.releaseDirectory)
 	})
 
 	groups := &core.Kind{
@@ -54,12 +54,12 @@ func (s *Family) serveDirectories() {
 	s.Handle(http.MethodPost, groups.Path, writeGroup)
 	s.Handle(http.MethodPut, groups.Path, writeGroup)
 	s.Handle(http.MethodDelete, groups.Path+"/{id}", func(c *core.Call) (core.Reply, error) {
-		return s.deleteAtOnce(c, groups, func(core.Object) error { return nil })
+		return s.deleteNow(c, groups, func(core.Object) error { return nil })
 	})
 }
 
-// deleteAtOnce needs no task. Release may refuse, and otherwise lets go of what the object holds.
-func (s *Family) deleteAtOnce(c *core.Call, k *core.Kind, release func(core.Object) error) (core.Reply, error) {
+// deleteNow needs no task. Release may refuse, and otherwise lets go of what the object holds.
+func (s *Family) deleteNow(c *core.Call, k *core.Kind, release func(core.Object) error) (core.Reply, error) {
 	if factorySettings[c.URI] != nil {
 		return core.Reply{}, s.NoRoute(c, c.URI)
 	}

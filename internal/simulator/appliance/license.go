@@ -18,7 +18,7 @@ func (s *Family) serveLicenses() {
 	s.ServeReads(k)
 	s.Handle(http.MethodPost, k.Path, func(c *core.Call) (core.Reply, error) { return s.addLicense(c, k) })
 	s.Handle(http.MethodDelete, k.Path+"/{id}", func(c *core.Call) (core.Reply, error) {
-		return s.deleteAtOnce(c, k, func(license core.Object) error {
+		return s.deleteNow(c, k, func(license core.Object) error {
 			if len(license.Objects("nodes")) > 0 {
 				return core.Invalid("LICENSE_IN_USE", "A license that is assigned to a resource cannot be removed.")
 			}
