@@ -33,6 +33,11 @@ func Count(description string) schema.Int64Attribute {
 	return Int(description, int64validator.AtLeast(0))
 }
 
+// Decimal is an optional number that may have a fraction.
+func Decimal(description string) schema.NumberAttribute {
+	return schema.NumberAttribute{Optional: true, Computed: true, MarkdownDescription: description}
+}
+
 // Bool is an optional boolean.
 func Bool(description string) schema.BoolAttribute {
 	return schema.BoolAttribute{MarkdownDescription: description, Optional: true, Computed: true}

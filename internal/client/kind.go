@@ -16,6 +16,9 @@ type Kind struct {
 	Noun       string // "server profile"
 	Collection string // "/rest/server-profiles"
 
+	// Others are further collections whose members are of this kind. It needs Gather.
+	Others []string
+
 	// Type gives the "type" that a create needs below API 1600.
 	Type func(apiVersion int) string
 	// TemplateKey is the JSON key of the object that a member inherits from.
@@ -66,6 +69,11 @@ func (k Kind) URI(text string) (uri string, ok bool) {
 	text = strings.TrimRight(strings.TrimSpace(text), "/")
 	if k.PerObject {
 		return k.aboutURI(text)
+	}
+	for _, other := range k.Others {
+		if uri, ok := (Kind{Collection: other}).URI(text); ok {
+			return uri, true
+		}
 	}
 	if k.Sole && strings.EqualFold(text, k.Collection) {
 		return k.Collection, true

@@ -109,6 +109,8 @@ func result(attribute schema.Attribute) datasource.Attribute {
 	switch attribute := attribute.(type) {
 	case schema.Int64Attribute:
 		return datasource.Int64Attribute{Computed: true, MarkdownDescription: description}
+	case schema.NumberAttribute:
+		return datasource.NumberAttribute{Computed: true, MarkdownDescription: description}
 	case schema.BoolAttribute:
 		return datasource.BoolAttribute{Computed: true, MarkdownDescription: description}
 	case schema.ListAttribute:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -195,9 +196,13 @@ func (f *field) fromJSON(value jsondoc.Value, where func() string) (attr.Value, 
 }
 
 func (f *field) scalarFromJSON(value jsondoc.Value) (scalar attr.Value, want string, ok bool) {
+	number, _ := value.(json.Number)
 	switch {
+	case f.attrType.Equal(types.NumberType):
+		// At Terraform's precision, so that 0.1 equals the configuration's.
+		n, _, err := big.ParseFloat(number.String(), 10, 512, big.ToNearestEven)
+		return types.NumberValue(n), "a number", err == nil && !n.IsInf()
 	case f.jsonNumber:
-		number, _ := value.(json.Number)
 		n, err := number.Int64()
 		return types.Int64Value(n), "a whole number", err == nil
 	case f.jsonBool:
@@ -241,6 +246,8 @@ func (f *field) toJSON(value attr.Value) jsondoc.Value {
 	switch value := value.(type) {
 	case types.Bool:
 		return value.ValueBool()
+	case types.Number:
+		return json.Number(value.ValueBigFloat().Text('f', -1))
 	case Collection:
 		array := jsondoc.Array{}
 		for _, typed := range Strings(value) {

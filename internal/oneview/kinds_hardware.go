@@ -18,6 +18,12 @@ var (
 	RackManagers  = client.Kind{Noun: "rack manager", Collection: "/rest/rack-managers", Aliases: rackManagerAliases}
 )
 
+// Where hardware stands.
+var (
+	Racks       = client.Kind{Noun: "rack", Collection: "/rest/racks"}
+	DataCenters = client.Kind{Noun: "data center", Collection: "/rest/datacenters"}
+)
+
 func enclosureAliases(doc jsondoc.Object) []string {
 	names := aliasesAt("serialNumber", "activeOaPreferredIP", "standbyOaPreferredIP")(doc)
 	for _, bay := range doc.Objects("managerBays") {
@@ -77,16 +83,23 @@ func allRanges(ctx context.Context, c *client.Client) ([]jsondoc.Object, error) 
 	return RangesOf(ctx, c, subnets...)
 }
 
-// RangesOf reads the ranges of some subnets.
-func RangesOf(ctx context.Context, c *client.Client, subnets ...jsondoc.Object) (found []jsondoc.Object, _ error) {
-	for _, subnet := range subnets {
-		for _, uri := range subnet.Strings("rangeUris") {
-			switch doc, err := c.Get(ctx, uri); {
-			case err == nil:
-				found = append(found, doc)
-			case !errors.Is(err, client.ErrNotFound):
-				return nil, err
-			}
+// RangesOf reads the ranges of some subnets or ID pools.
+func RangesOf(ctx context.Context, c *client.Client, pools ...jsondoc.Object) ([]jsondoc.Object, error) {
+	var uris []string
+	for _, pool := range pools {
+		uris = append(uris, pool.Strings("rangeUris")...)
+	}
+	return readEach(ctx, c, uris)
+}
+
+// readEach leaves out what has gone.
+func readEach(ctx context.Context, c *client.Client, uris []string) (found []jsondoc.Object, _ error) {
+	for _, uri := range uris {
+		switch doc, err := c.Get(ctx, uri); {
+		case err == nil:
+			found = append(found, doc)
+		case !errors.Is(err, client.ErrNotFound):
+			return nil, err
 		}
 	}
 	return found, nil

@@ -73,6 +73,7 @@ func New(options Options) *Simulator {
 		s.fabric.AddInventory()
 		s.networks.AddInventory()
 		s.firmware.AddInventory()
+		s.profiles.AddInventory()
 		s.appliance.AddInventory()
 	}
 	return s

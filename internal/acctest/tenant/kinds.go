@@ -82,6 +82,8 @@ var kinds = []kind{
 	{path: simulator.RepositoriesPath, names: []string{"repositoryName"}, device: Repository},
 	// A request with an SNMP user is for a Cisco instead.
 	{path: simulator.SANManagersPath, device: Brocade, postedTo: simulator.SANProvidersPath + "/*/device-managers"},
+	{path: simulator.DataCentersPath, names: byName},
+	{path: simulator.RacksPath, names: byName},
 	{path: rangesPath, names: byName, applianceWide: true},
 	{path: subnetsPath, names: byName, applianceWide: true},
 	{path: v1TrapsPath, names: []string{"communityString"}, applianceWide: true},

@@ -32,7 +32,10 @@ var repliesBelow = map[string][]string{
 
 // unlisted are the collections that are not read as a list. Tasks are history,
 // and far outnumber all else. The appliance has no list of the others.
-var unlisted = []string{simulator.TasksPath, simulator.RangesPath, simulator.ServerCertificatesPath}
+var unlisted = []string{
+	simulator.TasksPath, simulator.ServerCertificatesPath, simulator.IDPoolsPath,
+	simulator.RangesPath, simulator.MACRangesPath, simulator.WWNRangesPath, simulator.SerialRangesPath,
+}
 
 // applianceSettings are documents in no collection.
 var applianceSettings = []string{
@@ -92,6 +95,11 @@ func (c *collector) readAll(ctx context.Context) error {
 	if len(c.skipped) == len(collections) {
 		return errors.New("the appliance refused every read. Check the user's role")
 	}
+	for _, pool := range []string{simulator.MACPoolPath, simulator.WWNPoolPath, simulator.SerialPoolPath} {
+		if err := c.readDetail(ctx, pool, pool); err != nil {
+			return err
+		}
+	}
 	return c.readDetails(ctx)
 }
 
@@ -127,8 +135,8 @@ func (c *collector) readDetails(ctx context.Context) error {
 			patterns[uri+below] = anyMember + below
 		}
 		for _, member := range jsondoc.Object(c.documents[uri]).Strings("rangeUris") {
-			if path.Dir(member) == simulator.RangesPath {
-				patterns[member] = simulator.RangesPath + "/*"
+			if ranges := path.Dir(member); ranges == simulator.RangesPath || ranges == uri+"/ranges" {
+				patterns[member] = ranges + "/*"
 			}
 		}
 		for _, collection := range tags {

@@ -1,5 +1,5 @@
-// Package addresspool has the IPv4 subnets and ranges from which OneView gives
-// out addresses.
+// Package addresspool has the pools from which OneView gives out IPv4 addresses,
+// MAC addresses, WWNs and serial numbers.
 package addresspool
 
 import (
@@ -22,7 +22,9 @@ import (
 
 // Resources lists the package's resources.
 func Resources() []*lifecycle.Type {
-	return []*lifecycle.Type{lifecycle.New(subnet()), lifecycle.New(addressRange())}
+	return []*lifecycle.Type{
+		lifecycle.New(subnet()), lifecycle.New(addressRange()), lifecycle.New(idPool()), lifecycle.New(idRange()),
+	}
 }
 
 // DataSources lists the package's data sources.

@@ -1,5 +1,5 @@
-// Package hardware has servers, their types and their power, and the enclosures
-// and rack managers that hold them.
+// Package hardware has servers, their types and their power, and the enclosures,
+// rack managers, racks and rooms that hold them.
 package hardware
 
 import (
@@ -15,6 +15,9 @@ func Resources() []*lifecycle.Type {
 		lifecycle.New(managedServer()),
 		lifecycle.New(managedEnclosure()),
 		lifecycle.New(rackManager()),
+		lifecycle.New(namedServerType()),
+		lifecycle.New(rack()),
+		lifecycle.New(dataCenter()),
 	}
 }
 
@@ -30,6 +33,8 @@ func DataSources() []func() datasource.DataSource {
 			Ignored:     []string{"platform"},
 		}),
 		lookup.One(managedEnclosure(), enclosureLookup()),
+		lookup.One(rack(), lookup.Differences{Description: "Looks up a rack."}),
+		lookup.One(dataCenter(), lookup.Differences{Description: "Looks up a data center."}),
 		lookup.OneBy(rackManager(), findRackManager, rackManagerLookup()),
 	}
 }

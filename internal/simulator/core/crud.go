@@ -18,6 +18,8 @@ type CRUD struct {
 	CleanUp      func(doc Object)
 	// UpdatesAtOnce makes a PUT answer with the resource in place of a task.
 	UpdatesAtOnce bool
+	// Synchronous does that for a POST and a DELETE too.
+	Synchronous bool
 }
 
 func (s *Engine) ServeCRUD(k *CRUD) {
@@ -38,7 +40,7 @@ func (s *Engine) Write(c *Call, k *CRUD) (Reply, error) {
 	if err := k.Prepare(c.Doc, doc); err != nil {
 		return Reply{}, err
 	}
-	if c.Doc != nil && k.UpdatesAtOnce {
+	if k.Synchronous || (c.Doc != nil && k.UpdatesAtOnce) {
 		return ReplyOK(k.Render(s.Save(k, doc), c.Version))
 	}
 	return s.Start(c, Job{Name: WriteName(c.Doc), Resource: doc, Apply: func() error {
@@ -79,7 +81,7 @@ func (s *Engine) Delete(c *Call, k *CRUD) (Reply, error) {
 		}
 		return k.CheckUnused(c.Doc)
 	}
-	return s.Start(c, Job{Name: TaskDelete, Resource: c.Doc, Check: checkUnused, Apply: func() error {
+	remove := func() error {
 		if err := checkUnused(); err != nil {
 			return err
 		}
@@ -91,7 +93,11 @@ func (s *Engine) Delete(c *Call, k *CRUD) (Reply, error) {
 			k.CleanUp(c.Doc)
 		}
 		return nil
-	}})
+	}
+	if k.Synchronous {
+		return Reply{Status: http.StatusNoContent}, remove()
+	}
+	return s.Start(c, Job{Name: TaskDelete, Resource: c.Doc, Check: checkUnused, Apply: remove})
 }
 
 // KeepFixed refuses a change to the keys, and fills in those that doc omits.

@@ -18,6 +18,7 @@ const (
 	JSONText    JSONType = "a string"
 	JSONFlag    JSONType = "a boolean"
 	JSONInteger JSONType = "an integer"
+	JSONNumber  JSONType = "a number"
 	JSONObject  JSONType = "an object"
 	JSONList    JSONType = "an array"
 	jsonAny     JSONType = ""
@@ -50,6 +51,8 @@ func Texts(names string) Fields { return Named(names, Shape{Is: JSONText}) }
 func Flags(names string) Fields { return Named(names, Shape{Is: JSONFlag}) }
 
 func Integers(names string) Fields { return Named(names, Shape{Is: JSONInteger}) }
+
+func Numbers(names string) Fields { return Named(names, Shape{Is: JSONNumber}) }
 
 func Enum(name, values string) Fields {
 	return Fields{name: {Is: JSONText, values: strings.Fields(values)}}
@@ -108,6 +111,9 @@ type BodyCheck struct {
 // at this place: its fields are accepted back even if the shape lacks them.
 func (c BodyCheck) Check(path string, value any, want Shape, known []any) error {
 	if value == nil || want.Is == jsonAny || c.isLoadedValue(value, known) {
+		return nil
+	}
+	if _, isNumber := value.(float64); isNumber && want.Is == JSONNumber {
 		return nil
 	}
 	if TypeOf(value) != want.Is {

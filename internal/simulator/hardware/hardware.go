@@ -40,6 +40,8 @@ func (s *Family) register() {
 	s.serveRackServers()
 	s.serveEnclosures()
 	s.serveRackManagers()
+	s.servePlaces()
+	s.Handle(http.MethodPut, rest.HardwareTypesPath+"/{id}", s.renameType)
 }
 
 // AddInventory adds what a new appliance has.

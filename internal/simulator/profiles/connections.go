@@ -177,6 +177,9 @@ func (d *draft) assignAddresses(old, connection core.Object) error {
 			"The macType of a connection must be UserDefined or that of the profile, %s.", d.doc.Text("macType"))
 	case macType == "Virtual":
 		connection["mac"] = "9A:5E:A0:" + strings.ToUpper(suffix)
+		if err := d.draw(macPool, connection, "mac"); err != nil {
+			return err
+		}
 	default:
 		connection["mac"] = nil
 	}
@@ -185,6 +188,7 @@ func (d *draft) assignAddresses(old, connection core.Object) error {
 	case wwpnType == "UserDefined":
 	case wwpnType == "Virtual" && isFibreChannel(connection):
 		connection.Set(core.Object{"wwpn": "10:00:9a:5e:b0:" + suffix, "wwnn": "10:00:9a:5e:b1:" + suffix})
+		return d.draw(wwnPool, connection, "wwpn", "wwnn")
 	default:
 		connection.Set(core.Object{"wwpn": nil, "wwnn": nil})
 	}

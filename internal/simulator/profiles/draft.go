@@ -143,7 +143,13 @@ func (d *draft) prepareIdentifiers() error {
 		d.doc.Fill(core.Object{"serialNumber": nil, "uuid": id})
 	default:
 		d.doc.Set(d.old.Pick("serialNumber", "uuid"))
+		given := d.doc.Has("serialNumber")
 		d.doc.Fill(core.Object{"serialNumber": fmt.Sprintf("VCG%07X", d.nextIdentifier()), "uuid": id})
+		if !given {
+			if err := d.draw(serialPool, d.doc, "serialNumber"); err != nil {
+				return err
+			}
+		}
 	}
 	host := "oneview-" + strings.ToLower(d.doc.Text("serialNumber"))
 	for key, prefix := range map[string]string{

@@ -23,6 +23,7 @@ type Family struct {
 	iloPasswords  map[string]map[string]string // by profile or template URI, then account
 	identifiers   int                          // virtual MACs, WWNs and serial numbers given out
 	reserved      map[int]bool                 // those that loaded profiles hold
+	nextInRange   map[string]uint64            // by range URI
 }
 
 // New adds the family to an engine.
@@ -41,6 +42,7 @@ func (s *Family) register() {
 	s.reserved = map[int]bool{}
 	s.serveTemplates()
 	s.serveProfiles()
+	s.serveIDPools()
 
 	// What happens in the families below, and concerns a profile.
 	s.AfterTask = append(s.AfterTask, s.labelData)

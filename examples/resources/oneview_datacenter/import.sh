@@ -1,0 +1,2 @@
+# By name or URI.
+terraform import oneview_datacenter.hall "Hall A"

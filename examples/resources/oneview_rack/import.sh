@@ -1,0 +1,2 @@
+# By name or URI.
+terraform import oneview_rack.r1 R1
