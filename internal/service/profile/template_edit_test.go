@@ -20,8 +20,8 @@ const (
 	ownBaseline   = simulator.FirmwarePath + "/own"
 )
 
-// cluster is a template and running hosts that follow it, in one state.
-type cluster struct {
+// followers is a template and running hosts that follow it, in one state.
+type followers struct {
 	*acctest.Workspace
 	t   *testing.T
 	env *acctest.Env
@@ -30,11 +30,11 @@ type cluster struct {
 	revision string
 }
 
-func newCluster(t *testing.T, env *acctest.Env, hosts map[string]string) *cluster {
-	return &cluster{Workspace: env.Workspace(), t: t, env: env, hosts: hosts, revision: "revision"}
+func newFollowers(t *testing.T, env *acctest.Env, hosts map[string]string) *followers {
+	return &followers{Workspace: env.Workspace(), t: t, env: env, hosts: hosts, revision: "revision"}
 }
 
-func (c *cluster) plan(template string) *acctest.WorkspacePlan {
+func (c *followers) plan(template string) *acctest.WorkspacePlan {
 	config := []acctest.Declaration{{Address: baseAddress, Body: baseName + acctest.Blade + template}}
 	for i, name := range slices.Sorted(maps.Keys(c.hosts)) {
 		config = append(config, acctest.Declaration{Address: profileType + "." + name, Body: fmt.Sprintf(`
@@ -51,7 +51,7 @@ func (c *cluster) plan(template string) *acctest.WorkspacePlan {
 }
 
 // converge applies, and fails the test unless a second apply has nothing to write or to announce.
-func (c *cluster) converge(template string) acctest.Diagnostics {
+func (c *followers) converge(template string) acctest.Diagnostics {
 	c.t.Helper()
 	diagnostics := c.plan(template).Apply()
 	c.env.ExpectSuccess(diagnostics)
@@ -63,9 +63,9 @@ func (c *cluster) converge(template string) acctest.Diagnostics {
 	return diagnostics
 }
 
-func (c *cluster) uri(host string) string { return c.Resources[profileType+"."+host].URI() }
+func (c *followers) uri(host string) string { return c.Resources[profileType+"."+host].URI() }
 
-func (c *cluster) doc(host string) jsondoc.Object { return c.env.Get(c.uri(host)) }
+func (c *followers) doc(host string) jsondoc.Object { return c.env.Get(c.uri(host)) }
 
 const (
 	updated = "will be updated from its template"
@@ -83,7 +83,7 @@ func warned(diagnostics acctest.Diagnostics, summary string) string {
 	return strings.Join(slices.Compact(names), " ")
 }
 
-func (c *cluster) expectHosts(what, got, want string) {
+func (c *followers) expectHosts(what, got, want string) {
 	c.t.Helper()
 	if got != want {
 		c.t.Errorf("%s: %q, want %q", what, got, want)
@@ -91,7 +91,7 @@ func (c *cluster) expectHosts(what, got, want string) {
 }
 
 // stopped has a name for each stop.
-func (c *cluster) stopped() string {
+func (c *followers) stopped() string {
 	var names []string
 	for _, stop := range c.env.Sim.Activity().Stops {
 		names = append(names, stop.Profile)
@@ -124,7 +124,7 @@ func TestPlanNamesTheHostsThatATemplateEditStops(t *testing.T) {
 				env := newEnv(t)
 				env.Load(newerBaseline, simulator.Document{"name": "newer"})
 				env.Load(ownBaseline, simulator.Document{"name": "own"})
-				c := newCluster(t, env, map[string]string{
+				c := newFollowers(t, env, map[string]string{
 					"plain": "", "adds": biosOf("AdminName", "web team"), "pins": baseline(ownBaseline) + biosOf("TimeFormat", "Utc"),
 				})
 				c.revision = revision
@@ -163,7 +163,7 @@ func TestPlanNamesTheHostsThatATemplateEditStops(t *testing.T) {
 func TestRolloutLeavesAProfileInLine(t *testing.T) {
 	env := newEnv(t)
 	lan, other, san := env.Ethernet("a", 10), env.Ethernet("b", 20), env.FibreChannel("san")
-	c := newCluster(t, env, map[string]string{"web": consent})
+	c := newFollowers(t, env, map[string]string{"web": consent})
 	for _, template := range []string{
 		"",
 		uefi + biosOf("TimeFormat", "Utc", "AdminName", "a") + connections(connection(1, "a", lan, "")) + storage(acctest.BootMirror),
@@ -184,7 +184,7 @@ func TestRolloutLeavesAProfileInLine(t *testing.T) {
 func TestRolloutChangesNothingThatFollowsFromAnOverride(t *testing.T) {
 	env := newEnv(t)
 	onFirst := func(more string) string { return connections(block("connections", "id = 1", more)) }
-	c := newCluster(t, env, map[string]string{
+	c := newFollowers(t, env, map[string]string{
 		"mode":     block("boot_mode", `mode = "UEFI"`),
 		"pxe":      onFirst(block("boot", `priority = "Primary"`)),
 		"port":     onFirst(`port_id = "Mezz 3:2-c"`),
@@ -206,7 +206,7 @@ func TestRolloutChangesNothingThatFollowsFromAnOverride(t *testing.T) {
 
 func TestEditsForNewProfilesOnlyAreReported(t *testing.T) {
 	env := newEnv(t)
-	c := newCluster(t, env, map[string]string{"web": ""})
+	c := newFollowers(t, env, map[string]string{"web": ""})
 	template := edited(biosOf("TimeFormat", "Utc"), "{", "{\ncompliance_control = \"Unchecked\"") +
 		connections(connection(1, "san", env.FibreChannel("san"), "")) + newVolume(env, 1, "scratch", "is_permanent = false")
 	c.converge(template)
@@ -217,7 +217,7 @@ func TestEditsForNewProfilesOnlyAreReported(t *testing.T) {
 
 func TestGrownJBODIsReportedAndBlocksNothing(t *testing.T) {
 	env := newEnv(t)
-	c := newCluster(t, env, map[string]string{"plain": "", "adds": biosOf("AdminName", "web team")})
+	c := newFollowers(t, env, map[string]string{"plain": "", "adds": biosOf("AdminName", "web team")})
 	disks := func(drives int) string { return storage(acctest.JBOD(1, "data", drives, "")) }
 	c.converge(biosOf("TimeFormat", "Utc") + disks(2))
 	kept, grown := watchData(t, env), biosOf("TimeFormat", "Utc")+disks(3)
@@ -234,7 +234,7 @@ func TestGrownJBODIsReportedAndBlocksNothing(t *testing.T) {
 
 func TestTemplateEditIsGatedInItsOwnPlan(t *testing.T) {
 	env := newEnv(t)
-	c := newCluster(t, env, map[string]string{"web": ""})
+	c := newFollowers(t, env, map[string]string{"web": ""})
 	wired := func(network string) string { return connections(connection(1, "a", network, "")) }
 	lan := env.Ethernet("a", 10)
 	c.converge(wired(lan) + storage(acctest.BootMirror, raid))
@@ -259,7 +259,7 @@ func TestTemplatesNewPasswordReachesItsHosts(t *testing.T) {
 		for name, switches := range map[string]simulator.Switches{"hidden": {}, "shown": {EchoPasswords: true}, "needed": {RefuseNullPasswords: true}} {
 			t.Run(form+" and "+name, func(t *testing.T) {
 				env := newEnv(t, switches)
-				c := newCluster(t, env, map[string]string{"plain": "", "own": administrator(`password = "its-own-secret"`)})
+				c := newFollowers(t, env, map[string]string{"plain": "", "own": administrator(`password = "its-own-secret"`)})
 				expectPasswords := func(template string) {
 					t.Helper()
 					for host, password := range map[string]string{"plain": template, "own": "its-own-secret"} {
@@ -285,7 +285,7 @@ func TestTemplatesNewPasswordReachesItsHosts(t *testing.T) {
 
 func TestHostThatMissesANewPasswordIsNamed(t *testing.T) {
 	env := newEnv(t)
-	c, ilo := newCluster(t, env, map[string]string{"web": ""}), administrator(`password = "secret-1"`)
+	c, ilo := newFollowers(t, env, map[string]string{"web": ""}), administrator(`password = "secret-1"`)
 	c.converge(ilo)
 	env.Resource(profileType).Converge("name = \"linked\"\ntemplate = \"base\"")
 
