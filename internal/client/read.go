@@ -61,7 +61,7 @@ var (
 	// errorKeys are all that the errors of gateways and web frameworks usually have.
 	errorKeys = strings.Fields("code detail details error errorCode errors message path status timestamp title type")
 	// objectKeys show a document that has lost its URI to be an object all the same.
-	objectKeys = strings.Fields("category eTag id name taskState type")
+	objectKeys = strings.Fields("category destination eTag id name taskState type")
 	// perObjectCollections hold a document for each other object, under that object's URI.
 	perObjectCollections = []string{"/rest/labels/resources", "/rest/scopes/resources"}
 )

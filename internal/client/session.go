@@ -109,7 +109,7 @@ func (c *Client) sendInSession(ctx context.Context, call *call) (_ *reply, err e
 func (r *reply) showsExpiry() bool {
 	return r.status == http.StatusUnauthorized &&
 		!slices.Contains(privilegeCodes, r.object().String("errorCode")) &&
-		!notAuthorized.MatchString(r.object().String("details"))
+		!notAuthorized.MatchString(r.object().String("message")+" "+r.object().String("details"))
 }
 
 func (c *Client) token(ctx context.Context) (string, error) {

@@ -59,6 +59,12 @@ func (op *operation) checkBody(request client.Request) error {
 	if !isDocument || op.Creating() {
 		return nil
 	}
+	for key := range body {
+		if wrapped := body.Object(key); wrapped.String("uri") == op.URI {
+			body, request.URI = wrapped, op.URI
+			break
+		}
+	}
 	if request.URI == op.URI || body.Equal(op.request.Doc) {
 		return op.checkPart(op.Before, body, func(path string) bool { return !isInLink(path) })
 	}

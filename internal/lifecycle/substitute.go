@@ -22,7 +22,7 @@ func (op *operation) unedited() mapper.Substitutes {
 func (op *operation) noteSubstitutes(state, live Model) (lost []string) {
 	known, found := op.memory.Substitutes, mapper.Substitutes{}
 	var news []string
-	for _, s := range op.mapper.Substitutions(op.declared, state, live) {
+	for _, s := range op.mapper.Substitutions(op.Declared, state, live) {
 		if s.Identifies && op.Harm.HoldsData {
 			lost = append(lost, fmt.Sprintf("%s = %q", s.Path, s.Sent))
 			continue

@@ -108,6 +108,8 @@ func (f *field) isZero(value attr.Value) bool {
 		return value.ValueString() == "" || (f.nonzero && strings.TrimSpace(value.ValueString()) == "0")
 	case types.Int64:
 		return value.ValueInt64() == 0
+	case types.Number:
+		return value.ValueBigFloat().Sign() == 0
 	case types.Bool:
 		return !value.ValueBool()
 	case Collection:

@@ -67,7 +67,7 @@ func init() {
 	contracts["oneview_id_pool"] = contract{
 		collection: simulator.IDPoolsPath, adopts: true, name: "VWWN",
 		configs: func(*acctest.Env) (string, string) {
-			return "pool_type = \"vwwn\"\nenabled = false", "pool_type = \"VWWN\"\nenabled = true"
+			return "pool_type = \"VWWN\"\nenabled = false", "pool_type = \"VWWN\"\nenabled = true"
 		},
 		first:  acctest.Want{"enabled": "false"},
 		second: acctest.Want{"enabled": "true", "rangeUris.#": "1"},

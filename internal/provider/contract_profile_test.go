@@ -152,6 +152,7 @@ func init() {
 				doc["bios"] = simulator.Document{"manageBios": false, "overriddenSettings": []any{}}
 			},
 			unimported: []string{
+				"revision",
 				"local_storage.0.controller.0.initialize", ilo + "local_accounts.0.password", ilo + "key_manager.0.password",
 				// Without its password it holds only a default, and is not filled.
 				ilo + "administrator_account", "managed_blocks",

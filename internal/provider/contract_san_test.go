@@ -49,6 +49,7 @@ var storageSystemContract = contract{
 		"state": "Managed", "description": "Second floor", "deviceSpecificAttributes.managedPools.#": "2",
 		"ports.#": "4", "ports.1.mode": "Managed", "ports.1.expectedNetworkName": "fabric",
 	},
+	guessed:    "deviceSpecificAttributes.managedPools.#",
 	drift:      func(doc simulator.Document) { doc["description"] = "Basement" },
 	unimported: []string{"username", "credentials", "managed_pool", "managed_blocks", "ports.0.id"},
 }

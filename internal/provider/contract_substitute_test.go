@@ -39,6 +39,9 @@ func anotherValue(sent jsondoc.Value) jsondoc.Value {
 	case json.Number:
 		return sent + "9"
 	case string:
+		if strings.HasPrefix(sent, "-----BEGIN") {
+			return strings.Replace(sent, "\nMI", "\nNI", 1) // What follows a certificate does not count.
+		}
 		return sent + "9"
 	case jsondoc.Array:
 		return sent[min(1, len(sent)):]
@@ -99,7 +102,12 @@ func everyArgument(mappings []mapper.Mapping, block *tfprotov6.SchemaBlock, pare
 	}
 	for _, nested := range block.BlockTypes {
 		values[nested.TypeName] = everyArgument(mappings, nested.Block, below(parent, nested.TypeName))
-		if nested.Nesting != tfprotov6.SchemaNestedBlockNestingModeSingle {
+		onlyRead := func(m mapper.Mapping) bool {
+			return m.Attribute == below(parent, nested.TypeName) && m.JSON != "" && !m.Writable
+		}
+		if slices.ContainsFunc(mappings, onlyRead) {
+			values[nested.TypeName] = tftypes.NewValue(nested.ValueType(), []tftypes.Value{})
+		} else if nested.Nesting != tfprotov6.SchemaNestedBlockNestingModeSingle {
 			values[nested.TypeName] = tftypes.NewValue(nested.ValueType(), []tftypes.Value{values[nested.TypeName]})
 		}
 	}
@@ -208,7 +216,9 @@ func rehearseCreate(t *testing.T, typeName string, c contract) rehearsedCreate {
 	}
 	for _, argument := range reportedArguments(typeName) {
 		uri := it.URI()
-		if !sets(parseBody(t, config).Body(), argument.Attribute) {
+		// A module's type gives its ports their names, which are keys.
+		namesPorts := strings.HasSuffix(argument.JSON, "permittedInterconnectTypeUri")
+		if namesPorts || !sets(parseBody(t, config).Body(), argument.Attribute) {
 			continue
 		}
 		if link, rest, _ := strings.Cut(argument.JSON, "."); strings.HasPrefix(link, "@") {
@@ -252,7 +262,7 @@ func (r rehearsedCreate) try(t *testing.T, typeName string, c contract, a answer
 
 	// A new time limit makes an update that has nothing to write.
 	written := env.Writes()
-	if said := it.Converge(config + acctest.Block("timeouts", `read = "7m"`)).Warnings(); strings.Contains(said, substitutionWarning) {
+	if said := it.Converge(strings.TrimSuffix(config, slowCreate) + acctest.Block("timeouts", `read = "7m"`)).Warnings(); strings.Contains(said, substitutionWarning) {
 		t.Errorf("the warning is repeated:\n%s", said)
 	}
 	if again := written(); len(again) > 0 {

@@ -28,6 +28,8 @@ type contract struct {
 	configs func(*acctest.Env) (first, second string)
 	// first and second are what the appliance holds after each has been applied.
 	first, second acctest.Want
+	// guessed is a path in those that holds only under the simulator's default guesses.
+	guessed string
 	// drift changes something that the second configuration sets. It is nil if
 	// nothing in the object's own document can be changed.
 	drift func(simulator.Document)
@@ -136,6 +138,10 @@ func TestAccContract(t *testing.T) {
 			applied := cli.Run("apply", "-auto-approve")
 			if env.ExpectSuccess(applied.Diagnostics); applied.Actions[address] != action {
 				t.Errorf("the plan was %q, want %q", applied.Actions[address], action)
+			}
+			if strings.Contains(t.Name(), acctest.OtherGuesses) {
+				want = maps.Clone(want)
+				delete(want, c.guessed)
 			}
 			env.Expect(env.Doc(c.collection, c.subject()), want)
 			cli.ExpectNoChanges()
@@ -316,6 +322,9 @@ func TestContractWrongApplianceIsAnError(t *testing.T) {
 		}
 		env, it, config := converged(t, typeName, c)
 		home, other := env.Arguments, acctest.New(t)
+		if other.Sim.Get(it.URI()) != nil {
+			return // likewise
+		}
 		env.Arguments = other.Arguments
 		env.ExpectError(it.Refresh(), "is not on the appliance at "+other.Sim.URL(), "last seen at "+env.Sim.URL())
 		env.Arguments = home

@@ -109,8 +109,8 @@ func TestEveryTypeDeclaresItsHarmOrHasNone(t *testing.T) {
 // A type could get round the gate by opening it, or with a client of its own.
 func TestOnlyTheLifecycleOpensTheGate(t *testing.T) {
 	allowed := map[string][]string{
-		"client.OpenGate(": {"lifecycle/gate.go"},
-		"client.New(":      {"provider/configure.go"},
+		"client.OpenGate(": {"lifecycle/gate.go", "lifecycle/turn.go"},         // The second ends a turn that has passed one.
+		"client.New(":      {"provider/configure.go", "provider/rehearsal.go"}, // The second only spells an endpoint.
 	}
 	wayRound := regexp.MustCompile(`client\.(OpenGate|New)\(|http\.(Client\{|DefaultClient|NewRequest|Post)`)
 	found := map[string][]string{}

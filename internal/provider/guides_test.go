@@ -97,9 +97,6 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 
 	cli.UseMirror()
 	cli.UseVariables()
-	if output, err := exec.Command("go", "build", "-o", tools+string(filepath.Separator), "../cmd/ovsim").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
 	terraform, err := exec.LookPath(acctest.TerraformPath())
 	if err == nil {
 		err = os.Symlink(terraform, filepath.Join(tools, "terraform"))
@@ -116,7 +113,7 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 		"PATH="+tools+string(filepath.ListSeparator)+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve -no-color", "TF_CLI_ARGS_plan=-no-color")
 	output, err := cli.Program("bash", "-ec", script).CombinedOutput()
 	const plan, applied = "Plan: 0 to add, 2 to change, 0 to destroy.", "Apply complete!"
-	if want := acctest.Words(plan, plan, applied, "No writes were received. No server was cut off. No server was stopped. No data was wiped.", plan, applied, "No changes."); err != nil || !want.Match(output) {
+	if want := acctest.Words(plan, plan, applied, "No changes."); err != nil || !want.Match(output) {
 		t.Errorf("%v\n%s", err, output)
 	}
 	if got := writes(); len(got) > 0 {

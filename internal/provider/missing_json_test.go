@@ -68,7 +68,7 @@ func examine(t *trial, env *acctest.Env, uri string, o oracle, read func() (json
 		}
 	}
 	for _, read := range uris {
-		if path.Base(read) == "drives" {
+		if base := path.Base(read); base == "drives" || base == "available-controllers" {
 			continue // a bare list, where the simulator rewrites only objects
 		}
 		doc := env.Get(read)

@@ -132,7 +132,8 @@ func checkRecording(t *trial, env *acctest.Env, o offer, doc jsondoc.Object, wro
 	}
 	env.Expect(state, acctest.Want{"uri": uri, "id": id})
 	for name, m := range (oracle{mappings: o.mappings}).members("") {
-		if text, ok := doc[m.JSON].(string); ok && name != "name" {
+		// A profile shows its enclosure only in place of a server.
+		if text, ok := doc[m.JSON].(string); ok && name != "name" && name != "enclosure" {
 			env.Expect(state, acctest.Want{name: text})
 		}
 	}

@@ -52,7 +52,8 @@ func expectAtMost(t *testing.T, limit int, requests []simulator.Request) {
 func TestRequestsOfPlansOnALargeAppliance(t *testing.T) {
 	t.Parallel()
 	env, uris := seedFleet(t, 2000)
-	expectAtMost(t, 8, planFleet(t, env, uris[:1], fleet.Outcome{}))
+	// One of them is the run's search for servers that an earlier run left stopped.
+	expectAtMost(t, 9, planFleet(t, env, uris[:1], fleet.Outcome{}))
 	for _, request := range planFleet(t, env, uris[:30], fleet.Outcome{}) {
 		if isList := request.Path == simulator.ProfilesPath || request.Path == simulator.HardwarePath; isList && request.Query.Get("count") != "1" {
 			t.Errorf("a plan of 30 among 2,000 listed %s?%s", request.Path, request.Query.Encode())

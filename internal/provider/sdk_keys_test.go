@@ -52,15 +52,27 @@ var sdkParts = map[string]reflect.Type{
 
 // notInSDK has our keys that the SDK lacks, each as the struct that lacks it and the key.
 var notInSDK = map[string]string{
-	"EnclosureGroup.associatedLogicalInterconnectGroups": "the SDK's tag leaves out Logical, although its field has it",
-	"ServerHardware.virtualSerialNumber":                 "the SDK's tag has a capital V, which recorded replies do not",
-	"LocalStorageEmbeddedController.family":              "HPE's PowerShell library sends it",
-	"LogicalDriveV3.ioPerfModeEnabled":                   "HPE's PowerShell library sends it",
-	"LogicalDriveV3.physicalDrives":                      "HPE's PowerShell library sends it",
-	"LogicalDriveV3.spareDrives":                         "HPE's PowerShell library sends it",
-	"LogicalDriveV3.readCachePolicy":                     "HPE's PowerShell library and Ansible collection send it",
-	"LogicalDriveV3.writeCachePolicy":                    "HPE's PowerShell library and Ansible collection send it",
-	"Target.ipAddress":                                   "the SDK's tag has a capital I, which Go ignores when it reads",
+	"EnclosureGroup.associatedLogicalInterconnectGroups":               "the SDK's tag leaves out Logical, although its field has it",
+	"ServerHardware.virtualSerialNumber":                               "the SDK's tag has a capital V, which recorded replies do not",
+	"LocalStorageEmbeddedController.family":                            "HPE's PowerShell library sends it",
+	"LogicalDriveV3.ioPerfModeEnabled":                                 "HPE's PowerShell library sends it",
+	"LogicalDriveV3.physicalDrives":                                    "HPE's PowerShell library sends it",
+	"LogicalDriveV3.spareDrives":                                       "HPE's PowerShell library sends it",
+	"LogicalDriveV3.readCachePolicy":                                   "HPE's PowerShell library and Ansible collection send it",
+	"LogicalDriveV3.writeCachePolicy":                                  "HPE's PowerShell library and Ansible collection send it",
+	"UplinkSet.loadBalancingMode":                                      "HPE's PowerShell library sends it",
+	"FirmwareOption.installationPolicy":                                "HPE's PowerShell library sends it",
+	"FirmwareOption.patchLevel":                                        "HPE's PowerShell library sends it",
+	"FirmwareOption.firmwareInstallAction":                             "HPE's PowerShell library sends it",
+	"DirectoryGroups.loginPriv":                                        "HPE's PowerShell library sends it",
+	"DirectoryGroups.hostBIOSConfigPriv":                               "HPE's PowerShell library sends it",
+	"DirectoryGroups.hostNICConfigPriv":                                "HPE's PowerShell library sends it",
+	"DirectoryGroups.hostStorageConfigPriv":                            "HPE's PowerShell library sends it",
+	"IntManagementProcessor.mpSettings[settingType=SecurityDashboard]": "HPE's PowerShell library sends it",
+	"TemplateProperties.isDataReductionEnabled":                        "HPE's PowerShell library sends it",
+	"DeviceSpecificAttributes.isDataReductionEnabled":                  "HPE's PowerShell library sends it",
+	"DeviceSpecificAttributes.performancePolicy":                       "HPE's PowerShell library sends it",
+	"Target.ipAddress":                                                 "the SDK's tag has a capital I, which Go ignores when it reads",
 }
 
 func TestJSONKeysAgreeWithSDK(t *testing.T) {

@@ -76,6 +76,8 @@ type stage struct {
 	start  acctest.Resource
 	others []string
 	run    func() acctest.Diagnostics
+	// keepsMark is true if the run has warned that the next apply must end its turn.
+	keepsMark bool
 
 	mu sync.Mutex
 	// markers has, for each place, every data marker that it has had. "" is none.
@@ -85,6 +87,7 @@ type stage struct {
 func (s story) setUp(t *trial) *stage {
 	t.tearDown()
 	st := &stage{story: s, t: t, env: acctest.New(t).WithoutTLS(), markers: map[string][]string{}}
+	st.env.Arguments += "ov_boot_time = \"20ms\"\n" // for when a fault keeps the iLO from being asked
 	first, second := s.configs(st.env)
 	st.it, st.body = st.env.Resource(s.typeName), second
 	switch s.operation {
@@ -156,7 +159,9 @@ func (st *stage) try(f failure) (sent int, spoilt bool) {
 	st.it.Context = ctx
 	st.env.LosesLogins = st.env.LosesLogins || f.route == http.MethodPost+" "+sessionsPath
 	writes, mend := st.env.Writes(), f.inject(st.env.Sim, interrupt)
-	said := st.run().Errors()
+	diagnostics := st.run()
+	said := diagnostics.Errors()
+	st.keepsMark = strings.Contains(diagnostics.Warnings(), "its server keeps the label")
 	if sent, st.it.Context = mend(), nil; sent < 1 {
 		st.t.Errorf("the request was not made")
 	}
@@ -200,7 +205,7 @@ func (st *stage) recoverFrom(said string) {
 		}
 	}
 	plan := st.plan()
-	if said == "" && plan.Action != acctest.NoOp {
+	if said == "" && !st.keepsMark && plan.Action != acctest.NoOp {
 		st.t.Errorf("the run succeeded, and the next plan is %q: %s\n%s", plan.Action, plan.Errors(), plan.Changes())
 	}
 	again := plan.Apply()

@@ -81,6 +81,9 @@ func (b twinned) with(give func(i int) (expression string, version int)) string 
 	return b.secrets.ReplaceAllStringFunc(b.body, func(line string) string {
 		i++
 		expression, version := give(i)
+		if strings.Contains(line, "license_key") {
+			expression = `"${` + expression + `} AAAA BBBB"` // A key is longer than a CHAP secret may be.
+		}
 		return fmt.Sprintf("%[1]s_wo = %[2]s\n%[1]s_wo_version = %[3]d", strings.Fields(line)[0], expression, version)
 	})
 }

@@ -71,7 +71,11 @@ func (s *Session) once(ctx context.Context, method, path string, body jsondoc.Ob
 	if err != nil {
 		return nil, err
 	}
+	if s.trusted.problem != nil && len(s.trusted.certificates) == 0 && s.failed {
+		s.trusted = storedCertificates(ctx, s.oneview, s.server) // OneView may answer this time.
+	}
 	response, err := s.http.Do(request)
+	s.failed = err != nil
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the iLO at %s: %w", s.link.Address, errors.Unwrap(err))
 	}

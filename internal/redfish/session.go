@@ -58,8 +58,12 @@ func ParseLink(text string) (Link, error) {
 type Session struct {
 	oneview   *client.Client
 	serverURI string
+	server    jsondoc.Object
 	link      Link
-	http      *http.Client
+	trusted   stored
+	// failed is true if the last request did not reach the iLO.
+	failed bool
+	http   *http.Client
 }
 
 // Open has OneView sign on to the iLO of a server. It does not contact the iLO yet.
@@ -80,8 +84,8 @@ func Resume(ctx context.Context, oneview *client.Client, serverURI string, link 
 	if err != nil {
 		return nil, client.Aside(err)
 	}
-	s := &Session{oneview: oneview, serverURI: serverURI, link: link}
-	s.http = s.newHTTPClient(storedCertificates(ctx, oneview, server))
+	s := &Session{oneview: oneview, serverURI: serverURI, server: server, link: link}
+	s.trusted, s.http = storedCertificates(ctx, oneview, server), s.newHTTPClient()
 	return s, nil
 }
 

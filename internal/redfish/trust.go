@@ -61,12 +61,12 @@ func isFor(entry, server jsondoc.Object) bool {
 	return slices.Contains(entry.Object("multiAttributes").Strings("cert_altNames"), server.String("name"))
 }
 
-func (s *Session) newHTTPClient(trusted stored) *http.Client {
+func (s *Session) newHTTPClient() *http.Client {
 	// A factory certificate names neither a known issuer nor the address, so the
 	// built-in check cannot pass. This one runs before anything is sent.
 	settings := &tls.Config{
 		MinVersion: tls.VersionTLS12, InsecureSkipVerify: true,
-		VerifyConnection: func(state tls.ConnectionState) error { return s.verify(state.PeerCertificates, trusted) },
+		VerifyConnection: func(state tls.ConnectionState) error { return s.verify(state.PeerCertificates) },
 	}
 	return &http.Client{
 		Timeout:       requestLimit,
@@ -77,7 +77,8 @@ func (s *Session) newHTTPClient(trusted stored) *http.Client {
 	}
 }
 
-func (s *Session) verify(chain []*x509.Certificate, trusted stored) error {
+func (s *Session) verify(chain []*x509.Certificate) error {
+	trusted := s.trusted
 	if len(chain) > 0 && slices.ContainsFunc(trusted.certificates, chain[0].Equal) {
 		return nil
 	}

@@ -25,7 +25,7 @@ const oddEstate = `{
 "/rest/scopes/team": {"name": "team"},
 "/rest/scopes/resources/rest/ethernet-networks/n": {"scopeUris": ["/rest/scopes/team"]},
 "/rest/storage-volumes/v": {"name": "scratch", "isPermanent": false, "status": "OK"},
-"/rest/racks/r": {"name": "rack"},
+"/rest/power-devices/r": {"name": "rack"},
 "/rest/server-profiles/p": {"name": "db", "novelty": 1, "macType": "Virtual", "hideUnusedFlexNics": true,
 	"serverHardwareUri": "/rest/server-hardware/s", "enclosureUri": "/rest/enclosures/e", "enclosureBay": 1,
 	"serverHardwareTypeUri": "/rest/server-hardware-types/t", "enclosureGroupUri": "/rest/enclosure-groups/g",
@@ -99,8 +99,8 @@ func TestLoadConnectsTheDocuments(t *testing.T) {
 	equal(t, "drives", len(r.storage.JBODs[JBODsPath+"/j"].Drives), 3)
 	equal(t, "attachments", len(r.List(JBODAttachmentsPath)), 1)
 	equal(t, "markers", len(r.DataMarkers()), 3)
-	equal(t, "racks", r.read("/rest/racks").Number("total"), 1)
-	r.expect(r.send("DELETE", "/rest/racks/r", ""), "GENERIC_HTTP_405")
+	equal(t, "power devices", r.read("/rest/power-devices").Number("total"), 1)
+	r.expect(r.send("DELETE", "/rest/power-devices/r", ""), "GENERIC_HTTP_405")
 	r.expect(r.send("DELETE", JBODsPath+"/j", ""), "DFRM_SAS_LOGICAL_JBOD_IN_USE")
 	r.expectEditsChangeNothingElse()
 
@@ -162,7 +162,7 @@ func TestSecretThatWasNotLoadedIsTakenToBeUnchanged(t *testing.T) {
 
 func TestLoadIsAllOrNothing(t *testing.T) {
 	t.Parallel()
-	for uri, doc := range map[string]Document{"racks/r": {}, "/rest/racks": {}, "/rest/racks/null": nil, FirmwareURI: {}} {
+	for uri, doc := range map[string]Document{"racks/r": {}, "/rest/power-devices": {}, "/rest/power-devices/null": nil, FirmwareURI: {}} {
 		sim := New(Options{Frames: -1})
 		_, err := sim.Load(map[string]Document{"/rest/a/good": {}, uri: doc})
 		if err == nil || sim.Get("/rest/a/good") != nil {

@@ -126,8 +126,8 @@ func TestScopes(t *testing.T) {
 	equal(t, "read back", r.read(network).Has("initialScopeUris"), false)
 	equal(t, "assignment", strings.Join(r.read(r.read(network).Text("scopesUri")).Texts("scopeUris"), " "), scope)
 
-	r.must(r.send("PATCH", scope, `[{"op":"add","path":"/addedResourceUris/-","value":"`+rack1+`"},
-		{"op":"replace","path":"/removedResourceUris","value":["`+network+`"]}]`))
+	r.must(r.send("PATCH", scope, `[{"op":"add","path":"/addedResourceUris/-","value":"`+rack1+`"}]`))
+	r.must(r.send("PATCH", scope, `[{"op":"replace","path":"/removedResourceUris","value":["`+network+`"]}]`))
 	equal(t, "after the PATCH", members(), RackServerName(1))
 	r.must(r.send("PUT", core.ScopeAssignments+rack1, `{"scopeUris":[]}`))
 	r.must(r.send("PATCH", core.ScopeAssignments+network, `[{"op":"add","path":"/scopeUris/-","value":"`+scope+`"}]`))

@@ -11,13 +11,14 @@ output "request_pem" {
   value = oneview_appliance_certificate_request.this.request_pem
 }
 
-# Apply, have the request signed, save the result here, and apply again.
-locals {
-  signed = "${path.module}/oneview.crt"
+# Apply, have the request signed, and apply again with the result.
+variable "signed_pem" {
+  type    = string
+  default = null
 }
 
 resource "oneview_appliance_certificate" "this" {
-  count = fileexists(local.signed) ? 1 : 0
+  count = var.signed_pem == null ? 0 : 1
 
-  certificate_pem = file(local.signed)
+  certificate_pem = var.signed_pem
 }

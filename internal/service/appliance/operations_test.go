@@ -95,7 +95,7 @@ func TestLicenseIsReplacedOnlyForAnotherKey(t *testing.T) {
 	imported.Converge(key)
 	acctest.ExpectWrites(t, writes())
 
-	read, diagnostics := env.Lookup("oneview_rest", fmt.Sprintf("uri = %q", uri))
+	read, diagnostics := env.Lookup("oneview_rest", fmt.Sprintf("path = %q", uri))
 	if env.ExpectSuccess(diagnostics); strings.Contains(fmt.Sprint(read), "BBBB") {
 		t.Errorf("a data source shows the key: %v", read)
 	}

@@ -64,7 +64,7 @@ func TestAccGuideReinstall(t *testing.T) {
 	expectList(t, "writes of the first apply", writes())
 	pressed := presses(i.Env)
 	i.ExpectSuccess(i.cli.Apply("-var", "image=2026.2"))
-	acctest.ExpectWrites(t, writes(), "PATCH "+uri, "PUT "+uri+"/powerState")
+	acctest.ExpectWrites(t, writes(), "PATCH "+uri, "POST /rest/labels/resources", "PUT "+uri+"/powerState", "DELETE /rest/labels/resources"+uri)
 	expectList(t, "power events", pressed(), "On by Reset")
 }
 

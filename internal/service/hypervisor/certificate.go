@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -46,7 +47,9 @@ func certificate() lifecycle.Resource[*certificateModel] {
 		Identity: lifecycle.Identity[*certificateModel]{ID: client.LastPart, Name: aliasIn, Unlisted: true},
 		Validate: validateCertificate, Compare: compareAliases, Read: readCertificate,
 		Build: lifecycle.Build[*certificateModel]{Complete: completeCertificates, Review: reviewCertificate},
-		Store: lifecycle.Store[*certificateModel]{CheckDelete: keepDirectoryTrusted},
+		Store: lifecycle.Store[*certificateModel]{
+			Create: postCertificate, Update: putCertificate, CheckDelete: keepDirectoryTrusted,
+		},
 		Schema: schema.Schema{
 			MarkdownDescription: "A certificate in the appliance's trust store, by which it trusts a server such as a hypervisor manager. " +
 				"While the appliance uses that server, destroying the certificate cuts it off.",
@@ -122,6 +125,25 @@ func reviewCertificate(_ context.Context, in certificateInput, req lifecycle.Req
 			"a new certificate needs a certificate_details block with alias_name and base64_data")}
 	}
 	return nil
+}
+
+func leafHeader(m *certificateModel) http.Header {
+	if m.ForceLeaf.ValueBool() {
+		return http.Header{"Forcesaveleaf": {"true"}}
+	}
+	return nil
+}
+
+func postCertificate(ctx context.Context, in certificateInput, req lifecycle.Request) (client.Result, error) {
+	return in.Submit(ctx, client.Request{
+		Method: http.MethodPost, URI: oneview.ServerCertificates.Collection, Header: leafHeader(in.Plan), Body: req.Doc,
+	})
+}
+
+func putCertificate(ctx context.Context, in certificateInput, req lifecycle.Request) error {
+	return in.Write(ctx, client.Request{
+		Method: http.MethodPut, URI: in.URI, Header: leafHeader(in.Plan), Body: req.Doc, ETag: in.Before.String("eTag"),
+	})
 }
 
 func keepDirectoryTrusted(ctx context.Context, in certificateInput) error {

@@ -92,7 +92,6 @@ func groupPortBlock() schema.SetNestedBlock {
 func (u groupUplink) validate(index int, diags *diag.Diagnostics) {
 	where, primaries := path.Root(uplinkBlock).AtListIndex(index), 0
 	validateLACP(where.AtName("lacp_timer"), u.NetworkType, u.LACPTimer, diags)
-	u.validateFailover(where.AtName, diags)
 	for _, port := range u.Ports.Items {
 		if port.Number.IsNull() && !port.Name.IsUnknown() && spellPort(port.Name.ValueString()) == "" {
 			diags.AddAttributeError(where, "A "+portBlock+" names no port", `Give it a port_name, such as "Q1", or a port_num.`)

@@ -33,8 +33,8 @@ type uplinkTraffic struct {
 	Reachability types.String `tfsdk:"reachability"          ov:"reachability,volatile"`
 
 	Failover          types.String `tfsdk:"failover_type"                    ov:"failoverType,with=network_type"`
-	FailoverMembers   types.Int64  `tfsdk:"failover_active_member_threshold" ov:"failoverActiveMemberThreshold,with=network_type"`
-	FailoverBandwidth types.Int64  `tfsdk:"failover_bandwidth_threshold"     ov:"failoverBandwidthThreshold,with=network_type"`
+	FailoverMembers   types.Int64  `tfsdk:"failover_active_member_threshold" ov:"failoverActiveMemberThreshold,with=network_type,unless=failover_type:AllActiveUplinksOffline|failover_type:FailoverBandwidthThreshold"`
+	FailoverBandwidth types.Int64  `tfsdk:"failover_bandwidth_threshold"     ov:"failoverBandwidthThreshold,with=network_type,unless=failover_type:AllActiveUplinksOffline|failover_type:FailoverActiveMemberThreshold"`
 	PortBalance       types.String `tfsdk:"lag_port_balance"                 ov:"lagPortBalance,with=network_type"`
 }
 
@@ -77,19 +77,6 @@ func validateLACP(where path.Path, networkType, timer types.String, diags *diag.
 		diags.AddAttributeError(where, "A Fibre Channel uplink set takes no LACP timer",
 			"Remove it, or change the network_type.")
 	}
-}
-
-// validateFailover warns of a threshold that the failover type does not go by.
-func (t uplinkTraffic) validateFailover(at func(name string) path.Path, diags *diag.Diagnostics) {
-	chosen := attrs.Canonical(t.Failover.ValueString(), byMembers, byBandwidth)
-	warn := func(name string, threshold types.Int64, usedBy string) {
-		if chosen != "" && chosen != usedBy && !threshold.IsNull() {
-			diags.AddAttributeWarning(at(name), name+" has no effect",
-				fmt.Sprintf("It counts only while failover_type is %q.", usedBy))
-		}
-	}
-	warn("failover_active_member_threshold", t.FailoverMembers, byMembers)
-	warn("failover_bandwidth_threshold", t.FailoverBandwidth, byBandwidth)
 }
 
 func (t uplinkTraffic) declaresNetworks() bool { return !t.NetworkURIs.IsNull() || !t.SetURIs.IsNull() }

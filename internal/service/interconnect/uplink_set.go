@@ -108,7 +108,6 @@ func uplinkSetSchema() schema.Schema {
 
 func validateUplinkSet(config *uplinkSetModel, diags *diag.Diagnostics) {
 	validateLACP(path.Root("lacptimer"), config.NetworkType, config.LACPTimer, diags)
-	config.validateFailover(path.Root, diags)
 	for _, port := range config.Ports.Items {
 		if port.URI.IsNull() && port.Name.IsNull() != port.Bay.IsNull() {
 			diags.AddAttributeError(path.Root("port_config_infos"), "A port_config_infos names no port",
@@ -169,7 +168,7 @@ func completeUplinkSet(ctx context.Context, in uplinkSetInput, req lifecycle.Req
 		return req, err
 	}
 	in.Declared.dropStrayNative(doc)
-	if !in.Undecided("network_type", "fc_network_uris", "fcoe_network_uris") {
+	if in.Writes(req) && !in.Undecided("network_type", "fc_network_uris", "fcoe_network_uris") {
 		if err := in.Declared.checkNetworks(doc); err != nil {
 			return req, err
 		}

@@ -162,7 +162,7 @@ func TestNetworkLeavingATrackedSetNeedsConsentIfItIsUsedAlone(t *testing.T) {
 	s := newSite(t)
 	s.uplink.Converge(fmt.Sprintf("name = \"up\"\nlogical_interconnect_uri = %q\nnetwork_uris = []\nnetwork_set_uris = [%q]", s.interconnect(1), s.set.URI()) + portQ1)
 	s.profile("db", 2, s.back)
-	s.ExpectError(s.set.Apply(setOf(s.front)), wouldCut, `"db"`, `"back"`, "through this network set")
+	s.ExpectError(s.set.Apply(setOf(s.front)), wouldCut, `"db"`, "through this network set", `"back"`)
 	s.expectLost()
 
 	s.WithConsent(func() { s.ExpectWarning(s.set.Apply(setOf(s.front)), cutsOff) })

@@ -184,6 +184,7 @@ func TestLogicalJBODGapNeverReplaces(t *testing.T) {
 			s := newShelf(t)
 			config := s.byCount("erase_data = true", "allow_data_loss = true")
 			jbod := s.holding(config)
+			s.Substitutes = true
 			s.Sim.Inject(simulator.Fault{Path: simulator.JBODsPath, Rewrite: func(doc simulator.Document) { delete(doc, key) }})
 			s.Sim.Inject(simulator.Fault{Path: jbod.URI() + "/drives", RawBody: "[]", Header: http.Header{"Content-Type": {"application/json"}}})
 			imported, writes := s.Resource(jbodType), s.Writes()

@@ -237,9 +237,14 @@ func TestThePlanRefusesWhatCannotBe(t *testing.T) {
 	network := env.Ethernet("a", 10)
 	it := env.Resource(profileType)
 	it.Converge(web + connections(connection(1, "a", network, "")))
+	// A destroy starts with the same plan, so that only warns.
+	for argument, value := range map[string]string{"mac": "AA:BB:CC:DD:EE:02", "function_type": "iSCSI"} {
+		writes, plan := env.Writes(), it.Plan(web+connections(connection(1, "a", network, fmt.Sprintf("%s = %q", argument, value))))
+		env.ExpectWarning(plan.Diagnostics, "an apply will refuse", "cannot change", "connection_settings.connections[1]."+argument)
+		env.ExpectError(plan.Apply(), "cannot change", "connection_settings.connections[1]."+argument)
+		acctest.ExpectWrites(t, writes())
+	}
 	for config, phrases := range map[string][]string{
-		connections(connection(1, "a", network, `mac = "AA:BB:CC:DD:EE:02"`)):         {"cannot change", "connection_settings.connections[1].mac"},
-		connections(connection(1, "a", network, `function_type = "iSCSI"`)):           {"cannot change", "connections[1].function_type"},
 		connections(connection(1, "a", network, ""), connection(1, "b", network, "")): {"connection_settings.connections[1] is declared more than once"},
 		connections(connection(2, "b", network, `wwpn = "10:00"`)):                    {`Invalid wwpn "10:00"`},
 		connections(connection(2, "b", network, `requested_mbps = "fast"`)):           {`Invalid requested_mbps "fast"`, "a whole number or Auto"},

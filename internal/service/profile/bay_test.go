@@ -28,7 +28,7 @@ func TestProfileForAnEmptyBay(t *testing.T) {
 	env := newEnv(t)
 	frame, it := pullBlade(env, 5), env.Resource(profileType)
 	waiting := want{"enclosureUri": frame, "enclosureBay": "5", "serverHardwareUri": "null"}
-	env.ExpectError(it.Plan(inBay(5)).Diagnostics, "the bay is empty", "server_hardware_type")
+	env.ExpectError(it.Plan(inBay(5)).Diagnostics, "The bay is empty", "server_hardware_type")
 	it.Converge(inBay(5) + bladeType)
 	env.Expect(env.Get(it.URI()), waiting)
 

@@ -8,19 +8,21 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
 )
 
 // complete derives what the appliance needs and the user need not say. It only
 // touches what differs from base, so that it never causes a write by itself.
-func (v variant) complete(doc, base jsondoc.Object, declared *settings) {
+func (v variant) complete(req lifecycle.Request, before jsondoc.Object, declared *settings) {
+	doc, base := req.Doc, req.Base
 	for _, s := range v.sections(declared) {
 		s.complete(doc.Object(s.key), base.Object(s.key))
 	}
 	if mode := doc.Object("bootMode"); mode.String("mode") == "BIOS" && base.Object("bootMode").String("mode") != "BIOS" {
 		delete(mode, "pxeBootPolicy")
 	}
-	completeFirmware(doc.Object("firmware"), base.Object("firmware"), declared.Firmware.Get())
+	completeFirmware(doc.Object("firmware"), base.Object("firmware"), before.Object("firmware"), declared.Firmware.Get())
 	completeILO(doc, base, declared.ILO.Get().Settings.Get())
 	for _, connection := range connectionsOf(doc) {
 		completeConnection(connection, withID(connectionsOf(base), connection))

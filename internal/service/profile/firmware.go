@@ -53,8 +53,11 @@ func sameInstant(a, b string) bool {
 }
 
 // completeFirmware takes out what belonged to the old baseline, install type or activation.
-func completeFirmware(doc, base jsondoc.Object, declared firmware) {
-	changed := func(key string) bool { return doc.String(key) != base.String(key) }
+// A value that a profile keeps against its template is no change.
+func completeFirmware(doc, base, before jsondoc.Object, declared firmware) {
+	changed := func(key string) bool {
+		return doc.String(key) != base.String(key) && doc.String(key) != before.String(key)
+	}
 	if doc == nil {
 		return
 	}

@@ -188,7 +188,7 @@ func TestUnknownValuesWarnAndAreCheckedAtApply(t *testing.T) {
 	it := env.Resource(profileType)
 	it.Converge(allDisks)
 	kept := watchData(t, env)
-	for _, values := range [][3]string{{`"RAID1"`, "unknown", `"RAID0"`}, {`"` + bay1 + `"`, "unknown", `"Frame1, bay 2"`}, {`"Embedded"`, "unknown", `"Slot 1"`}} {
+	for _, values := range [][3]string{{`"RAID1"`, "unknown", `"RAID0"`}, {`"` + bay1 + `"`, "unknown", `"Frame1, bay 2"`}, {`"Embedded"`, "unknown", `"Mezz 1"`}} {
 		plan := it.Plan(edited(allDisks, values[0], values[1]))
 		env.ExpectWarning(plan.Diagnostics, "data loss cannot be ruled out yet")
 		env.ExpectError(plan.ApplyKnowing(edited(allDisks, values[0], values[2])), bootDrive)

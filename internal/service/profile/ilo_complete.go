@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"terraform-provider-oneview/internal/jsondoc"
@@ -72,10 +71,8 @@ func completeDirectory(args, base jsondoc.Object, declared directory) {
 
 // armoured puts the lines that an iLO expects around a keytab that is plain Base64.
 func armoured(keytab string) string {
-	plain := strings.Join(strings.Fields(keytab), "")
-	if _, err := base64.StdEncoding.DecodeString(plain); err != nil {
+	if strings.Contains(keytab, "BEGIN KEYTAB") {
 		return keytab
 	}
-	// As it was typed, so that the client still knows it for a secret.
 	return "-----BEGIN KEYTAB-----\n" + strings.TrimSpace(keytab) + "\n-----END KEYTAB-----"
 }

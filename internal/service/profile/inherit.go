@@ -75,10 +75,11 @@ var (
 		macType wwpnType mac wwnn wwpn managed networkName`), templateOnlyKeys...)
 	// clearedKeys are unset in a profile if they are in its template. Any other value
 	// that a template leaves open may be one that the appliance has assigned.
-	clearedKeys = strings.Fields("lagName pxeBootPolicy bootVlanId ethernetBootType bootVolumeSource")
+	clearedKeys = strings.Fields("lagName pxeBootPolicy bootVlanId ethernetBootType bootVolumeSource patchLevel")
 	// decidedBy has the sibling from which a value follows, if the profile declares that.
 	decidedBy = map[string]string{
 		"pxeBootPolicy": "mode", "ethernetBootType": "priority", "bootVolumeSource": "priority", "lunType": "lun",
+		"patchLevel": "firmwareBaselineUri",
 	}
 )
 
@@ -236,7 +237,7 @@ func keepsValue(has, wanted jsondoc.Object, key string, own ownValues) bool {
 	switch {
 	case key == "portId":
 		return own.declared[key] != nil || isOnPort(wanted.String(key), has.String(key))
-	case key == "lunType" && own.decides(key):
+	case (key == "lunType" || key == "patchLevel") && own.decides(key):
 		return true
 	case key == "targets" && !filled(wanted[key]):
 		return true // The appliance picks them.

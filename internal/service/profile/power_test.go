@@ -126,7 +126,8 @@ func TestOperationsRunOnce(t *testing.T) {
 	}
 	kept, writes := watchData(t, env), env.Writes()
 	for name, patch := range map[string]string{
-		"update_from_template": "/templateCompliance Compliant", "update_from_template_stage": "/templateCompliance PendingCompliance",
+		// Only a running server has an update staged.
+		"update_from_template": "/templateCompliance Compliant", "update_from_template_stage": "/templateCompliance Compliant",
 		"cancel_update_from_template": "/templateCompliance PendingComplianceCancelled", "reapply_firmware": "/firmware/reapplyState ApplyPending",
 		"reapply_connection": "/connectionSettings/reapplyState ApplyPending", "reapply_adpater_boot_settings": "/serverHardwareReapplyState ApplyPending",
 		"reapply_local_storage": "/localStorage/reapplyState ApplyPending", "reapply_SAN_storage": "/sanStorage/reapplyState ApplyPending",

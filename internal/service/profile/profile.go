@@ -150,7 +150,7 @@ func newProfile(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Obje
 }
 
 func completeProfile(ctx context.Context, in input, req lifecycle.Request) (lifecycle.Request, error) {
-	forProfile.complete(req.Doc, req.Base, &in.Declared.settings)
+	forProfile.complete(req, in.Before, &in.Declared.settings)
 	implyUserDefined(req.Doc, req.Base, "serialNumberType", "serialNumber", "uuid")
 	implyUserDefined(req.Doc, req.Base, "iscsiInitiatorNameType", "iscsiInitiatorName")
 	implyUserDefined(req.Doc, req.Base, "hostNVMeQualifiedNameType", "hostNVMeQualifiedName")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
@@ -212,7 +213,9 @@ func TestWhatIsCertainToFailFailsInThePlan(t *testing.T) {
 		"needs directory_authentication":    iloSettings(block("directory", ldapServer)),
 	} {
 		env.ExpectError(env.Resource(profileType).Plan(web+section).Diagnostics, refusal)
-		env.ExpectError(env.Resource(templateType).Plan(`name = "new"`+acctest.Blade+section).Diagnostics, refusal)
+		if !strings.Contains(section, "schedule") { // A template has none.
+			env.ExpectError(env.Resource(templateType).Plan(`name = "new"`+acctest.Blade+section).Diagnostics, refusal)
+		}
 	}
 	inherits := web + "template = \"base\"\n" + block("boot_mode", `secure_boot = "Enabled"`)
 	env.ExpectError(env.Resource(profileType).Plan(inherits).Diagnostics, `the mode is "UEFI"`)

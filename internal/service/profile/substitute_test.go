@@ -38,9 +38,7 @@ func TestActivationThatReadsBackAsNull(t *testing.T) {
 	if said := it.Converge(config + `description = "edited"`).Warnings(); said != "" {
 		t.Errorf("a later update warns:\n%s", said)
 	}
-	if stored := env.Sim.Get(it.URI())["firmware"].(simulator.Document); stored["firmwareActivationType"] != "NotScheduled" {
-		t.Errorf("the appliance has %v", stored)
-	}
+	env.Expect(env.LastBody("PUT", it.URI()), want{"description": "edited", "firmware.firmwareActivationType": "NotScheduled"})
 	edited := it.Plan(web + onlineFirmware(`firmware_activation_type = "Immediate"`))
 	env.ExpectError(edited.Diagnostics, "activated at once", "power_off")
 }

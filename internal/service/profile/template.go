@@ -60,7 +60,7 @@ func startTemplate(ctx context.Context, in templateInput, doc jsondoc.Object) (j
 }
 
 func completeTemplate(ctx context.Context, in templateInput, req lifecycle.Request) (lifecycle.Request, error) {
-	forTemplate.complete(req.Doc, req.Base, &in.Declared.settings)
+	forTemplate.complete(req, in.Before, &in.Declared.settings)
 	setForceFlags(req.Query, in.Declared.ForceFlags)
 	localstorage.NumberJBODs(req.Doc, req.Base)
 	return req, completeNewVolumes(ctx, in.Change, req)

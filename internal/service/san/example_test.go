@@ -62,5 +62,5 @@ func TestAccBootFromSAN(t *testing.T) {
 	cli.Environment = append(cli.Environment, "ONEVIEW_OV_ALLOW_DESTROY=*")
 	cli.Destroy()
 	untouched()
-	env.ExpectNames(simulator.StorageSystemsPath, simulator.StorageSystemAddress)
+	env.ExpectNames(simulator.StorageSystemsPath, simulator.StorageSystemAddress, simulator.AlletraAddress)
 }

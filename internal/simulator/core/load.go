@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+
+	"terraform-provider-oneview/internal/simulator/rest"
 )
 
 var LoadableURI = regexp.MustCompile(`^/rest(/[^/?#{}]+){2,}$`)
@@ -30,7 +32,7 @@ func (s *Engine) Unpack(docs map[string]Document) (map[string]Object, error) {
 		}
 	}
 	for _, uri := range slices.Sorted(maps.Keys(all)) {
-		if !LoadableURI.MatchString(uri) {
+		if !LoadableURI.MatchString(uri) && uri != rest.RemoteSyslogPath {
 			return nil, fmt.Errorf("%q is not the URI of a resource", uri)
 		}
 		if s.Docs[uri] != nil {
