@@ -26,6 +26,12 @@ var cliVersion = sync.OnceValues(func() (*version.Version, error) {
 	return version.NewVersion(reported.Version)
 })
 
+// HasTerraform reports whether the CLI is known to be of a release, or a later one.
+func HasTerraform(release string) bool {
+	current, err := cliVersion()
+	return err == nil && !current.LessThan(version.Must(version.NewVersion(release)))
+}
+
 // NeedsTerraform skips a test of what came with a later release, such as "1.14".
 func NeedsTerraform(t testing.TB, release string) {
 	t.Helper()
@@ -33,7 +39,7 @@ func NeedsTerraform(t testing.TB, release string) {
 	if err != nil {
 		t.Fatalf("asking for Terraform's version: %v", err)
 	}
-	if current.LessThan(version.Must(version.NewVersion(release))) {
+	if !HasTerraform(release) {
 		t.Skipf("this needs Terraform %s, and the CLI is %s", release, current)
 	}
 }

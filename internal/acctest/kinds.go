@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"path"
 	"sync"
 
 	"terraform-provider-oneview/internal/client"
@@ -17,6 +18,11 @@ var kinds = sync.OnceValue(func() map[string]client.Kind {
 
 // KindAt tells how the objects of a collection are named.
 func KindAt(collection string) client.Kind {
+	for pattern, kind := range kinds() {
+		if nested, _ := path.Match(pattern, collection); nested && pattern != collection {
+			return kind
+		}
+	}
 	kind := kinds()[collection]
 	kind.Collection = collection
 	return kind

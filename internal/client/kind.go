@@ -13,8 +13,10 @@ import (
 
 // Kind is a collection of objects that have names.
 type Kind struct {
-	Noun       string // "server profile"
-	Collection string // "/rest/server-profiles"
+	Noun string // "server profile"
+	// Collection is such as "/rest/server-profiles". In one that lies below each member of
+	// another, "*" stands for that member's id. It then needs Gather.
+	Collection string
 
 	// Others are further collections whose members are of this kind. It needs Gather.
 	Others []string
@@ -69,6 +71,13 @@ func (k Kind) URI(text string) (uri string, ok bool) {
 	text = strings.TrimRight(strings.TrimSpace(text), "/")
 	if k.PerObject {
 		return k.aboutURI(text)
+	}
+	if parents, below, nested := strings.Cut(k.Collection, "/*"); nested {
+		parent, ok := Kind{Collection: parents}.URI(path.Dir(path.Dir(text)))
+		if !ok {
+			return "", false
+		}
+		return Kind{Collection: parent + below}.URI(text)
 	}
 	for _, other := range k.Others {
 		if uri, ok := (Kind{Collection: other}).URI(text); ok {

@@ -168,20 +168,27 @@ func (c *Client) withURIs(k Kind, members []jsondoc.Object) ([]jsondoc.Object, e
 }
 
 func (c *Client) unknown(k Kind, name string, all []jsondoc.Object) *LookupError {
-	similarity := map[string]float64{}
-	var near []string
-	for _, member := range all {
-		other := k.Name(member)
-		if score := similarityOf(name, other); score >= leastSimilarity && similarity[other] == 0 {
-			similarity[other], near = score, append(near, other)
-		}
+	names := make([]string, len(all))
+	for i, member := range all {
+		names[i] = k.Name(member)
 	}
-	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(similarity[b], similarity[a]) })
 	err := &LookupError{Kind: k, Name: c.Redact(name)}
-	for _, other := range near[:min(len(near), maxSuggestions)] {
+	for _, other := range Similar(name, names) {
 		err.Candidates = append(err.Candidates, c.Redact(strconv.Quote(other)))
 	}
 	return err
+}
+
+// Similar returns the few names that come nearest to what was typed, if any are near.
+func Similar(typed string, names []string) (near []string) {
+	similarity := map[string]float64{}
+	for _, name := range names {
+		if score := similarityOf(typed, name); score >= leastSimilarity && similarity[name] == 0 {
+			similarity[name], near = score, append(near, name)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(similarity[b], similarity[a]) })
+	return near[:min(len(near), maxSuggestions)]
 }
 
 // similarityOf runs from 0 to 1. A name that contains what was typed is near.

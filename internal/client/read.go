@@ -34,6 +34,24 @@ func (c *Client) Get(ctx context.Context, uri string) (jsondoc.Object, error) {
 	return document, nil
 }
 
+// Ask sends a POST that only asks, so it needs no gate and may be repeated.
+func (c *Client) Ask(ctx context.Context, uri string, question jsondoc.Object) (jsondoc.Object, error) {
+	target, err := c.target(uri, nil)
+	if err != nil {
+		return nil, err
+	}
+	body, err := c.encode(question)
+	if err != nil {
+		return nil, err
+	}
+	call := call{method: http.MethodPost, target: target, body: body}
+	reply, err := c.do(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	return c.document(call, reply)
+}
+
 // GetValue reads a reply of any shape, which may be as large as a page.
 func (c *Client) GetValue(ctx context.Context, uri string) (jsondoc.Value, error) {
 	target, err := c.target(uri, nil)

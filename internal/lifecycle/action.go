@@ -107,6 +107,7 @@ func actionArgument(attribute schema.Attribute) actionschema.Attribute {
 	text, _ := attribute.(schema.StringAttribute)
 	return actionschema.StringAttribute{
 		Required: required, Optional: !required, MarkdownDescription: about, Validators: text.Validators,
+		WriteOnly: text.Sensitive, // An action has no other way to keep a value out of the plan.
 	}
 }
 
@@ -139,6 +140,7 @@ func (a *invoked) Invoke(ctx context.Context, req action.InvokeRequest, resp *ac
 	}
 	config = a.mapper.Spelt(config)
 	NewCall(a.Run, diags, a.spec.Noun, a.spec.Subject(config)).Do(a.spec.Verb, func(call Call) error {
+		call.Client.KeepSecret(a.mapper.Secrets(config)...)
 		// Terraform's server runs this after the call that the panic guard surrounds.
 		defer func() {
 			if recovered := recover(); recovered != nil {

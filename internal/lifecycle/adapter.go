@@ -18,6 +18,7 @@ func New[M Model](r Resource[M]) *Type {
 		Orders: adaptStepWith(r.Orders), Remedies: adaptRemedies(r.Remedies),
 		Identity: Identity[Model]{
 			ID: r.Identity.ID, Listed: r.Identity.Listed, Unlisted: r.Identity.Unlisted,
+			DeclaredElsewhere: r.Identity.DeclaredElsewhere, Copyable: adaptEdit(r.Identity.Copyable),
 			Name: adaptGetter(r.Identity.Name), Address: adaptGetter(r.Identity.Address),
 			Existing: adaptStep(r.Identity.Existing), Members: adaptGetter(r.Identity.Members),
 		},
@@ -165,4 +166,11 @@ func adaptLeave[M Model](leave func(M) M) func(Model) Model {
 		}
 		return nil
 	}
+}
+
+func adaptEdit[M Model](edit func(M) M) func(Model) Model {
+	if edit == nil {
+		return nil
+	}
+	return func(model Model) Model { return edit(as[M](model)) }
 }

@@ -10,10 +10,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/power"
 )
 
@@ -109,12 +113,18 @@ func (c Change) IsForeign(datum impact.Datum) bool {
 	return c.op.memory.Data != nil && !c.op.memory.DataIsPartial && !c.Had(datum)
 }
 
-// Write sends a request, waits for its task and passes its warnings on.
-func (c Change) Write(ctx context.Context, request client.Request) error {
+// Submit is [Call.Submit], unless the request would carry a gap back.
+func (c Change) Submit(ctx context.Context, request client.Request) (client.Result, error) {
 	if err := c.op.checkBody(request); err != nil {
-		return err
+		return client.Result{}, err
 	}
-	return c.Call.Write(ctx, request)
+	return c.Call.Submit(ctx, request)
+}
+
+// Write is Submit for a caller that does not need the result.
+func (c Change) Write(ctx context.Context, request client.Request) error {
+	_, err := c.Submit(ctx, request)
+	return err
 }
 
 // Put replaces the object's document, provided that it is still c.Before.
@@ -180,6 +190,20 @@ func (c Call) Find(ctx context.Context, argument string, kind client.Kind, nameO
 		return nil, &ArgumentError{argument, err}
 	}
 	return doc, nil
+}
+
+// ServerArgument is the argument "server", for [Call.FindServer].
+func ServerArgument() schema.StringAttribute {
+	return attrs.Name("Name, serial number, iLO address or URI of the server, or the name or URI of its profile.")
+}
+
+// FindServer is [oneview.FindServer] for the argument "server".
+func (c Call) FindServer(ctx context.Context, typed types.String) (oneview.Server, error) {
+	doc, err := oneview.FindServer(ctx, c.Client, typed.ValueString())
+	if err != nil {
+		return oneview.Server{}, &ArgumentError{"server", err}
+	}
+	return jsondoc.View[oneview.Server](doc)
 }
 
 // Submit sends a request, waits for its task and passes its warnings on.

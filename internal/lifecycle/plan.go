@@ -128,7 +128,8 @@ func (op *operation) rehearse(ctx context.Context) (ready bool, err error) {
 		if isUnmatched(err) || errors.Is(err, ErrNotKnownYet) {
 			return false, nil // The same apply may yet make it.
 		}
-		nothingToSay := op.Build.Review == nil && op.Harm.OfWrite == nil && op.Orders == nil && !op.replacing
+		nothingToJudge := op.Build.Review == nil && op.Harm.OfWrite == nil && op.Orders == nil
+		nothingToSay := nothingToJudge && len(op.References) == 0 && !op.replacing
 		if err != nil || (op.URI == "" && nothingToSay) {
 			return false, err
 		}
@@ -154,6 +155,10 @@ func (op *operation) rehearse(ctx context.Context) (ready bool, err error) {
 func (op *operation) warnOfOutcome() {
 	if op.Writes(op.request) {
 		warnOfGaps(op.Reporter, op.Gaps())
+	}
+	for _, miss := range op.unplannedNames() {
+		op.Warn(fmt.Sprintf("no %s %q was found", miss.kinds[0].Noun, miss.name),
+			paragraphs(miss.advice()+". Otherwise the apply fails, unless it exists by then"))
 	}
 	warn := func(paths []string, summary, detail string) {
 		if len(paths) > 0 {

@@ -167,6 +167,9 @@ func (t *Type) imported(ctx context.Context, call Call, uri string, doc jsondoc.
 func (t *Type) Tidied(model Model) Model {
 	model = t.mapper.WithoutInert(model)
 	baseOf(model).Type = types.StringNull()
+	if t.Identity.Copyable != nil {
+		return t.Identity.Copyable(model)
+	}
 	return model
 }
 

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
+	"terraform-provider-oneview/internal/oneview"
 )
 
 // Reference is an argument, at any depth, that takes the name or URI of another
@@ -52,6 +53,17 @@ type unmatchedName struct {
 	err   error
 }
 
+func (u unmatchedName) advice() string {
+	return fmt.Sprintf("%v\n\nIf the same apply creates that %s, refer to its resource", u.err, u.kinds[0].Noun)
+}
+
+// unplannedNames returns the unmatched names that the plan is not known to create.
+func (op *operation) unplannedNames() []unmatchedName {
+	return slices.DeleteFunc(slices.Clone(op.unmatched), func(miss unmatchedName) bool {
+		return slices.ContainsFunc(miss.kinds, func(kind client.Kind) bool { return op.Run.ledger.isPlanned(kind, miss.name) })
+	})
+}
+
 // NamesNothing also takes "null", which the legacy provider wrote and accepted.
 func NamesNothing(text string) bool {
 	text = strings.TrimSpace(text)
@@ -77,7 +89,7 @@ func FindAmong(ctx context.Context, c *client.Client, typed string, kinds ...cli
 // isUnmatched reports whether a look-up found nothing, or too much.
 func isUnmatched(err error) bool {
 	_, unmatched := errors.AsType[*client.LookupError](err)
-	return unmatched || errors.Is(err, client.ErrNotFound)
+	return unmatched || errors.Is(err, client.ErrNotFound) || errors.Is(err, oneview.ErrUnassigned)
 }
 
 // resolveReferences puts URIs in place of the names in op.Declared. It returns the

@@ -40,7 +40,7 @@ func (op *operation) replacements(arguments []string, config Model) []string {
 	return slices.DeleteFunc(arguments, func(argument string) bool {
 		argument = strings.TrimSuffix(argument, mapper.VersionSuffix)
 		unknown := len(op.mapper.Unknowns(config, argument)) > 0
-		return unknown && !op.Run.anyDestroyed(append(op.mapper.Texts(op.Prior, argument), op.entry(op.URI).uri))
+		return unknown && !op.Run.Destroys(append(op.mapper.Texts(op.Prior, argument), op.entry(op.URI).uri)...)
 	})
 }
 
@@ -196,12 +196,8 @@ func (op *operation) rehearseSuccessor(ctx context.Context, old *operation, stop
 
 // obstacle counts a name that matches nothing, unless the plan is known to create it.
 func (op *operation) obstacle() Obstacle {
-	for _, miss := range op.unmatched {
-		planned := func(kind client.Kind) bool { return op.Run.ledger.isPlanned(kind, miss.name) }
-		if !slices.ContainsFunc(miss.kinds, planned) {
-			const advice = "%v\n\nIf the same apply creates that %s, refer to its resource"
-			return Obstacle{Why: op.Redact(fmt.Sprintf(advice, miss.err, miss.kinds[0].Noun))}
-		}
+	if misses := op.unplannedNames(); len(misses) > 0 {
+		return Obstacle{Why: op.Redact(misses[0].advice())}
 	}
 	return op.request.Obstacle
 }

@@ -74,6 +74,10 @@ type Identity[M Model] struct {
 	// be imported. With Unlisted there is no list resource.
 	Listed   func(jsondoc.Object) bool
 	Unlisted bool
+	// DeclaredElsewhere reports whether a member is part of another resource's configuration. It is not listed.
+	DeclaredElsewhere func(context.Context, *client.Client, jsondoc.Object) (bool, error)
+	// Copyable gets a configuration that is generated, and returns it without what belongs to this one object.
+	Copyable func(M) M
 }
 
 // Build makes the document to send: what is declared, laid over what is there.

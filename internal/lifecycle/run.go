@@ -40,8 +40,8 @@ func (r *Run) allowsDestroy(names ...string) bool {
 	})
 }
 
-// anyDestroyed reports whether the plan so far deletes any of the objects.
-func (r *Run) anyDestroyed(uris []string) bool {
+// Destroys reports whether the plan so far deletes any of the objects.
+func (r *Run) Destroys(uris ...string) bool {
 	return r != nil && slices.ContainsFunc(uris, r.ledger.isDestroyed)
 }
 

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-oneview/internal/attrs"
@@ -21,6 +22,12 @@ func TurnArguments() attrs.Map {
 			"from a stop, such as `esx-01.example.com:443`. Unset, it is back when its iLO reports `FinishedPost`.",
 			hostAndPort{})),
 	}
+}
+
+// PowerOffArgument is power_off, for what always needs its server off.
+func PowerOffArgument() schema.StringAttribute {
+	return attrs.Choice("What may be done to a server that is running. `graceful` asks its operating system "+
+		"to shut down, and `force` cuts the power if that fails. Default: `never`.", PowerOffValues...)
 }
 
 type hostAndPort struct{}

@@ -118,9 +118,9 @@ func (l *listed) members(ctx context.Context, arguments map[string]tftypes.Value
 		}
 		for docs, err := range l.Run.Client.Pages(ctx, l.of.Kind, scopeQuery(arguments[scopesArgument])) {
 			if err == nil {
-				docs = slices.DeleteFunc(docs, func(doc jsondoc.Object) bool {
-					return l.of.Identity.Listed != nil && !l.of.Identity.Listed(doc)
-				})
+				docs, err = l.offered(ctx, docs)
+			}
+			if err == nil {
 				docs, err = passing(ctx, l.Run.Client, l.of.Kind, docs, l.filters(), arguments)
 			}
 			if err != nil {
@@ -134,6 +134,19 @@ func (l *listed) members(ctx context.Context, arguments map[string]tftypes.Value
 			}
 		}
 	}
+}
+
+// offered returns those that are fit to be imported.
+func (l *listed) offered(ctx context.Context, docs []jsondoc.Object) (_ []jsondoc.Object, err error) {
+	identity := l.of.Identity
+	docs = slices.DeleteFunc(docs, func(doc jsondoc.Object) (leftOut bool) {
+		leftOut = identity.Listed != nil && !identity.Listed(doc)
+		if !leftOut && err == nil && identity.DeclaredElsewhere != nil {
+			leftOut, err = identity.DeclaredElsewhere(ctx, l.Run.Client, doc)
+		}
+		return leftOut
+	})
+	return docs, err
 }
 
 // result holds, if Terraform asks for it, the state that an import would give.

@@ -35,6 +35,8 @@ type Plural struct {
 type Extra struct {
 	Name, Description string
 	From              func(doc jsondoc.Object) (string, error)
+	// MapFrom takes the place of From, for a map of texts.
+	MapFrom func(doc jsondoc.Object) (map[string]string, error)
 }
 
 // many is a [Plural] as a Framework data source. Its type is bound to the summary.
@@ -59,6 +61,9 @@ func newMany(t *lifecycle.Type, spec Plural) func() datasource.DataSource {
 	member := results(schema.NestedBlockObject{Attributes: summary})
 	for _, extra := range spec.Extras {
 		member.Attributes[extra.Name] = result(attrs.ReadOnlyString(extra.Description))
+		if extra.MapFrom != nil {
+			member.Attributes[extra.Name] = result(attrs.ReadOnlyMap(extra.Description))
+		}
 	}
 	listing := source{name: spec.Name, schema: spec.schema(member), of: t.Bind(schema.Schema{Attributes: summary})}
 	bound := many{listing, spec, member.Type().TerraformType(context.Background())}
@@ -139,15 +144,27 @@ func (p *many) summarise(ctx context.Context, doc jsondoc.Object) (tftypes.Value
 		return tftypes.Value{}, err
 	}
 	for _, extra := range p.spec.Extras {
-		text, err := extra.From(doc)
-		if err != nil {
+		if attributes[extra.Name], err = extra.valueIn(doc); err != nil {
 			return tftypes.Value{}, err
-		}
-		if attributes[extra.Name] = tftypes.NewValue(tftypes.String, nil); text != "" {
-			attributes[extra.Name] = tftypes.NewValue(tftypes.String, text)
 		}
 	}
 	return tftypes.NewValue(p.member, attributes), nil
+}
+
+func (e Extra) valueIn(doc jsondoc.Object) (tftypes.Value, error) {
+	if e.MapFrom == nil {
+		text, err := e.From(doc)
+		if text == "" {
+			return tftypes.NewValue(tftypes.String, nil), err
+		}
+		return tftypes.NewValue(tftypes.String, text), err
+	}
+	texts, err := e.MapFrom(doc)
+	values := map[string]tftypes.Value{}
+	for key, text := range texts {
+		values[key] = tftypes.NewValue(tftypes.String, text)
+	}
+	return tftypes.NewValue(tftypes.Map{ElementType: tftypes.String}, values), err
 }
 
 // TextAt reads the string at a JSON path, for an [Extra].

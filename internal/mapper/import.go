@@ -81,7 +81,18 @@ func (o *object) sortByID(items []item) {
 // WithoutInert returns a configuration without the arguments that have no effect.
 func (m *Mapper[M]) WithoutInert(config M) M {
 	inert := func(f *field, _ attr.Value) bool { return f.readonly && f.settable }
-	return modelOf[M](m.root.clear(m.root.deepCopy(itemOf(config)), inert))
+	root := m.root.clear(m.root.deepCopy(itemOf(config)), inert)
+	m.root.clearSuppressed(root)
+	m.root.walk(root, rootPlace, func(f *field, it item, _ place) { f.element.clearSuppressed(it) })
+	return modelOf[M](root)
+}
+
+func (o *object) clearSuppressed(it item) {
+	for _, f := range o.leaves {
+		if f.suppressed(it) {
+			it.set(f, f.null)
+		}
+	}
 }
 
 // FromLegacy prunes state that the legacy provider wrote, which holds every

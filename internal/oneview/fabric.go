@@ -28,9 +28,17 @@ var (
 
 // The fabric.
 var (
-	EnclosureGroups    = client.Kind{Noun: "enclosure group", Collection: "/rest/enclosure-groups"}
-	LogicalEnclosures  = client.Kind{Noun: "logical enclosure", Collection: "/rest/logical-enclosures"}
-	Interconnects      = client.Kind{Noun: "interconnect", Collection: "/rest/interconnects"}
+	EnclosureGroups   = client.Kind{Noun: "enclosure group", Collection: "/rest/enclosure-groups"}
+	LogicalEnclosures = client.Kind{Noun: "logical enclosure", Collection: "/rest/logical-enclosures"}
+	Interconnects     = client.Kind{Noun: "interconnect", Collection: "/rest/interconnects"}
+	// Ports are named alike on every module, so their ids stand for them.
+	Ports = client.Kind{
+		Noun: "interconnect port", Collection: "/rest/interconnects/*/ports", NameKey: "portId",
+		Gather: gatherBelow(Interconnects, "/ports"),
+		Aliases: func(doc jsondoc.Object) []string {
+			return []string{doc.String("interconnectName") + ", " + doc.String("portName")}
+		},
+	}
 	InterconnectTypes  = client.Kind{Noun: "interconnect type", Collection: "/rest/interconnect-types"}
 	InterconnectGroups = client.Kind{
 		Noun: "logical interconnect group", Collection: "/rest/logical-interconnect-groups",
@@ -44,6 +52,7 @@ var (
 	LinkTopologies = client.Kind{Noun: "interconnect link topology", Collection: "/rest/interconnect-link-topologies"}
 	UplinkSets     = client.Kind{Noun: "uplink set", Collection: "/rest/uplink-sets", Type: typeFrom800("uplink-setV", 4)}
 
+	SASInterconnects      = client.Kind{Noun: "SAS interconnect", Collection: "/rest/sas-interconnects"}
 	SASInterconnectTypes  = client.Kind{Noun: "SAS interconnect type", Collection: "/rest/sas-interconnect-types"}
 	SASInterconnectGroups = client.Kind{
 		Noun: "SAS logical interconnect group", Collection: "/rest/sas-logical-interconnect-groups",
@@ -81,7 +90,8 @@ type User struct {
 	ManagesFirmware   bool   `ov:"firmware.manageFirmware"`
 	BaselineURI       string `ov:"firmware.firmwareBaselineUri"`
 
-	Connections []Plug `ov:"connectionSettings.connections"`
+	Connections []Plug     `ov:"connectionSettings.connections"`
+	JBODs       []struct{} `ov:"localStorage.sasLogicalJBODs"`
 	Attachments []struct {
 		VolumeURI string `ov:"volumeUri"`
 	} `ov:"sanStorage.volumeAttachments"`
@@ -92,6 +102,8 @@ type Plug struct {
 	// NetworkURI is that of a network or a network set.
 	NetworkURI      string `ov:"networkUri"`
 	InterconnectURI string `ov:"interconnectUri"`
+	// Port is the number of the downlink.
+	Port int64 `ov:"interconnectPort"`
 }
 
 // Assigned reports whether the profile is on a server, or on a bay that awaits one.

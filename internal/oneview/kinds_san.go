@@ -8,8 +8,11 @@ var (
 	StorageSystems = client.Kind{
 		Noun: "storage system", Collection: "/rest/storage-systems", NameKey: "hostname", Aliases: aliasesAt("name"),
 	}
-	StoragePools      = client.Kind{Noun: "storage pool", Collection: "/rest/storage-pools"}
-	Volumes           = client.Kind{Noun: "volume", Collection: "/rest/storage-volumes"}
+	StoragePools = client.Kind{Noun: "storage pool", Collection: "/rest/storage-pools"}
+	Volumes      = client.Kind{Noun: "volume", Collection: "/rest/storage-volumes"}
+	Snapshots    = client.Kind{
+		Noun: "volume snapshot", Collection: "/rest/storage-volumes/*/snapshots", Gather: gatherBelow(Volumes, "/snapshots"),
+	}
 	VolumeTemplates   = client.Kind{Noun: "volume template", Collection: "/rest/storage-volume-templates"}
 	VolumeAttachments = client.Kind{Noun: "volume attachment", Collection: "/rest/storage-volume-attachments"}
 	ManagedSANs       = client.Kind{Noun: "managed SAN", Collection: "/rest/fc-sans/managed-sans", Unfiltered: true}

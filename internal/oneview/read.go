@@ -33,3 +33,18 @@ func Read[V any](ctx context.Context, read Reader, uri string) (view V, err erro
 	}
 	return view, nil
 }
+
+// gatherBelow finds the members of a collection that each member of a kind has.
+func gatherBelow(parents client.Kind, below string) func(context.Context, *client.Client) ([]jsondoc.Object, error) {
+	return func(ctx context.Context, c *client.Client) (all []jsondoc.Object, _ error) {
+		owners, err := c.Members(ctx, parents)
+		for _, owner := range owners {
+			members, err := c.ListAll(ctx, owner.String("uri")+below, nil)
+			if err != nil && !errors.Is(err, client.ErrNotFound) {
+				return nil, err
+			}
+			all = append(all, members...)
+		}
+		return all, err
+	}
+}

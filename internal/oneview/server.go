@@ -2,6 +2,8 @@ package oneview
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/HewlettPackard/oneview-golang/ov"
 
+	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
@@ -26,6 +29,9 @@ type Server struct {
 	EnclosureURI string `ov:"locationUri"`
 
 	FirmwareState string `ov:"serverSettings.firmwareAndDriversInstallState.installState"`
+	// FirmwareStateTime is when that last changed, and AgentMode what the agent on the host does by itself.
+	FirmwareStateTime string `ov:"serverSettings.firmwareAndDriversInstallState.installedStateTimestamp"`
+	AgentMode         string `ov:"serverSettings.hpSmartUpdateToolStatus.mode"`
 
 	// Settings has all of it.
 	Settings jsondoc.Object
@@ -60,8 +66,7 @@ func (s Server) Free() bool { return s.ProfileURI == "" && s.State == FreeState 
 // serverAliases leaves out the virtual serial number, which moves with a profile.
 func serverAliases(server jsondoc.Object) []string {
 	addresses, _ := ILOAddresses(server)
-	names := append(addresses, server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName"))
-	return withoutBlanks(names)
+	return withoutBlanks(append(addresses, server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName")))
 }
 
 // ILOAddresses lists the usable addresses, with the configured ones first. The
@@ -104,4 +109,51 @@ func unusable(address string) bool {
 // Partition is a part of a rack manager that works as one server.
 type Partition struct {
 	ServerURI string `ov:"serverHardwareUri"`
+}
+
+// FindServer reads afresh the server that has a name, an alias or a URI, or else the server of such a profile.
+func FindServer(ctx context.Context, c *client.Client, typed string) (jsondoc.Object, error) {
+	server, err := c.Find(ctx, Servers, typed)
+	miss, missed := errors.AsType[*client.LookupError](err)
+	if !missed || miss.Ambiguous {
+		return server, err
+	}
+	profile, profileErr := c.Find(ctx, Profiles, typed)
+	if other, missed := errors.AsType[*client.LookupError](profileErr); missed && len(other.Candidates) == 0 {
+		return nil, err
+	}
+	if profileErr != nil {
+		return nil, fmt.Errorf("%w\n\n%w", err, profileErr)
+	}
+	uri, assigned := Servers.URI(profile.String("serverHardwareUri"))
+	if !assigned {
+		return nil, fmt.Errorf("the profile %q is %w", profile.String("name"), ErrUnassigned)
+	}
+	return c.Find(ctx, Servers, uri)
+}
+
+// ErrUnassigned says that a profile which stands for its server has none.
+var ErrUnassigned = errors.New("on no server")
+
+// PortMACs has the MAC address of each physical port that has one, by the name that profiles use for it.
+func PortMACs(server jsondoc.Object) (map[string]string, error) {
+	view, err := jsondoc.View[struct {
+		Slots []struct {
+			Location string `ov:"location"`
+			Number   int64  `ov:"slotNumber"`
+			Ports    []struct {
+				Number int64  `ov:"portNumber"`
+				MAC    string `ov:"mac"`
+			} `ov:"physicalPorts"`
+		} `ov:"portMap.deviceSlots"`
+	}](server)
+	macs := map[string]string{}
+	for _, slot := range view.Slots {
+		for _, port := range slot.Ports {
+			if port.MAC != "" {
+				macs[fmt.Sprintf("%s %d:%d", slot.Location, slot.Number, port.Number)] = port.MAC
+			}
+		}
+	}
+	return macs, err
 }

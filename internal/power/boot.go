@@ -34,11 +34,27 @@ func (t *Turn) readyAddress() string {
 	return strings.TrimSpace(t.purpose.ReadyAddress)
 }
 
+// Answers reports whether a ready address accepts a connection now. A rehearsal does not try.
+func (o Operator) Answers(ctx context.Context, address string) bool {
+	const limit = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return !o.Turns.config.SkipProbes && probe(ctx, strings.TrimSpace(address)) == nil
+}
+
+// AwaitAnswer returns when a ready address accepts a connection. A rehearsal does not wait.
+func (o Operator) AwaitAnswer(ctx context.Context, address string) error {
+	if o.Turns.config.SkipProbes {
+		return nil
+	}
+	return Poll(ctx, func(ctx context.Context) error { return probe(ctx, strings.TrimSpace(address)) })
+}
+
 // awaitBoot returns when a server is back, or when nothing but the next turn need wait for that.
 func (t *Turn) awaitBoot(ctx context.Context, out *outage, since time.Time) error {
 	t.operator.Progress(fmt.Sprintf("Waiting for %q to boot", out.name))
 	if address := t.readyAddress(); address != "" {
-		return poll(ctx, func(ctx context.Context) error { return probe(ctx, address) })
+		return t.operator.AwaitAnswer(ctx, address)
 	}
 	config := t.operator.Turns.config
 	booted := since.Add(config.BootTime)
@@ -100,7 +116,7 @@ func (o Operator) awaitPost(ctx context.Context, out *outage, giveUp time.Time) 
 	}
 	var session *redfish.Session
 	answered := out.ilo.state != ""
-	err = poll(ctx, func(ctx context.Context) (err error) {
+	err = Poll(ctx, func(ctx context.Context) (err error) {
 		state := ""
 		if session == nil {
 			session, err = redfish.Open(ctx, o.Client, out.uri)
@@ -130,8 +146,8 @@ func (o Operator) awaitPost(ctx context.Context, out *outage, giveUp time.Time) 
 	return unasked, err
 }
 
-// poll looks until that succeeds. It looks once even if ctx has ended.
-func poll(ctx context.Context, look func(context.Context) error) error {
+// Poll looks until that succeeds. It looks once even if ctx has ended.
+func Poll(ctx context.Context, look func(context.Context) error) error {
 	for pause := 50 * time.Millisecond; ; pause = min(pause*3/2, client.MaxPollInterval) {
 		limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookLimit)
 		notYet := look(limited)

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"terraform-provider-oneview/internal/client"
-	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/oneview"
 )
 
@@ -27,7 +26,6 @@ const (
 	// groupPrefix starts a second label, for a server that is in a stop_group.
 	groupPrefix = MarkLabel + "In"
 
-	labelTries  = 3
 	unmarkLimit = time.Minute
 )
 
@@ -198,52 +196,10 @@ func (t *Turn) unmark(ctx context.Context, out *outage) {
 	out.marked = false
 }
 
-// relabel replaces our labels on a server, and keeps those of others.
-func (o Operator) relabel(ctx context.Context, serverURI string, ours ...string) (err error) {
-	for range labelTries {
-		err = o.relabelOnce(ctx, serverURI, ours)
-		if !errors.Is(err, client.ErrStale) && !errors.Is(err, client.ErrUncertain) {
-			break
-		}
-	}
-	return err
+func (o Operator) relabel(ctx context.Context, serverURI string, ours ...string) error {
+	return oneview.Relabel(ctx, o.Client, serverURI, isOurs, ours...)
 }
 
-func (o Operator) relabelOnce(ctx context.Context, serverURI string, ours []string) error {
-	uri := oneview.LabelSets.Collection + serverURI
-	doc, err := o.Client.Get(ctx, uri)
-	if err != nil {
-		return err
-	}
-	held, err := jsondoc.ObjectsIn(doc["labels"], "labels")
-	if err != nil {
-		return err
-	}
-	if doc["labels"] == nil && doc["resourceUri"] == nil {
-		return errors.New("the reply has neither the server's URI nor its labels, so a write could take off those of others")
-	}
-	labels := slices.DeleteFunc(slices.Clone(held), isOurs)
-	for _, name := range ours {
-		if name != "" {
-			labels = append(labels, jsondoc.Object{"name": name})
-		}
-	}
-	doc["resourceUri"] = serverURI
-	doc.SetObjects("labels", labels)
-	request := client.Request{Method: http.MethodPut, URI: uri, Body: doc, ETag: doc.String("eTag")}
-	switch {
-	case len(ours) == 0 && len(labels) == len(held):
-		return nil
-	case len(labels) == 0:
-		request.Method, request.Body = http.MethodDelete, nil
-	case len(held) == 0:
-		request.Method, request.URI = http.MethodPost, oneview.LabelSets.Collection
-	}
-	_, err = o.Client.Write(ctx, request)
-	return err
-}
-
-func isOurs(label jsondoc.Object) bool {
-	name := label.String("name")
-	return strings.EqualFold(name, MarkLabel) || strings.HasPrefix(name, groupPrefix)
+func isOurs(label string) bool {
+	return strings.EqualFold(label, MarkLabel) || strings.HasPrefix(label, groupPrefix)
 }

@@ -27,6 +27,17 @@ func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &state}, err
 }
 
+// GetProviderSchema offers GenerateResourceConfig, which the Framework serves and does not announce.
+func (a adopting) GetProviderSchema(
+	ctx context.Context, req *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
+	resp, err := a.Server.GetProviderSchema(ctx, req)
+	if err == nil && resp.ServerCapabilities != nil {
+		resp.ServerCapabilities.GenerateResourceConfig = true
+	}
+	return resp, err
+}
+
 // GenerateResourceConfig is called by Terraform 1.14 and later. Earlier releases
 // generate every optional argument, which plans the same, with warnings.
 func (a adopting) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {

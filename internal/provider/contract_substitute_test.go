@@ -216,9 +216,9 @@ func rehearseCreate(t *testing.T, typeName string, c contract) rehearsedCreate {
 	}
 	for _, argument := range reportedArguments(typeName) {
 		uri := it.URI()
-		// A module's type gives its ports their names, which are keys.
-		namesPorts := strings.HasSuffix(argument.JSON, "permittedInterconnectTypeUri")
-		if namesPorts || !sets(parseBody(t, config).Body(), argument.Attribute) {
+		// These are keys at one remove: a module's type names its ports, and a class its classifier.
+		namesOthers := strings.HasSuffix(argument.JSON, "permittedInterconnectTypeUri") || strings.HasSuffix(argument.JSON, "className")
+		if namesOthers || !sets(parseBody(t, config).Body(), argument.Attribute) {
 			continue
 		}
 		if link, rest, _ := strings.Cut(argument.JSON, "."); strings.HasPrefix(link, "@") {

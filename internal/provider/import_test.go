@@ -23,9 +23,13 @@ func importGenerated(t *testing.T, env *acctest.Env, imports map[string]string) 
 		config += importBlock(address, id)
 	}
 	cli, writes := env.CLI(t, config), env.Writes()
-	env.ExpectSuccess(cli.Run("plan", "-generate-config-out=generated.tf").Diagnostics)
+	generating := cli.Run("plan", "-generate-config-out=generated.tf")
+	env.ExpectSuccess(generating.Diagnostics)
 	applied := cli.Run("apply", "-auto-approve")
 	env.ExpectSuccess(applied.Diagnostics)
+	if said := generating.Warnings() + applied.Warnings(); acctest.HasTerraform(queryRelease) && strings.Contains(said, "no effect") {
+		t.Errorf("the configuration has arguments that do nothing:\n%s", said)
+	}
 	for address := range imports {
 		if applied.Actions[address] != "import" {
 			t.Errorf("%s planned %q:\n%s", address, applied.Actions[address], cli.Read("generated.tf"))
@@ -140,5 +144,45 @@ func TestImportOfAProfileThatOnlyInherits(t *testing.T) {
 	env.ExpectSuccess(imported.Import("web"))
 	for _, config := range []string{byName, `name = "web"`, fmt.Sprintf("name = \"web\"\ntemplate = %q\nhardware_name = %q", template, server)} {
 		imported.ExpectNoChanges(config)
+	}
+}
+
+func TestAccCopyOfAGeneratedProfileHasItsOwnIdentity(t *testing.T) {
+	t.Parallel()
+	acctest.NeedsTerraform(t, queryRelease)
+	env := acctest.New(t)
+	network := env.Ethernet("front", 10)
+	for n, template := range []string{"", mirrorTemplate(env, network)} {
+		name, bay, nextBay := fmt.Sprint("first-", n), simulator.BladeName(1, 2*n+1), simulator.BladeName(1, 2*n+2)
+		original := env.Get(runningProfile(env, name, bay, network, template))
+		generated := importGenerated(t, env, map[string]string{"oneview_server_profile.it": name})
+		if strings.Contains(generated, simulator.BladeTypeName) || strings.Contains(generated, simulator.HardwareTypesPath) {
+			t.Errorf("the hardware type is pinned:\n%s", generated)
+		}
+
+		cli := env.CLI(t, strings.NewReplacer(name, name+"-copy", bay, nextBay).Replace(generated))
+		expectConverges(env, cli)
+		copied := env.Doc(simulator.ProfilesPath, name+"-copy")
+		for _, path := range []string{
+			"serialNumber", "uuid", "iscsiInitiatorName", "connectionSettings.connections.0.mac", "localStorage.sasLogicalJBODs.0.sasLogicalJBODUri",
+		} {
+			if value := acctest.At(copied, path); value == acctest.At(original, path) {
+				t.Errorf("the copy also has the %s %s", path, value)
+			}
+		}
+	}
+}
+
+func TestAccUplinkSetOfAGroupIsGeneratedOnce(t *testing.T) {
+	t.Parallel()
+	acctest.NeedsTerraform(t, queryRelease)
+	env := acctest.New(t)
+	env.AddUplinkSet("core")
+	interconnect := env.URI(simulator.LogicalInterconnectsPath, simulator.LogicalInterconnectName(1))
+	env.Send("PUT", interconnect+"/compliance", nil)
+	env.AddOwnUplinkSet(simulator.LogicalInterconnectName(1), "own")
+	names, diagnostics := found(env.CLI(t, ""), listBlock("oneview_uplink_set", "all"))
+	if env.ExpectSuccess(diagnostics); len(env.Names(simulator.UplinkSetsPath)) != 2 || fmt.Sprint(names["all"]) != "[own]" {
+		t.Errorf("the query found %q among %q", names, env.Names(simulator.UplinkSetsPath))
 	}
 }

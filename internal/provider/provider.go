@@ -23,10 +23,12 @@ import (
 	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/service/addresspool"
 	"terraform-provider-oneview/internal/service/appliance"
+	"terraform-provider-oneview/internal/service/device"
 	"terraform-provider-oneview/internal/service/enclosure"
 	"terraform-provider-oneview/internal/service/firmware"
 	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/hypervisor"
+	"terraform-provider-oneview/internal/service/install"
 	"terraform-provider-oneview/internal/service/interconnect"
 	"terraform-provider-oneview/internal/service/localstorage"
 	"terraform-provider-oneview/internal/service/network"
@@ -44,6 +46,7 @@ var Resources = sync.OnceValue(func() []*lifecycle.Type {
 		firmware.Resources(),
 		hardware.Resources(),
 		hypervisor.Resources(),
+		install.Resources(),
 		interconnect.Resources(),
 		localstorage.Resources(),
 		network.Resources(),
@@ -79,7 +82,10 @@ var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
 var Actions = sync.OnceValue(func() []func() action.Action {
 	return slices.Concat(
 		appliance.Actions(),
+		device.Actions(),
+		firmware.Actions(),
 		hardware.Actions(),
+		install.Actions(),
 		interconnect.Actions(),
 		localstorage.Actions(),
 		profile.Actions(),

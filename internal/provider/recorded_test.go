@@ -36,7 +36,7 @@ func TestRecordedRepliesDecode(t *testing.T) {
 		}
 		tr := newTrial(t)
 		docs := recordedIn(tr, collection)
-		if len(docs) == 0 {
+		if len(docs) == 0 || o.typeName == "oneview_available_controllers" { // It reads another reply.
 			continue
 		}
 		env := acctest.New(tr)

@@ -15,6 +15,9 @@ import (
 
 const maxReplyBytes = 4 << 20
 
+// ErrUnreachable says that a request got no reply.
+var ErrUnreachable = errors.New("cannot reach the iLO")
+
 // Error is an iLO's refusal.
 type Error struct {
 	Request string
@@ -77,7 +80,7 @@ func (s *Session) once(ctx context.Context, method, path string, body jsondoc.Ob
 	response, err := s.http.Do(request)
 	s.failed = err != nil
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach the iLO at %s: %w", s.link.Address, errors.Unwrap(err))
+		return nil, fmt.Errorf("%w at %s: %w", ErrUnreachable, s.link.Address, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))

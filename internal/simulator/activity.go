@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 type (
 	CutOff    = activity.CutOff
 	CutCause  = activity.CutCause
+	ImageBoot = activity.ImageBoot
 	Outage    = activity.Outage
 	Stop      = activity.Stop
 	StopCause = activity.StopCause
@@ -46,8 +48,10 @@ type Activity struct {
 	Stops []Stop
 	// CutOff has every loss of a network or volume by a profile, in order.
 	CutOff []CutOff
+	// ImageBoots has every boot from virtual media, in order.
+	ImageBoots []ImageBoot
 	// Wiped describes each logical drive, JBOD and SAN volume whose data is gone,
-	// whether or not a profile had it.
+	// whether or not a profile had it, and the disks of each server in use that has booted an image.
 	Wiped []string
 }
 
@@ -70,6 +74,12 @@ func (s *Simulator) Activity() Activity {
 		delete(gone, marker)
 	}
 	activity.Wiped = slices.Sorted(maps.Values(gone))
+	activity.ImageBoots = slices.Clone(s.activity.ImageBoots)
+	for _, boot := range activity.ImageBoots {
+		if boot.Used {
+			activity.Wiped = append(activity.Wiped, fmt.Sprintf("the disks of %q, if %s is an installer", boot.Server, boot.Image))
+		}
+	}
 	return activity
 }
 

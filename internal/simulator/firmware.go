@@ -20,3 +20,8 @@ const (
 func (s *Simulator) RepositoryLogin(uri string) (user, password string) {
 	return s.firmware.RepositoryLogin(uri)
 }
+
+// FailFirmwareInstalls is [firmware.Family.FailInstalls].
+func (s *Simulator) FailFirmwareInstalls(serverURI string, fail bool) {
+	s.firmware.FailInstalls(serverURI, fail)
+}

@@ -16,3 +16,9 @@ func (s *Simulator) OpenILOSessions() int { return s.ilo.OpenSessions() }
 
 // ExpireILOSessions is [ilo.Family.ExpireSessions].
 func (s *Simulator) ExpireILOSessions() { s.ilo.ExpireSessions() }
+
+// ILOFailure is [ilo.Failure].
+type ILOFailure = ilo.Failure
+
+// ILOMedia is [ilo.Family.MediaOf].
+func (s *Simulator) ILOMedia(serverURI string) ilo.Media { return s.ilo.MediaOf(serverURI) }

@@ -78,3 +78,9 @@ const (
 	SwitchTypesPath                  = rest.SwitchTypesPath
 	UsersPath                        = rest.UsersPath
 )
+
+// These are described in package rest.
+const (
+	PortsPath     = rest.PortsPath
+	SnapshotsPath = rest.SnapshotsPath
+)

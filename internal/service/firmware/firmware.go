@@ -31,7 +31,7 @@ func Resources() []*lifecycle.Type {
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
-	return []func() datasource.DataSource{baselineDataSource(), lookup.One(repository(), lookup.Differences{
+	return []func() datasource.DataSource{baselineDataSource(), serverFirmwareDataSource(), lookup.One(repository(), lookup.Differences{
 		Description: "Looks up a firmware repository, which may be the appliance's own, `Internal`.",
 		Drop:        []string{"user_name", "password"},
 	})}

@@ -15,9 +15,8 @@ import (
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/power"
+	"terraform-provider-oneview/internal/redfish"
 )
-
-const serverDescription = "Name, serial number, iLO address or URI of the server."
 
 // serverOrder has the arguments of every action on a server.
 type serverOrder struct {
@@ -44,7 +43,7 @@ func Actions() (all []func() action.Action) {
 	for _, a := range []serverAction{powerAction(), refreshAction, iloResetAction, oneTimeBootAction, eFuseAction} {
 		spec := lifecycle.Action[*serverOrder]{
 			Name: a.name, Description: a.description, Verb: a.verb, Noun: oneview.Servers.Noun, Invoke: a.invoke,
-			Arguments: attrs.Join(attrs.Map{"server": attrs.Name(serverDescription)}, a.arguments),
+			Arguments: attrs.Join(attrs.Map{"server": lifecycle.ServerArgument()}, a.arguments),
 			Subject:   func(order *serverOrder) string { return order.Server.ValueString() },
 		}
 		if a.impact != nil {
@@ -56,18 +55,19 @@ func Actions() (all []func() action.Action) {
 }
 
 func (a serverAction) assess(ctx context.Context, call lifecycle.Call, order *serverOrder) (impact.Impact, error) {
-	server, err := call.Find(ctx, "server", oneview.Servers, order.Server.ValueString())
+	server, err := call.FindServer(ctx, order.Server)
 	if err != nil {
 		return nil, err
 	}
-	return a.impact(ctx, call.Client, server, order)
+	return a.impact(ctx, call.Client, server.Settings, order)
 }
 
 func (a serverAction) invoke(ctx context.Context, call lifecycle.Call, order *serverOrder) error {
-	server, err := call.Find(ctx, "server", oneview.Servers, order.Server.ValueString())
+	found, err := call.FindServer(ctx, order.Server)
 	if err != nil {
 		return err
 	}
+	server := found.Settings
 	call.Progress(fmt.Sprintf("%s %q", a.start, nameOf(server)))
 	if err := a.do(ctx, call, server, order); err != nil {
 		return err
@@ -123,11 +123,23 @@ var iloResetAction = serverAction{
 var oneTimeBootAction = serverAction{
 	name: "one_time_boot", verb: "set the next boot of", start: "Setting the next boot of",
 	description: "Chooses the device for a server's next boot only. It does not restart the server: follow it with `oneview_server_power`.",
-	arguments:   attrs.Map{"device": attrs.Required(attrs.Enum("Device to boot from. `Normal` takes an earlier choice back.", bootDevices...))},
-	end:         func(server jsondoc.Object) string { return "has the one-time boot " + server.String("oneTimeBoot") },
+	arguments: attrs.Map{"device": attrs.Required(attrs.Enum("Device to boot from. `Normal` takes an earlier choice back. "+
+		"`UefiHttp` is set at the iLO, since OneView has no value for it.", append([]string{redfish.BootOverHTTP}, bootDevices...)...))},
+	end: func(server jsondoc.Object) string { return "has the one-time boot " + server.String("oneTimeBoot") },
 	do: func(ctx context.Context, call lifecycle.Call, server jsondoc.Object, order *serverOrder) error {
+		if order.Device.ValueString() == redfish.BootOverHTTP {
+			return bootOverHTTP(ctx, call, server.String("uri"))
+		}
 		return bootOnceFrom(ctx, call, server.String("uri"), order.Device.ValueString())
 	},
+}
+
+func bootOverHTTP(ctx context.Context, call lifecycle.Call, serverURI string) error {
+	ilo, err := redfish.Open(ctx, call.Client, serverURI)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(redfish.WithCure(ilo.BootOnce(ctx, redfish.BootOverHTTP)), ilo.Close(ctx))
 }
 
 var eFuseAction = serverAction{

@@ -23,10 +23,16 @@ const (
 	pressAndHold   = "PressAndHold"
 	reset          = "Reset"
 	coldBoot       = "ColdBoot"
+	// gracefulRestart is the provider's own: a shutdown, and then a start.
+	gracefulRestart = "GracefulRestart"
 )
 
 // controlsFor lists the ways to each power state.
-var controlsFor = map[string][]string{"On": {momentaryPress, reset, coldBoot}, "Off": {momentaryPress, pressAndHold}}
+var controlsFor = map[string][]string{
+	"On": {momentaryPress, gracefulRestart, reset, coldBoot}, "Off": {momentaryPress, pressAndHold},
+}
+
+var controls = []string{momentaryPress, gracefulRestart, pressAndHold, reset, coldBoot}
 
 // powerOrder is a power request that a user spelt out, which is consent to it.
 type powerOrder struct {
@@ -42,22 +48,24 @@ func powerOrderAttributes() attrs.Map {
 	return attrs.Map{
 		"power_state": powerStateAttribute(),
 		"power_control": attrs.Choice("How to get there. The default, `MomentaryPress`, starts a server, or asks its operating system to shut down and waits for that. "+
-			"`PressAndHold` cuts the power. `Reset` and `ColdBoot` restart a running server with no shutdown, and start one that is off.",
-			momentaryPress, pressAndHold, reset, coldBoot),
+			"`PressAndHold` cuts the power. `GracefulRestart` shuts a running server down and starts it, and `Reset` and `ColdBoot` restart it with no shutdown. "+
+			"Those three start one that is off.", controls...),
 	}
 }
 
 func (p powerOrder) state() string { return attrs.Canonical(p.Target.ValueString(), "On", "Off") }
 
 func (p powerOrder) control() string {
-	return cmp.Or(attrs.Canonical(p.Control.ValueString(), momentaryPress, pressAndHold, reset, coldBoot), momentaryPress)
+	return cmp.Or(attrs.Canonical(p.Control.ValueString(), controls...), momentaryPress)
 }
 
 func (p powerOrder) sameAs(other powerOrder) bool {
 	return p.state() == other.state() && p.control() == other.control()
 }
 
-func (p powerOrder) restarts() bool   { return p.control() == reset || p.control() == coldBoot }
+func (p powerOrder) restarts() bool {
+	return p.control() != momentaryPress && p.control() != pressAndHold
+}
 func (p powerOrder) interrupts() bool { return p.state() == "Off" || p.restarts() || p.undecided() }
 
 func (p powerOrder) undecided() bool { return p.Target.IsUnknown() || p.Control.IsUnknown() }
@@ -81,6 +89,8 @@ func (p powerOrder) effect() string {
 	switch {
 	case p.undecided():
 		return "may stop it, with a power request that is not known yet"
+	case p.control() == gracefulRestart:
+		return "asks its operating system to shut down, and starts it again"
 	case p.restarts():
 		return "restarts it, with no shutdown"
 	case p.control() == pressAndHold:
@@ -125,6 +135,9 @@ func (p powerOrder) restart(ctx context.Context, o power.Operator, turn *power.T
 	}
 	if err := turn.Take(ctx, 1); err != nil {
 		return err
+	}
+	if p.control() == gracefulRestart {
+		return turn.Stop(ctx, server.URI, false, false) // The turn's end starts it.
 	}
 	if err := turn.Interrupt(ctx, server.URI); err != nil {
 		return err

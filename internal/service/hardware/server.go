@@ -31,6 +31,13 @@ type serverModel struct {
 	ILOFirmware         types.String `tfsdk:"mp_firmware_version"      ov:"mpFirmwareVersion"`
 	ILOHostName         types.String `tfsdk:"mp_dns_name"              ov:"mpHostInfo.mpHostName"`
 	ILOAddress          types.String `tfsdk:"mp_ip_address"            ov:"-,follows=hostname"`
+	Generation          types.String `tfsdk:"generation" ov:"generation"`
+	Processors          types.Int64  `tfsdk:"processor_count" ov:"processorCount"`
+	Cores               types.Int64  `tfsdk:"processor_core_count" ov:"processorCoreCount"`
+	ProcessorType       types.String `tfsdk:"processor_type" ov:"processorType"`
+	MemoryMB            types.Int64  `tfsdk:"memory_mb" ov:"memoryMb"`
+	ILOLicense          types.String `tfsdk:"mp_license_type" ov:"mpLicenseType"`
+	PortMACs            types.Map    `tfsdk:"port_macs" ov:"-"`
 	serverArguments
 }
 
@@ -49,6 +56,13 @@ func server() lifecycle.Resource[*serverModel] {
 			"server_hardware_type_uri": attrs.ReadOnlyString("URI of its hardware type."),
 			"server_profile_uri":       attrs.ReadOnlyString("URI of its profile, or null."),
 			"power_state":              attrs.ReadOnlyString("Power state, such as `On` or `Off`."),
+			"generation":               attrs.ReadOnlyString("Generation of the server, such as `Gen11`."),
+			"processor_count":          attrs.ReadOnlyInt("Number of processors."),
+			"processor_core_count":     attrs.ReadOnlyInt("Number of cores in each processor."),
+			"processor_type":           attrs.ReadOnlyString("Product name of the processors."),
+			"memory_mb":                attrs.ReadOnlyInt("Memory, in MiB."),
+			"mp_license_type":          attrs.ReadOnlyString("Licence of its iLO, such as `iLO Advanced`."),
+			"port_macs":                attrs.ReadOnlyMap(portMACsDescription),
 			"mp_firmware_version":      attrs.ReadOnlyString("Firmware version of its iLO."),
 			"mp_dns_name":              attrs.ReadOnlyString("Host name of its iLO."),
 			"mp_ip_address":            attrs.ReadOnlyString("Address of its iLO, or null if that has none but a link-local one."),
@@ -56,10 +70,18 @@ func server() lifecycle.Resource[*serverModel] {
 	}
 }
 
-func readServer(_ context.Context, in serverReading, live *serverModel) (_ *serverModel, err error) {
+const portMACsDescription = "MAC address of each physical port, by its name, such as `Flb 1:1`. " +
+	"A blade's connections have their own, in its profile's `connection_macs`."
+
+func readServer(ctx context.Context, in serverReading, live *serverModel) (_ *serverModel, err error) {
 	if live.ILOHostName.IsNull() {
 		live.ILOHostName = mapper.StringOrNull(in.Doc.String("mpDnsName"))
 	}
+	macs, err := oneview.PortMACs(in.Doc)
+	if err != nil {
+		return nil, err
+	}
+	live.PortMACs, _ = types.MapValueFrom(ctx, types.StringType, macs) // Strings always fit.
 	live.ILOAddress, err = ILOAddress(in.Reporter, "mp_ip_address", in.Doc)
 	return live, err
 }
@@ -102,7 +124,8 @@ func serverList() lookup.Plural {
 		},
 		Summary: []string{
 			"model", "serial_number", "uuid", "location_uri", "server_group_uri", "server_hardware_type_uri", "server_profile_uri",
-			"power_state", "state", "status", "mp_dns_name", "mp_firmware_version",
+			"power_state", "state", "status", "mp_dns_name", "mp_firmware_version", "mp_license_type",
+			"generation", "processor_count", "processor_core_count", "processor_type", "memory_mb",
 		},
 		Extras: []lookup.Extra{{
 			Name: "mp_ip_address", Description: "Address of its iLO, or null if that has none but a link-local one.",
@@ -110,7 +133,7 @@ func serverList() lookup.Plural {
 				addresses, err := oneview.ILOAddresses(server)
 				return cmp.Or(addresses...), err
 			},
-		}},
+		}, {Name: "port_macs", Description: portMACsDescription, MapFrom: oneview.PortMACs}},
 	}
 }
 

@@ -31,6 +31,7 @@ type clusterModel struct {
 	ClusterURI     types.String `tfsdk:"hypervisor_cluster_uri" ov:"hypervisorClusterUri,fixed"`
 	Path           types.String `tfsdk:"path"                   ov:"path"`
 	IPPools        types.Set    `tfsdk:"ip_pools"               ov:"ipPools"`
+	Hosts          types.Set    `tfsdk:"hosts" ov:"-"`
 	DeleteCluster  types.Bool   `tfsdk:"delete_cluster"         ov:"-"`
 
 	LegacyETag   types.String `tfsdk:"e_tag"                        ov:"eTag,readonly,volatile"`
@@ -54,16 +55,16 @@ type clusterModel struct {
 type clusterInput = lifecycle.Input[*clusterModel]
 
 func clusterProfile() lifecycle.Resource[*clusterModel] {
-	addHosts := attrs.SetOf(attrs.UnusedString("Hosts to add to the cluster, which you do in OneView."))
-	addHosts.Validators = []validator.Set{attrs.Ignored{}}
+	legacyHosts := attrs.SetOf(attrs.UnusedString("Hosts to add to the cluster. Use `hosts`."))
+	legacyHosts.Validators = []validator.Set{attrs.Ignored{}}
 	return lifecycle.Resource[*clusterModel]{
 		Name: "hypervisor_cluster_profile", Kind: oneview.ClusterProfiles, Timeout: time.Hour,
 		Build: lifecycle.Build[*clusterModel]{Complete: completeCluster},
 		Harm: lifecycle.Harm[*clusterModel]{
 			OfWrite: removedVolumes, OfDestroy: goesWithProfile, HoldsData: true, Inputs: []string{"shared_storage_volumes"},
 		},
-		Store: lifecycle.Store[*clusterModel]{CheckDelete: checkSoftDelete, Delete: deleteCluster},
-		Read:  readCluster,
+		Store:  lifecycle.Store[*clusterModel]{CheckDelete: checkSoftDelete, Delete: deleteCluster},
+		Orders: hostOrders, Read: readCluster,
 		Schema: schema.Schema{
 			MarkdownDescription: "A cluster in a hypervisor manager, with the settings that OneView gives its hosts. " +
 				"A destroy leaves the cluster and its hosts in the manager, unless `delete_cluster` is true.",
@@ -83,7 +84,8 @@ func clusterProfile() lifecycle.Resource[*clusterModel] {
 				"state_reason":                 attrs.ReadOnlyString("Why it is in its `state`."),
 				"hypervisor_host_profile_uris": attrs.IgnoredString("URIs of the profiles of its hosts, separated by commas."),
 				"mgmt_ip_settings_override":    attrs.IgnoredString("Netmask, gateway and DNS settings of the hosts, as JSON."),
-				"add_host_requests":            addHosts,
+				"add_host_requests":            legacyHosts,
+				"hosts":                        hostsAttribute(),
 			}),
 			Blocks: attrs.Blocks{
 				"hypervisor_cluster_settings":      settingsBlock("Settings of the cluster."),
@@ -113,7 +115,7 @@ func clusterDataSource() lookup.Differences {
 	policy := switchPolicyBlock().NestedObject.Attributes
 	return lookup.Differences{
 		Description: "Looks up a hypervisor cluster profile.",
-		Drop:        []string{"delete_cluster", "host_config_policy", "virtual_switch_config_policy", "virtual_switches"},
+		Drop:        []string{"hosts", "delete_cluster", "host_config_policy", "virtual_switch_config_policy", "virtual_switches"},
 		Ignored:     []string{"uri"},
 		Attributes: attrs.Map{
 			"add_host_requests": attrs.SetOf(attrs.ReadOnlyString("Always null.")),

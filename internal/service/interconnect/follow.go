@@ -148,19 +148,34 @@ func strayUplinkSets(ctx context.Context, c *client.Client, doc jsondoc.Object) 
 	owned := func(set oneview.UplinkSet) bool { return set.OwnerURI != "" && slices.Contains(owners, set.OwnerURI) }
 	sets, err := client.ListViews(ctx, c, oneview.UplinkSets, owned)
 	for _, set := range sets {
-		interconnect, err := oneview.Read[oneview.LogicalInterconnect](ctx, c.GetShared, set.OwnerURI)
+		interconnect, group, err := withGroup(ctx, c, set.OwnerURI)
 		if err != nil {
-			return nil, fmt.Errorf("comparing it with its group: %w", err)
-		}
-		group, err := c.GetShared(ctx, interconnect.GroupURI)
-		if err != nil {
-			return nil, fmt.Errorf("comparing it with its group: %w", client.Aside(err))
+			return nil, err
 		}
 		if uplinkNamed(group, set.Name) == nil {
 			strays = append(strays, fmt.Sprintf("%q of %q", set.Name, interconnect.Name))
 		}
 	}
 	return strays, err
+}
+
+// withGroup reads a logical interconnect and the group that it was made from.
+func withGroup(ctx context.Context, c *client.Client, uri string) (oneview.LogicalInterconnect, jsondoc.Object, error) {
+	var group jsondoc.Object
+	interconnect, err := oneview.Read[oneview.LogicalInterconnect](ctx, c.GetShared, uri)
+	if err == nil {
+		group, err = c.GetShared(ctx, interconnect.GroupURI)
+	}
+	if err != nil {
+		return interconnect, nil, fmt.Errorf("comparing it with its group: %w", client.Aside(err))
+	}
+	return interconnect, group, nil
+}
+
+// isInGroup reports whether an uplink set comes from its logical interconnect's group.
+func isInGroup(ctx context.Context, c *client.Client, set jsondoc.Object) (bool, error) {
+	_, group, err := withGroup(ctx, c, set.String("logicalInterconnectUri"))
+	return uplinkNamed(group, set.String("name")) != nil, err
 }
 
 // updateFromGroup brings a logical enclosure, or a logical interconnect of either kind, into line

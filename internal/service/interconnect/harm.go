@@ -84,6 +84,34 @@ func uplinkSetEdit(ctx context.Context, in uplinkSetInput, req lifecycle.Request
 	return inuse.EditHarm(ctx, in.Change, losses, gone, undecided), err
 }
 
+func internalData(doc jsondoc.Object) ([]impact.Datum, error) {
+	interconnect, err := jsondoc.View[oneview.LogicalInterconnect](doc)
+	return inuse.NetworkData(interconnect.Internal), err
+}
+
+// internalEdit is what profiles lose with the networks that leave a logical interconnect's internal ones.
+func internalEdit(ctx context.Context, in logicalInput, req lifecycle.Request) (impact.Impact, error) {
+	staying := inuse.Remaining(in.Declared.Internal, req.Doc.Strings(internalKey))
+	gone := impact.Without(in.Before.Strings(internalKey), staying)
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	survey := inuse.For(in.Change)
+	before, err := readFabric(ctx, survey)
+	if err != nil {
+		return nil, err
+	}
+	after := slices.Clone(before)
+	for i := range after {
+		if after[i].URI == in.URI {
+			after[i].Internal = staying
+		}
+	}
+	users, sets, err := readUsers(ctx, survey)
+	losses := impact.FabricLosses(users, sets, before, after)
+	return inuse.EditHarm(ctx, in.Change, losses, gone, in.Undecided("internal_network_uris")), err
+}
+
 // madeFrom is the rule for a group: the profiles in the frames that have a logical interconnect from it.
 func madeFrom(kind client.Kind, groupKey string) inuse.Rule {
 	return func(ctx context.Context, s inuse.Survey, group string) (inuse.Test, error) {

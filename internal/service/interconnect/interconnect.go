@@ -17,6 +17,7 @@ import (
 func Resources() []*lifecycle.Type {
 	return []*lifecycle.Type{
 		lifecycle.New(group()), lifecycle.New(sasGroup()), lifecycle.New(logicalInterconnect()), lifecycle.New(uplinkSet()),
+		lifecycle.New(port()),
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/impact"
+	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/lookup"
 	"terraform-provider-oneview/internal/mapper"
@@ -27,8 +28,12 @@ import (
 // sectionRoutes has the route below a logical interconnect that takes each section. It has no PUT of its own.
 var sectionRoutes = map[string]string{
 	"ethernetSettings": "/ethernetSettings", "portFlapProtection": "/portFlapSettings",
-	"snmpConfiguration": "/snmp-configuration",
+	"snmpConfiguration": "/snmp-configuration", "igmpSettings": "/igmpSettings", "portMonitor": "/port-monitor",
+	"qosConfiguration": "/qos-aggregated-configuration",
 }
+
+// These are sent in ways of their own.
+const telemetryKey, internalKey = "telemetryConfiguration", "internalNetworkUris"
 
 type logicalModel struct {
 	lifecycle.Base
@@ -39,11 +44,16 @@ type logicalModel struct {
 	StackingHealth types.String `tfsdk:"stacking_health"                ov:"stackingHealth,readonly,volatile"`
 	EnclosureURIs  types.Set    `tfsdk:"enclosure_uris"                 ov:"enclosureUris,readonly"`
 	Modules        types.Set    `tfsdk:"interconnects"                  ov:"interconnects,readonly,volatile"`
+	Internal       types.Set    `tfsdk:"internal_network_uris" ov:"internalNetworkUris"`
 
-	Ethernet mapper.Block[ethernetSettings] `tfsdk:"ethernet_settings"  ov:"ethernetSettings"`
-	PortFlap mapper.Block[portFlapSettings] `tfsdk:"port_flap_settings" ov:"portFlapProtection"`
-	SNMP     mapper.Block[snmpSettings]     `tfsdk:"snmp_configuration" ov:"snmpConfiguration"`
-	Map      mapper.Block[moduleMap]        `tfsdk:"interconnect_map"   ov:"interconnectMap,readonly"`
+	IGMP      mapper.Block[igmpSettings]      `tfsdk:"igmp_settings" ov:"igmpSettings"`
+	QoS       mapper.Block[qosSettings]       `tfsdk:"quality_of_service" ov:"qosConfiguration"`
+	Telemetry mapper.Block[telemetrySettings] `tfsdk:"telemetry_configuration" ov:"telemetryConfiguration"`
+	Monitor   mapper.Block[portMonitor]       `tfsdk:"port_monitor" ov:"portMonitor"`
+	Ethernet  mapper.Block[ethernetSettings]  `tfsdk:"ethernet_settings"  ov:"ethernetSettings"`
+	PortFlap  mapper.Block[portFlapSettings]  `tfsdk:"port_flap_settings" ov:"portFlapProtection"`
+	SNMP      mapper.Block[snmpSettings]      `tfsdk:"snmp_configuration" ov:"snmpConfiguration"`
+	Map       mapper.Block[moduleMap]         `tfsdk:"interconnect_map"   ov:"interconnectMap,readonly"`
 }
 
 type moduleMap struct {
@@ -71,15 +81,18 @@ func logicalInterconnect() lifecycle.Resource[*logicalModel] {
 				declared.Name = types.StringNull() // It only finds the object, and may be a URI.
 				return declared, nil
 			},
-			Complete: func(_ context.Context, _ logicalInput, req lifecycle.Request) (lifecycle.Request, error) {
+			Complete: func(_ context.Context, in logicalInput, req lifecycle.Request) (lifecycle.Request, error) {
 				completeSNMP(req.Base, req.Doc)
+				completeQoS(req.Base, req.Doc)
+				in.Declared.QoS.Get().dropClasses(req.Base, req.Doc)
+				completeMonitor(req.Base.Object("portMonitor"), req.Doc.Object("portMonitor"))
 				return req, nil
 			},
 			Review: func(ctx context.Context, in logicalInput, req lifecycle.Request, _ *diag.Diagnostics) error {
 				return in.Plan.WarnOfUpdate(ctx, in.Change, req)
 			},
 		},
-		Harm:  lifecycle.Harm[*logicalModel]{OfWrite: logicalImpact},
+		Harm:  lifecycle.Harm[*logicalModel]{OfWrite: logicalImpact, Data: internalData},
 		Store: lifecycle.Store[*logicalModel]{Adopt: adoptByName, Update: sendSections},
 		Orders: func(_ context.Context, in logicalInput, _ lifecycle.Request) ([]lifecycle.Order, error) {
 			return in.Plan.Orders(in.Change, cmp.Or(in.Prior, &logicalModel{}).Following), nil
@@ -121,10 +134,12 @@ func logicalSchema() schema.Schema {
 			"stacking_health":                attrs.IgnoredString("How well its modules are linked to each other."),
 			"enclosure_uris":                 ignoredSet("URIs of the frames that it is in."),
 			"interconnects":                  ignoredSet("URIs of its modules."),
+			"internal_network_uris":          attrs.SetOf(attrs.URI("URIs of the networks that stay within its frames.", oneview.EthernetNetworks.Collection)),
 		}),
 		Blocks: attrs.Blocks{
 			"ethernet_settings": ethernetSettingsBlock(), "port_flap_settings": portFlapBlock(),
-			"snmp_configuration": snmpBlock(),
+			"snmp_configuration": snmpBlock(), "igmp_settings": igmpBlock(), "quality_of_service": qosBlock(),
+			"telemetry_configuration": telemetryBlock(), "port_monitor": portMonitorBlock(),
 			"interconnect_map": attrs.Single("Which module is in which bay. That comes from the group, so declaring it has no effect.", nil, attrs.Blocks{
 				"interconnect_map_entries": attrs.List("One bay.", attrs.Map{
 					"enclosure_index":                 unusedInt("Number of the frame."),
@@ -151,9 +166,13 @@ func unusedInt(description string) schema.Int64Attribute {
 
 func validateLogical(config *logicalModel, diags *diag.Diagnostics) {
 	config.Validate(map[string]bool{
-		"ethernet_settings":  len(config.Ethernet.Items) > 0,
-		"port_flap_settings": len(config.PortFlap.Items) > 0,
-		"snmp_configuration": len(config.SNMP.Items) > 0,
+		"ethernet_settings":       len(config.Ethernet.Items) > 0,
+		"port_flap_settings":      len(config.PortFlap.Items) > 0,
+		"snmp_configuration":      len(config.SNMP.Items) > 0,
+		"igmp_settings":           len(config.IGMP.Items) > 0,
+		"quality_of_service":      len(config.QoS.Items) > 0,
+		"telemetry_configuration": len(config.Telemetry.Items) > 0,
+		"internal_network_uris":   !config.Internal.IsNull(),
 	}, diags)
 }
 
@@ -179,10 +198,12 @@ func compareLogical(config, prior *logicalModel) (_ *logicalModel, replace []str
 }
 
 func logicalImpact(ctx context.Context, in logicalInput, req lifecycle.Request) (impact.Impact, error) {
-	if !req.Gives(UpdateOrder) {
-		return nil, nil
+	harm, err := internalEdit(ctx, in, req)
+	if err != nil || !req.Gives(UpdateOrder) {
+		return harm, err
 	}
-	return UpdateImpact(ctx, inuse.For(in.Change), in.Before)
+	fromGroup, err := UpdateImpact(ctx, inuse.For(in.Change), in.Before)
+	return append(harm, fromGroup...), err
 }
 
 func adoptByName(ctx context.Context, in logicalInput) (string, error) {
@@ -198,15 +219,27 @@ func adoptByName(ctx context.Context, in logicalInput) (string, error) {
 }
 
 func sendSections(ctx context.Context, in logicalInput, req lifecycle.Request) error {
-	for _, key := range slices.Sorted(maps.Keys(sectionRoutes)) {
-		before, settings, uri := in.Before.Object(key), req.Doc.Object(key), in.URI+sectionRoutes[key]
+	uris := map[string]string{telemetryKey: in.Before.Object(telemetryKey).String("uri")}
+	for key, route := range sectionRoutes {
+		uris[key] = in.URI + route
+	}
+	for _, key := range slices.Sorted(maps.Keys(uris)) {
+		before, settings := in.Before.Object(key), req.Doc.Object(key)
 		if settings.Equal(before) {
 			continue
 		}
-		err := in.Write(ctx, client.Request{Method: http.MethodPut, URI: uri, Body: settings, ETag: before.String("eTag")})
-		if err != nil {
+		if !strings.HasPrefix(uris[key], in.URI+"/") {
+			return errors.New("the appliance's reply does not say where its " + key + " is. Refresh it in OneView")
+		}
+		request := client.Request{Method: http.MethodPut, URI: uris[key], Body: settings, ETag: before.String("eTag")}
+		if err := in.Write(ctx, request); err != nil {
 			return err
 		}
 	}
-	return nil
+	networks := req.Doc.Strings(internalKey)
+	if slices.Equal(networks, in.Before.Strings(internalKey)) {
+		return nil
+	}
+	request := client.Request{Method: http.MethodPut, URI: in.URI + "/internalNetworks", Body: jsondoc.Strings(networks)}
+	return in.Write(ctx, request)
 }

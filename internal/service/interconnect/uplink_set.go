@@ -58,7 +58,7 @@ func uplinkSet() lifecycle.Resource[*uplinkSetModel] {
 	return lifecycle.Resource[*uplinkSetModel]{
 		Name: "uplink_set", Kind: oneview.UplinkSets, Schema: uplinkSetSchema(), Validate: validateUplinkSet,
 		Read:     readUplinkSet,
-		Identity: lifecycle.Identity[*uplinkSetModel]{Existing: existingUplinkSets},
+		Identity: lifecycle.Identity[*uplinkSetModel]{Existing: existingUplinkSets, DeclaredElsewhere: isInGroup},
 		Build:    lifecycle.Build[*uplinkSetModel]{Complete: completeUplinkSet, Review: refuseChosenURI},
 		Harm:     lifecycle.Harm[*uplinkSetModel]{OfDestroy: uplinkSetRemoval, OfWrite: uplinkSetEdit, Data: uplinkSetData},
 		Store:    lifecycle.Store[*uplinkSetModel]{Lock: uplinkLocks},

@@ -166,5 +166,5 @@ func TestNetworkLeavingATrackedSetNeedsConsentIfItIsUsedAlone(t *testing.T) {
 	s.expectLost()
 
 	s.WithConsent(func() { s.ExpectWarning(s.set.Apply(setOf(s.front)), cutsOff) })
-	s.expectLost("back", "back")
+	s.expectLost("back", "back", "back") // "web" loses it from the set, and both from the uplink set.
 }

@@ -172,3 +172,18 @@ func jbodAttributes() attrs.Map {
 		"persistent":         attrs.Bool("Whether the JBOD outlives the profile."),
 	}
 }
+
+// ForgetAssigned takes out the disks that the appliance has chosen, and the JBODs that it has made for the profile.
+func (s Section) ForgetAssigned() {
+	for _, controller := range s.Controllers.Items {
+		for i := range controller.LogicalDrives.Items {
+			drive := &controller.LogicalDrives.Items[i]
+			drive.Locations, drive.SpareLocations = types.SetNull(types.StringType), types.SetNull(types.StringType)
+		}
+	}
+	for i, jbod := range s.JBODs.Items {
+		if !jbod.Persistent.ValueBool() {
+			s.JBODs.Items[i].URI = types.StringNull()
+		}
+	}
+}

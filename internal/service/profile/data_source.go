@@ -31,7 +31,7 @@ func profileDataSource() lookup.Differences {
 		Drop: []string{
 			"force_flags", "hw_filter", "power_state", "power_off", "operation_type",
 			"auto_assign", "force_delete", "follow_template", "template_revision", "pending_template_updates",
-			"enclosure", "bay", "stop_group", "ready_address", "unfinished_stops",
+			"min_cores", "min_memory_gb", "enclosure", "bay", "stop_group", "ready_address", "unfinished_stops",
 		},
 		Attributes: attrs.Join(attributes, attrs.Map{
 			"enclosure_bay":                          attrs.ReadOnlyInt("Number of a blade's bay."),

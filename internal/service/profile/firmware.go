@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -9,8 +10,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/attrs"
+	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
+	baselines "terraform-provider-oneview/internal/service/firmware"
 )
 
 type firmware struct {
@@ -79,9 +83,28 @@ func completeFirmware(doc, base, before jsondoc.Object, declared firmware) {
 // warnOfUninstalledFirmware is for an online installation, whose task ends before the agent on the host has done it.
 func warnOfUninstalledFirmware(in reading, live firmware, server oneview.Server) {
 	state := server.FirmwareState
-	waiting := state == "Pending" || state == "InstalledPendingReboot"
+	waiting := state == "Pending" || state == "Staged" || state == "InstalledPendingReboot"
 	if live.Manage.ValueBool() && (waiting || strings.HasSuffix(state, "Failed")) {
 		const text = "%q reports the installation as %s. An online installation needs Smart Update Tools on the host, and often a restart."
 		in.Warn("its firmware is not active yet", fmt.Sprintf(text, server.Label(), state))
 	}
+}
+
+// firmwareOrders has the wait for an online installation, which goes on after the profile's task.
+func firmwareOrders(ctx context.Context, in input, req lifecycle.Request) ([]lifecycle.Order, error) {
+	if in.Planning || !req.Doc.Object("firmware").Bool("manageFirmware") {
+		return nil, nil
+	}
+	a, err := assess(ctx, in, req)
+	if err != nil || !a.installsOnline() || !a.target.Running() {
+		return nil, err
+	}
+	install := baselines.OnlineInstall{
+		Server: a.target, BaselineURI: a.installed().BaselineURI, Consent: in.Consent,
+		Activates: len(impact.Activation(a.target, a.installed())) > 0,
+	}
+	await := func(ctx context.Context, _ string) (lifecycle.Notes, error) {
+		return nil, lifecycle.Final(install.Await(ctx, in.Call, in.Turn))
+	}
+	return []lifecycle.Order{{Name: "the wait for its firmware", Send: await}}, nil
 }

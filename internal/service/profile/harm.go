@@ -10,6 +10,7 @@ import (
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/oneview"
+	"terraform-provider-oneview/internal/service/hardware"
 	"terraform-provider-oneview/internal/service/localstorage"
 )
 
@@ -63,6 +64,9 @@ func writeImpact(ctx context.Context, in input, req lifecycle.Request) (impact.I
 	a, err := assess(ctx, in, req)
 	if err != nil {
 		return nil, err
+	}
+	if in.Creating() && !in.Planning {
+		hardware.NoteNewProfile(in.Run, a.target)
 	}
 	disks, err := a.diskLosses(ctx)
 	if err != nil {

@@ -28,9 +28,15 @@ func validatePlacement(config *profileModel, diags *diag.Diagnostics) {
 	case auto.ValueBool() && noKind:
 		diags.AddAttributeError(path.Root("auto_assign"), "auto_assign needs a kind of server",
 			"Set template or server_hardware_type.")
-	case !auto.ValueBool() && !auto.IsUnknown() && len(config.HardwareFilter.Elements()) > 0:
-		diags.AddAttributeWarning(path.Root("hw_filter"), "hw_filter has no effect",
-			"It only narrows the choice that auto_assign = true makes.")
+	}
+	for argument, narrows := range map[string]bool{
+		"hw_filter": len(config.HardwareFilter.Elements()) > 0,
+		"min_cores": !config.MinCores.IsNull(), "min_memory_gb": !config.MinMemoryGB.IsNull(),
+	} {
+		if narrows && !auto.ValueBool() && !auto.IsUnknown() {
+			diags.AddAttributeWarning(path.Root(argument), argument+" has no effect",
+				"It only narrows the choice that auto_assign = true makes.")
+		}
 	}
 }
 
@@ -135,7 +141,11 @@ func autoAssign(ctx context.Context, in input, req lifecycle.Request) error {
 }
 
 func wantedFor(in input, profile oneview.Profile) wanted {
-	return wanted{profile.HardwareTypeURI, profile.EnclosureGroupURI, mapper.Strings(in.Declared.HardwareFilter)}
+	return wanted{
+		typeURI: profile.HardwareTypeURI, groupURI: profile.EnclosureGroupURI,
+		filters: mapper.Strings(in.Declared.HardwareFilter),
+		cores:   in.Declared.MinCores.ValueInt64(), memoryGB: in.Declared.MinMemoryGB.ValueInt64(),
+	}
 }
 
 // pickAnother is the remedy if another process took the server that was picked.

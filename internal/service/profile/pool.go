@@ -30,6 +30,8 @@ func poolOf(run *lifecycle.Run) *pool { return lifecycle.Shared[pool](run) }
 type wanted struct {
 	typeURI, groupURI string
 	filters           []string
+	// These are the least that will do.
+	cores, memoryGB int64
 }
 
 var errNoneFree = errors.New("no free server fits the profile's hardware type and enclosure group")
@@ -66,7 +68,7 @@ func (p *pool) take(
 		if _, taken := p.taken.Load(server.URI); taken {
 			continue
 		}
-		flaw := unfit(server)
+		flaw := w.unfit(server)
 		if flaw == "" && flawOf != nil {
 			if flaw, err = flawOf(server); err != nil {
 				break
@@ -94,9 +96,15 @@ func (w wanted) noneFree(passedOver []string) error {
 }
 
 // unfit says why a server without a profile should not be picked, if it should not.
-func unfit(server oneview.Server) string {
+func (w wanted) unfit(server oneview.Server) string {
 	addresses, _ := oneview.ILOAddresses(server.Settings)
+	cores := server.Settings.Int("processorCount") * server.Settings.Int("processorCoreCount")
+	memoryGB := server.Settings.Int("memoryMb") / 1024
 	switch {
+	case cores < w.cores:
+		return fmt.Sprintf("has %d cores, fewer than min_cores", cores)
+	case memoryGB < w.memoryGB:
+		return fmt.Sprintf("has %d GiB of memory, less than min_memory_gb", memoryGB)
 	case server.Status != "OK":
 		return fmt.Sprintf("has the status %q", server.Status)
 	case !server.Off():

@@ -44,6 +44,8 @@ type profileModel struct {
 	TemplateRevision types.String `tfsdk:"template_revision" ov:"-"`
 	PendingUpdates   types.List   `tfsdk:"pending_template_updates" ov:"-,follows=follow_template"`
 
+	FirmwareState types.String `tfsdk:"firmware_install_state" ov:"-,follows=firmware|hardware_name|operation_type|follow_template|template|template_revision|pending_template_updates"`
+
 	ProfileUUID    types.String `tfsdk:"profile_uuid"                  ov:"profileUUID"`
 	ServiceManager types.String `tfsdk:"service_manager"               ov:"serviceManager"`
 	Compliance     types.String `tfsdk:"template_compliance"           ov:"templateCompliance,volatile"`
@@ -58,6 +60,8 @@ type profileModel struct {
 	PowerState     types.String             `tfsdk:"power_state"    ov:"-"`
 	Operations     mapper.Blocks[operation] `tfsdk:"operation_type" ov:"-"`
 	AutoAssign     types.Bool               `tfsdk:"auto_assign" ov:"-"`
+	MinCores       types.Int64              `tfsdk:"min_cores" ov:"-"`
+	MinMemoryGB    types.Int64              `tfsdk:"min_memory_gb" ov:"-"`
 	ForceDelete    types.Bool               `tfsdk:"force_delete" ov:"-"`
 }
 
@@ -74,6 +78,7 @@ func profile() lifecycle.Resource[*profileModel] {
 			{Argument: "hardware_name", Key: "serverHardwareUri", Kinds: []client.Kind{oneview.Servers}, Sticky: true},
 			{Argument: "enclosure", Kinds: []client.Kind{oneview.Enclosures}, ShowURI: true},
 		}, hardwareReferences...),
+		Identity: lifecycle.Identity[*profileModel]{Copyable: copyableProfile},
 		Validate: validateProfile,
 		Compare:  compareProfile,
 		Build:    lifecycle.Build[*profileModel]{Start: startProfile, Complete: completeProfile, Review: reviewProfile},
@@ -94,6 +99,7 @@ func validateProfile(config *profileModel, diags *diag.Diagnostics) {
 	validateBay(config, diags)
 	warnOfUnmanagedLists(&config.settings, diags)
 	validateRollout(config, diags)
+	validateSchedule(config.Firmware.Get().Schedule, diags)
 	validateOperations(config, diags)
 	forProfile.disks(&config.settings).Validate(diags)
 }
@@ -191,9 +197,13 @@ func reviewProfile(ctx context.Context, in input, req lifecycle.Request, diags *
 	if err := reviewRollout(ctx, in, req, diags); err != nil {
 		return err
 	}
-	if err := cmp.Or(checkBayHasType(in, req.Doc), checkHardware(in, req.Doc)); err != nil {
+	if err := cmp.Or(checkIdentifiers(in), checkBayHasType(in, req.Doc), checkHardware(in, req.Doc)); err != nil {
 		return err
 	}
+	if err := reviewServer(ctx, in, req); err != nil {
+		return err
+	}
+	warnOfUnknownValues(ctx, in.Change, req.Doc)
 	if err := checkSections(in.Change, req.Doc, diags); err != nil {
 		return err
 	}
@@ -242,7 +252,12 @@ func checkSuccessor(ctx context.Context, c *client.Client, doc jsondoc.Object) e
 // profileOrders has all that follows the write, within the same stop.
 func profileOrders(ctx context.Context, in input, req lifecycle.Request) ([]lifecycle.Order, error) {
 	operations, err := operationOrders(ctx, in, req)
-	return append(operations, powerOrders(in, req)...), err
+	if err != nil {
+		return nil, err
+	}
+	req.Orders = operations
+	firmware, err := firmwareOrders(ctx, in, req)
+	return slices.Concat(operations, firmware, powerOrders(in, req)), err
 }
 
 func updateProfile(ctx context.Context, in input, req lifecycle.Request) error {

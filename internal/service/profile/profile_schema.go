@@ -38,6 +38,10 @@ func profileSchema() schema.Schema {
 				"It then stays on that server. Set this or `hardware_name`."),
 			"hw_filter": attrs.ListOf(attrs.Uncomputed(attrs.String("Filters, in OneView's syntax, that the server picked by `auto_assign` must pass, such as `memoryMb='262144'`. " +
 				"Without `auto_assign` they have no effect."))),
+			"min_cores":     attrs.ElementID("Fewest cores, in all its processors, that the server picked by `auto_assign` may have."),
+			"min_memory_gb": attrs.ElementID("Least memory, in GiB, that the server picked by `auto_assign` may have."),
+			"firmware_install_state": attrs.ReadOnlyString("How far an online installation has come on its server, such as `Activated`. " +
+				"`Staged` and `InstalledPendingReboot` show an update that waits."),
 			"force_delete": attrs.Switch("Whether a destroy that fails, as it does when the server is unreachable, removes the profile from OneView all the same. " +
 				"The server may keep the profile's addresses. It is read from state, so apply it before the destroy."),
 			"follow_template": attrs.Switch("Whether a profile that is out of line with its template is updated from it. The values that the profile declares win."),

@@ -43,6 +43,7 @@ func readProfile(ctx context.Context, in reading, live *profileModel) (_ *profil
 	if err != nil {
 		return nil, err
 	}
+	live.FirmwareState = mapper.StringOrNull(server.FirmwareState)
 	warnOfPowerState(in, server)
 	warnOfUninstalledFirmware(in, live.Firmware.Get(), server)
 	live.ILOAddress, err = hardware.ILOAddress(in.Reporter, "ilo_ip", server.Settings)

@@ -47,8 +47,9 @@ func template() lifecycle.Resource[*templateModel] {
 			forTemplate.disks(&config.settings).Validate(diags)
 		},
 		Compare: reviseTemplate, Read: readRevision,
-		Build: lifecycle.Build[*templateModel]{Start: startTemplate, Complete: completeTemplate, Review: reviewTemplate},
-		Harm:  lifecycle.Harm[*templateModel]{OfWrite: templateImpact, HoldsData: true},
+		Identity: lifecycle.Identity[*templateModel]{Copyable: copyableTemplate},
+		Build:    lifecycle.Build[*templateModel]{Start: startTemplate, Complete: completeTemplate, Review: reviewTemplate},
+		Harm:     lifecycle.Harm[*templateModel]{OfWrite: templateImpact, HoldsData: true},
 		Store: lifecycle.Store[*templateModel]{
 			Update: updateTemplate, Record: recordTemplateEdit, CheckDelete: checkTemplateUnused,
 		},
@@ -70,6 +71,7 @@ func reviewTemplate(ctx context.Context, in templateInput, req lifecycle.Request
 	if err := checkSections(in.Change, req.Doc, diags); err != nil {
 		return err
 	}
+	warnOfUnknownValues(ctx, in.Change, req.Doc)
 	if err := reviewStoragePaths(in.Change, req, &in.Declared.settings); err != nil {
 		return err
 	}

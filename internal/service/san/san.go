@@ -26,7 +26,7 @@ const deviceAttributes = "deviceSpecificAttributes"
 func Resources() []*lifecycle.Type {
 	return []*lifecycle.Type{
 		lifecycle.New(storageSystem()), lifecycle.New(storagePool()), lifecycle.New(volumeTemplate()),
-		lifecycle.New(volume()), lifecycle.New(sanManager()),
+		lifecycle.New(volume()), lifecycle.New(snapshot()), lifecycle.New(sanManager()),
 	}
 }
 

@@ -42,6 +42,7 @@ type volumeModel struct {
 	TemplateName      types.String `tfsdk:"template_name"       ov:"-"`
 	TemplateURI       types.String `tfsdk:"template_uri"        ov:"-"`
 	KeepOnArray       types.Bool   `tfsdk:"keep_on_array"       ov:"-"`
+	volumeSource
 
 	TemplateVersion   types.String `tfsdk:"template_version"           ov:"templateVersion"`
 	AllocatedCapacity types.String `tfsdk:"allocated_capacity"         ov:"allocatedCapacity,volatile"`
@@ -95,7 +96,7 @@ func volume() lifecycle.Resource[*volumeModel] {
 		Validate: validateVolume, Compare: compareVolume,
 		Build: lifecycle.Build[*volumeModel]{Declare: declareVolume, Complete: completeVolume, Review: reviewVolume},
 		Harm:  lifecycle.Harm[*volumeModel]{OfDestroy: volumeRemoval, HoldsData: true},
-		Store: lifecycle.Store[*volumeModel]{Delete: deleteVolume},
+		Store: lifecycle.Store[*volumeModel]{Create: postVolume, Delete: deleteVolume},
 		Read:  readVolume,
 	}
 }
@@ -103,7 +104,7 @@ func volume() lifecycle.Resource[*volumeModel] {
 func volumeDataSource() func() datasource.DataSource {
 	return lookup.One(volume(), lookup.Differences{
 		Description: "Looks up a SAN volume.",
-		Drop:        []string{"properties", "template_name", "template_uri", "keep_on_array"},
+		Drop:        append([]string{"properties", "template_name", "template_uri", "keep_on_array"}, sourceArguments...),
 		Attributes: attrs.Map{
 			"is_permanent":    attrs.ReadOnlyBool("Whether it outlives the profile that made it."),
 			"volume_set_uris": attrs.SetOf(attrs.ReadOnlyString("URIs of the volume sets that it is in.")),
@@ -118,7 +119,7 @@ func volumeSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A SAN volume. It is made from a volume template or, with only a pool given, from the root template of that pool's array. " +
 			"It can grow in place, and never shrink. A replacement or a destroy loses the data, and needs consent.",
-		Attributes: attrs.Join(metadata("category", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
+		Attributes: attrs.Join(metadata("category", "etag", "state", "status", "initial_scope_uris"), sourceAttributes(), attrs.Map{
 			"name":                 name,
 			"description":          attrs.String("Description of the volume."),
 			"provisioned_capacity": capacity("Size in bytes. It can only grow. The array may round it up. Default: the template's."),
@@ -312,10 +313,18 @@ func declareVolume(_ context.Context, in volumeInput, declared *volumeModel) (*v
 }
 
 func completeVolume(ctx context.Context, in volumeInput, req lifecycle.Request) (lifecycle.Request, error) {
+	if in.Creating() && given(in.Plan.NameOnArray) {
+		return in.Plan.fromArray(req), nil
+	}
 	if in.Creating() {
 		req.Doc = requestFor(req.Doc)
 		if in.Planning && !in.Replacing() {
 			return req, nil // The same apply may first make its template.
+		}
+		if given(in.Plan.SnapshotURI) {
+			if err := in.Plan.fromSnapshot(ctx, in.Client, req.Doc); err != nil {
+				return req, err
+			}
 		}
 		return req, CompleteNewVolume(ctx, in.Client, req.Doc)
 	}
@@ -331,7 +340,8 @@ func completeVolume(ctx context.Context, in volumeInput, req lifecycle.Request) 
 func reviewVolume(_ context.Context, in volumeInput, req lifecycle.Request, _ *diag.Diagnostics) error {
 	placed := req.Doc.String("templateUri") != "" || req.Doc.Object("properties").String("storagePool") != ""
 	undecided := in.Undecided("template_name", "template_uri", "volume_template_uri", "storage_pool_uri", "properties")
-	if in.Creating() && !placed && !undecided {
+	hasSource := !in.Plan.SnapshotURI.IsNull() || !in.Plan.NameOnArray.IsNull()
+	if in.Creating() && !placed && !undecided && !hasSource {
 		return errUnplaced
 	}
 	return nil

@@ -20,6 +20,11 @@ type Family struct {
 	// Labels describes every data marker that there has been.
 	Labels map[string]string
 
+	// ImageBoots has each boot from an image that an iLO had mounted.
+	ImageBoots []ImageBoot
+	// AfterBoot is told the URI of each server that begins its self-test.
+	AfterBoot []func(serverURI string)
+
 	outages []Outage
 	// These are by server URI.
 	bootEnds map[string]time.Time

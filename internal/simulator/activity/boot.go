@@ -21,6 +21,24 @@ func (s *Family) NoteBoot(serverURI string) {
 		end = time.Now().Add(s.Options.BootTime)
 	}
 	s.setBootEnd(serverURI, end)
+	for _, tell := range s.AfterBoot {
+		tell(serverURI)
+	}
+}
+
+// ImageBoot is one boot from virtual media.
+type ImageBoot struct {
+	// Image is its URL, without credentials or query.
+	Server, ServerURI, Image string
+	// Used is true if the server was in use: it has been stopped while running, or has booted an image.
+	Used bool
+}
+
+// NoteImageBoot records that a server boots from an image.
+func (s *Family) NoteImageBoot(serverURI, image string) {
+	used := slices.ContainsFunc(s.Stops, func(stop Stop) bool { return stop.ServerURI == serverURI }) ||
+		slices.ContainsFunc(s.ImageBoots, func(boot ImageBoot) bool { return boot.ServerURI == serverURI })
+	s.ImageBoots = append(s.ImageBoots, ImageBoot{s.Docs[serverURI].Name(), serverURI, image, used})
 }
 
 func (s *Family) setBootEnd(serverURI string, end time.Time) {

@@ -33,6 +33,8 @@ const (
 	CutConnectionChanged    CutCause = "its connection was changed"
 	CutVolumeDetached       CutCause = "it was detached"
 	CutProfileLeft          CutCause = "the profile left the running server"
+	CutPortDisabled         CutCause = "its port was disabled"
+	CutDeviceReset          CutCause = "a device on the way was reset or powered off"
 	CutInterconnectFirmware CutCause = "the interconnects restarted together"
 )
 

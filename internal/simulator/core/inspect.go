@@ -4,6 +4,8 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+
+	"terraform-provider-oneview/internal/simulator/rest"
 )
 
 // Write is a request that was meant to change something.
@@ -50,8 +52,9 @@ func (s *Engine) List(collection string) []Document {
 	}
 	s.LockFor("List")
 	defer s.Unlock()
-	docs := make([]Document, len(s.Order[collection]))
-	for i, uri := range s.Order[collection] {
+	uris := s.urisIn(collection)
+	docs := make([]Document, len(uris))
+	for i, uri := range uris {
 		docs[i] = s.snapshot(uri)
 	}
 	return docs
@@ -109,7 +112,8 @@ func (s *Engine) Edit(uri string, edit func(doc Document)) bool {
 }
 
 func (s *Engine) noteWrite(c *Call, refused error) {
-	if c.Method == http.MethodGet || c.Path == LoginPath || c.Path == idleTimeoutPath {
+	onlyAsks := c.Method == http.MethodGet || c.Path == rest.FirmwareCompliancePath
+	if onlyAsks || c.Path == LoginPath || c.Path == idleTimeoutPath {
 		return
 	}
 	write := Write{Method: c.Method, Path: c.Path, Name: c.Doc.Name(), Task: c.Task}

@@ -194,6 +194,9 @@ func (s *Engine) PatternOf(path string) (pattern, uri string) {
 			return assignments + "/{id}", "/" + strings.TrimPrefix(resource, "/")
 		}
 	}
+	if pattern := nestedPattern(CollectionOf(path)); s.Routes[http.MethodGet+" "+pattern+"/{id}"] != nil {
+		return pattern + "/{id}", path
+	}
 	for uri := path; uri != ""; uri = CollectionOf(uri) {
 		collection := CollectionOf(uri)
 		if s.Kinds[collection] != nil {

@@ -38,6 +38,8 @@ func (s *Family) register() {
 	s.serveUplinkSets()
 	s.serveSASGroups()
 	s.serveSwitchGroups()
+	s.servePorts()
+	s.serveOperations()
 }
 
 // AddInventory adds what a new appliance has.

@@ -119,6 +119,10 @@ func completeSection(owner core.Object, key string) {
 		settings.Set(core.Object{
 			"dependentResourceUri": owner.URI(), "uri": owner.URI() + "/" + key, "id": core.InventoryID(owner.URI() + key),
 		})
+	case "telemetryConfiguration":
+		if core.CollectionOf(owner.URI()) == rest.LogicalInterconnectsPath {
+			settings["uri"] = owner.URI() + "/" + telemetryRoute
+		}
 	case "snmpConfiguration":
 		for _, destination := range settings.Objects("trapDestinations") {
 			destination.Fill(core.Object{"trapFormat": "SNMPv1", "port": 162, "inform": false})

@@ -25,12 +25,49 @@ func (s *Family) serveLogicalInterconnects() {
 	}
 	for route, key := range map[string]string{
 		"ethernetSettings": "ethernetSettings", "portFlapSettings": "portFlapProtection",
-		"snmp-configuration": "snmpConfiguration",
+		"snmp-configuration": "snmpConfiguration", "igmpSettings": "igmpSettings",
+		"qos-aggregated-configuration": "qosConfiguration", telemetryRoute: "telemetryConfiguration",
 	} {
 		s.Handle(http.MethodPut, rest.LogicalInterconnectsPath+"/{id}/"+route, func(c *core.Call) (core.Reply, error) {
 			return s.putSection(c, key)
 		})
 	}
+	s.Handle(http.MethodPut, rest.LogicalInterconnectsPath+"/{id}/internalNetworks", s.putInternalNetworks)
+	s.Handle(http.MethodPut, rest.LogicalInterconnectsPath+"/{id}/port-monitor", s.putPortMonitor)
+}
+
+// telemetryRoute stands for the URI that the section reports.
+const telemetryRoute = "telemetry-configurations/1"
+
+func (s *Family) putInternalNetworks(c *core.Call) (core.Reply, error) {
+	networks, err := s.Decode(c, core.Links("networks", rest.EthernetNetworksPath)["networks"])
+	if err != nil {
+		return core.Reply{}, err
+	}
+	changed := core.Object{"internalNetworkUris": networks}
+	for _, set := range s.uplinkSetsOf(c.URI) {
+		if len(core.Except(set.Texts("networkUris"), changed.Texts("internalNetworkUris"))) < len(set.Texts("networkUris")) {
+			return core.Reply{}, core.Invalid("CRM_NETWORK_ALREADY_ASSIGNED", "%s carries one of the networks.", core.Mention(set))
+		}
+	}
+	return s.startOn(c, c.URI, core.TaskUpdate, c.Doc, func() { s.Change(c.URI, changed) })
+}
+
+var (
+	monitoredFields = core.Texts("portUri portMonitorConfigInfo")
+	monitorShape    = core.Record(core.ResourceFields, core.Flags("enablePortMonitor"),
+		core.Section("analyzerPort", monitoredFields), core.Sections("monitoredPorts", monitoredFields))
+)
+
+func (s *Family) putPortMonitor(c *core.Call) (core.Reply, error) {
+	monitor, err := s.DecodeObject(c, monitorShape, c.Doc["portMonitor"])
+	if err != nil {
+		return core.Reply{}, err
+	}
+	if monitor.Flag("enablePortMonitor") && (!monitor.Has("analyzerPort") || len(monitor.Objects("monitoredPorts")) == 0) {
+		return core.Reply{}, core.Invalid("CRM_INVALID_PORT_MONITOR", "Mirroring needs an analyzer port and a monitored port.")
+	}
+	return s.startOn(c, c.URI, core.TaskUpdate, c.Doc, func() { s.Change(c.URI, core.Object{"portMonitor": monitor}) })
 }
 
 func (s *Family) putSection(c *core.Call, key string) (core.Reply, error) {
@@ -141,7 +178,9 @@ func (s *Family) followGroup(interconnect core.Object) {
 	if isSAS(group) {
 		return
 	}
-	interconnect.Set(group.Pick("internalNetworkUris", "enclosureType", "fabricUri"))
+	interconnect.Set(group.Pick("internalNetworkUris", "enclosureType", "fabricUri")).Fill(core.Object{
+		"portMonitor": core.Object{"type": "port-monitor", "enablePortMonitor": false, "monitoredPorts": []any{}},
+	})
 	for key := range settingsSections {
 		completeSection(interconnect.Set(group.Pick(key)), key)
 	}

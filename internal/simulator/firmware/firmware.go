@@ -4,6 +4,7 @@ package firmware
 import (
 	"net/http"
 
+	"terraform-provider-oneview/internal/simulator/activity"
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/rest"
 )
@@ -11,13 +12,17 @@ import (
 // Family holds firmware bundles and their repositories.
 type Family struct {
 	*core.Engine
+	activity *activity.Family
 
 	repositoryLogins map[string]core.Object // by URI
+	// These are by server URI. The first two have the URI of a baseline.
+	installed, awaitingBoot map[string]string
+	failing                 map[string]bool
 }
 
 // New adds the family to an engine.
-func New(engine *core.Engine) *Family {
-	s := &Family{Engine: engine}
+func New(engine *core.Engine, activity *activity.Family) *Family {
+	s := &Family{Engine: engine, activity: activity}
 	s.register()
 	return s
 }
@@ -30,6 +35,7 @@ func (s *Family) register() {
 	s.Handle(http.MethodPost, rest.FirmwareUploadPath, s.uploadBundle)
 	s.Handle(http.MethodPost, rest.SignatureUploadPath, s.uploadSignature)
 	s.serveRepositories()
+	s.serveServers()
 }
 
 // AddInventory adds what a new appliance has.

@@ -107,6 +107,28 @@ var bladePortMap = core.Object{"deviceSlots": []core.Object{
 	},
 }}
 
+var rackPortMap = core.Object{"deviceSlots": []core.Object{{
+	"location": "Flb", "slotNumber": 1, "deviceNumber": 1, "deviceName": "HPE Ethernet 10/25Gb 2-port 640FLR-SFP28 Adapter",
+	"physicalPorts": []core.Object{{"portNumber": 1, "type": "Ethernet"}, {"portNumber": 2, "type": "Ethernet"}},
+}}}
+
+// withMACs gives a server's Ethernet ports their factory addresses. One with no port map is a rack server.
+func withMACs(portMap core.Object, serverID string) core.Object {
+	if portMap == nil {
+		portMap = rackPortMap
+	}
+	portMap = portMap.Clone()
+	for _, slot := range portMap.Objects("deviceSlots") {
+		for _, port := range slot.Objects("physicalPorts") {
+			if port.Text("type") == "Ethernet" {
+				mac := fmt.Sprintf("02:%s:%s:%s:00:%02d", serverID[:2], serverID[2:4], serverID[4:6], port.Number("portNumber"))
+				port["mac"] = strings.ToUpper(mac)
+			}
+		}
+	}
+	return portMap
+}
+
 func (s *Family) addServer(name, typeName, iloAddress string, placement core.Object) core.Object {
 	hardwareType := s.Docs[core.InventoryURI(rest.HardwareTypesPath, typeName)]
 	id := core.IDOf(core.InventoryURI(rest.HardwarePath, name))
@@ -128,7 +150,12 @@ func (s *Family) addServer(name, typeName, iloAddress string, placement core.Obj
 			"powerState": "Off", "powerLock": false, "uidState": "Off", "maintenanceMode": false, "oneTimeBoot": "Normal",
 			"memoryMb": 262144, "processorCount": 2, "processorCoreCount": 16, "processorSpeedMhz": 2300,
 			"processorType": "Intel(R) Xeon(R) Gold 5218", "romVersion": hardwareType.Text("family") + " v3.30",
-			"mpModel": "iLO5", "mpFirmwareVersion": "3.10", "mpState": "OK",
+			"mpModel": "iLO5", "mpFirmwareVersion": "3.10", "mpState": "OK", "mpLicenseType": "iLO Advanced",
+			"portMap": withMACs(placement.Child("portMap"), id),
+			"serverSettings": core.Object{
+				"hpSmartUpdateToolStatus":        core.Object{"mode": "AutoDeployReboot"},
+				"firmwareAndDriversInstallState": core.Object{"installState": nil, "installedStateTimestamp": nil},
+			},
 			"mpHostInfo": core.Object{"mpHostName": "ILO" + serial, "mpIpAddresses": addresses},
 		}))
 }

@@ -46,7 +46,8 @@ const (
 		"EnergyEfficientTurbo IntelUpiPowerManagement SubNumaClustering NodeInterleaving HwPrefetcher AdjSecPrefetch " +
 		"MemPatrolScrubbing UsbBoot InternalSDCardSlot IntelligentProvisioning F11BootMenu " +
 		"NetworkBootRetry AsrStatus WakeOnLan DynamicPowerCapping"
-	biosTexts = "ServerName ServerAssetTag AdminName AdminEmail AdminPhone ServiceName ServiceEmail CustomPostMessage"
+	biosTexts = "ServerName ServerAssetTag AdminName AdminEmail AdminPhone ServiceName ServiceEmail CustomPostMessage " +
+		"UrlBootFile PreBootNetwork"
 )
 
 // biosSettings is built once, as it is the bulk of every hardware type.

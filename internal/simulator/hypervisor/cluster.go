@@ -2,6 +2,7 @@ package hypervisor
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -23,7 +24,7 @@ var (
 	clusterProfileShape = core.Record(core.ResourceFields, core.ScopeFields, core.Enum("hypervisorType", "Vmware HyperV"),
 		core.Link("hypervisorManagerUri", rest.HypervisorManagersPath), core.Link("hypervisorClusterUri", rest.ClustersPath),
 		core.Texts("path complianceState refreshState stateReason"), core.TextLists("ipPools hypervisorHostProfileUris"),
-		core.Sections("addHostRequests"),
+		core.Sections("addHostRequests", core.Link("serverHardwareUri", rest.HardwarePath)),
 		core.Section("mgmtIpSettingsOverride", core.Texts("netmask gateway dnsDomain primaryDns secondaryDns")),
 		core.Section("hypervisorClusterSettings", clusterSettingsFields),
 		core.Section("hypervisorHostProfileTemplate", core.Link("serverProfileTemplateUri", rest.TemplatesPath),
@@ -50,6 +51,7 @@ func (s *Family) serveClusterProfiles() {
 		Prepare: s.prepareClusterProfile,
 		Commit: func(doc core.Object) {
 			s.Put(doc.Text("hypervisorClusterUri"), doc.Pick("name", "path", "hypervisorManagerUri"))
+			s.deployHosts(doc)
 		},
 	}
 	s.ServeCRUD(&k)
@@ -75,12 +77,15 @@ func (s *Family) prepareClusterProfile(old, doc core.Object) error {
 	case doc.Text("hypervisorType") != manager.Text("hypervisorType"):
 		return core.Invalid("INVALID_HYPERVISOR_TYPE", "%s manages %s hypervisors.", core.Mention(manager),
 			manager.Text("hypervisorType"))
-	case len(doc.Objects("addHostRequests")) > 0:
-		return core.Invalid("NOT_SIMULATED", "The simulator does not deploy hosts.")
+	}
+	for _, request := range doc.Objects("addHostRequests") {
+		if server := s.Linked(request, "serverHardwareUri"); server.Has("serverProfileUri") || server.Text("powerState") != "Off" {
+			return core.Invalid("SERVER_NOT_AVAILABLE", "%s must be off, and have no profile.", core.Mention(server))
+		}
 	}
 	doc.Set(core.Object{
-		"hypervisorHostProfileUris": old["hypervisorHostProfileUris"], "addHostRequests": []any{},
-		"state": "Active", "stateReason": "None", "status": "OK", "complianceState": "Consistent",
+		"hypervisorHostProfileUris": old["hypervisorHostProfileUris"],
+		"state":                     "Active", "stateReason": "None", "status": "OK", "complianceState": "Consistent",
 		"refreshState": "NotRefreshing",
 	}).Fill(core.Object{
 		"description": nil, "ipPools": []any{}, "mgmtIpSettingsOverride": nil, "sharedStorageVolumes": []any{},
@@ -154,12 +159,29 @@ func (s *Family) placeCluster(doc, manager core.Object) error {
 func (s *Family) AddClusterHost(profileURI, name string) {
 	s.LockFor("AddClusterHost")
 	defer s.Unlock()
-	profile := s.Docs[profileURI]
+	s.addHost(s.Docs[profileURI], name)
+	s.Change(profileURI, nil)
+}
+
+func (s *Family) addHost(profile core.Object, name string) {
 	s.Put(core.NewURI(rest.HypervisorHostsPath), profile.Pick("hypervisorClusterUri").Set(core.Object{"name": name}))
-	s.Change(profileURI, core.Object{
-		"hypervisorHostProfileUris": append(profile.Texts("hypervisorHostProfileUris"),
-			core.NewURI("/rest/hypervisor-host-profiles")),
-	})
+	hosts := append(profile.Texts("hypervisorHostProfileUris"), core.NewURI("/rest/hypervisor-host-profiles"))
+	profile.Set(core.Object{"hypervisorHostProfileUris": hosts})
+}
+
+// deployHosts gives each requested server a profile that is linked to the template, and has none of its settings.
+func (s *Family) deployHosts(profile core.Object) {
+	template := profile.Child("hypervisorHostProfileTemplate")
+	for _, request := range profile.Objects("addHostRequests") {
+		server := s.Linked(request, "serverHardwareUri")
+		name := fmt.Sprint(template.Text("hostprefix"), len(profile.Texts("hypervisorHostProfileUris"))+1)
+		made := s.Put(core.NewURI(rest.ProfilesPath), server.Pick("serverHardwareTypeUri").Set(core.Object{
+			"name": name, "serverHardwareUri": server.URI(), "serverProfileTemplateUri": template["serverProfileTemplateUri"],
+		}))
+		s.Change(server.URI(), core.Object{"serverProfileUri": made.URI(), "state": "ProfileApplied"})
+		s.addHost(profile, name)
+	}
+	profile.Set(core.Object{"addHostRequests": []any{}})
 }
 
 func (s *Family) dropCluster(uri string) {

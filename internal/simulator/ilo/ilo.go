@@ -21,6 +21,7 @@ type Family struct {
 	sessions map[string]*session // by key
 	signOns  int
 	faults   map[string]Fault // by server URI
+	media    map[string]Media // by server URI
 	requests []core.Request
 }
 
@@ -29,6 +30,7 @@ func New(engine *core.Engine, activity *activity.Family) *Family {
 	s := &Family{
 		Engine: engine, activity: activity,
 		routes: http.NewServeMux(), sessions: map[string]*session{}, faults: map[string]Fault{},
+		media: map[string]Media{},
 	}
 	s.register()
 	return s
@@ -39,6 +41,7 @@ func (s *Family) register() {
 	s.serveCertificates()
 	s.serveSessions()
 	s.serveSystem()
+	s.serveMedia()
 }
 
 func (s *Family) listen() (*core.Listener, error) {

@@ -26,8 +26,20 @@ type handler func(*call) core.Reply
 type Fault struct {
 	// Unreachable drops every connection of a client. OneView still reaches the iLO.
 	Unreachable bool
+	// Fail chooses how a request fails. It must not call the simulator.
+	Fail func(method, path string) Failure
 	// Rewrite changes each successful reply. It must not call the simulator.
 	Rewrite func(path string, doc core.Document)
+}
+
+// Failure is a way for one request to fail. The zero value is none.
+type Failure struct {
+	// Status, with Code, takes the place of the reply, and Drop closes the connection.
+	Status int
+	Code   string
+	Drop   bool
+	// AfterEffect lets the request take effect first.
+	AfterEffect bool
 }
 
 // SetFault replaces the fault of a server's iLO.
@@ -68,12 +80,19 @@ func (s *Family) answer(c *call, h handler) (status int, body []byte) {
 		c.server = s.Docs[c.session.serverURI]
 	}
 	fault := s.faults[c.server.URI()]
-	if fault.Unreachable {
-		panic(http.ErrAbortHandler) // net/http's way to close the connection
+	failure := Failure{Drop: fault.Unreachable}
+	if fault.Fail != nil {
+		failure = fault.Fail(c.Method, c.URL.Path)
 	}
 	reply := refusal(http.StatusUnauthorized, "Base.1.18.NoValidSession")
-	if c.server != nil {
+	if c.server != nil && (failure == Failure{} || failure.AfterEffect) {
 		reply = h(c)
+	}
+	if failure.Drop {
+		panic(http.ErrAbortHandler) // net/http's way to close the connection
+	}
+	if failure.Status != 0 {
+		reply = refusal(failure.Status, failure.Code)
 	}
 	doc := core.AsObject(reply.Body).Clone()
 	if fault.Rewrite != nil && reply.Status == http.StatusOK {

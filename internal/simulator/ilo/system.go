@@ -22,7 +22,7 @@ func (s *Family) system(server core.Object) core.Object {
 	return link(systemPath).Set(core.Object{
 		"@odata.type": "#ComputerSystem.v1_17_0.ComputerSystem", "Id": "1", "Name": "Computer System",
 		"Model": server.Text("model"), "SerialNumber": server.Text("serialNumber"),
-		"UUID": strings.ToUpper(server.Text("uuid")), "PowerState": power,
+		"UUID": strings.ToUpper(server.Text("uuid")), "PowerState": power, "Boot": s.bootOverride(server),
 		"Oem": core.Object{"Hpe": core.Object{"PostState": s.postState(server)}},
 	})
 }

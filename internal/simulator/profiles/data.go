@@ -19,7 +19,9 @@ func (s *Family) labelData(uri string) {
 		s.activity.Labels[j.Marker] = fmt.Sprintf("JBOD %q%s", doc.Name(), activity.OfProfile(s.Docs[j.Profile]))
 	}
 	marker := s.san.VolumeMarkers[uri]
-	if marker != "" {
+	if doc.Has("storageVolumeUri") && marker != "" {
+		s.activity.Labels[marker] = s.san.SnapshotLabel(doc)
+	} else if marker != "" {
 		s.activity.Labels[marker] = fmt.Sprintf("SAN volume %q%s", doc.Name(),
 			activity.OfProfile(s.Docs[s.san.VolumeOwners[uri]]))
 	}

@@ -220,7 +220,7 @@ func (d *draft) applyProfile() error {
 	d.PutScoped(d.doc)
 	d.labelData(d.doc.URI())
 	if d.moves() || !core.Alike(firmwareOrder(d.old), firmwareOrder(d.doc)) {
-		d.activateFirmware(d.doc)
+		d.installFirmware(d.doc)
 	}
 	d.iloPasswords[d.doc.URI()] = d.passwords
 	delete(d.stagedUpdates, d.doc.URI())

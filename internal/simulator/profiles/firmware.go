@@ -1,9 +1,8 @@
 package profiles
 
 import (
-	"terraform-provider-oneview/internal/simulator/activity"
 	"terraform-provider-oneview/internal/simulator/core"
-	"terraform-provider-oneview/internal/simulator/view"
+	"terraform-provider-oneview/internal/simulator/firmware"
 )
 
 var firmwareDefaults = core.Object{
@@ -33,12 +32,15 @@ func (d *draft) prepareFirmware() error {
 	return nil
 }
 
-// activateFirmware has the agent in a running host restart it, if the profile asks for that at once.
-func (s *Family) activateFirmware(profile core.Object) {
+// installFirmware gives a profile's server its baseline.
+func (s *Family) installFirmware(profile core.Object) {
 	server, order := s.Linked(profile, "serverHardwareUri"), firmwareOrder(profile)
-	atOnce := order.Text("firmwareActivationType") == "Immediate" && order.Text("firmwareInstallAction") != "Stage"
-	if view.IsRunning(server) && order.Flag("manageFirmware") && atOnce {
-		s.activity.NoteStop(server.URI(), activity.StopFirmware)
+	if server != nil && order.Flag("manageFirmware") {
+		s.firmware.Install(server, firmware.Order{
+			BaselineURI: order.Text("firmwareBaselineUri"), Online: !installsOffline(profile),
+			StageOnly:   order.Text("firmwareInstallAction") == "Stage",
+			ActivateNow: order.Text("firmwareActivationType") == "Immediate",
+		})
 	}
 }
 

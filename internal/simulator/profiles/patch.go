@@ -88,7 +88,7 @@ func (s *Family) reapplyStep(profile core.Object, section string) patchStep {
 		s.Change(profile.URI(), core.Object{"state": "Normal", "status": "OK"})
 		s.Change(server.URI(), core.Object{"state": "ProfileApplied"})
 		if section == "firmware" {
-			s.activateFirmware(profile)
+			s.installFirmware(profile)
 		}
 	})
 	needsOff := slices.Contains([]string{"serverHardware", "connectionSettings", "localStorage"}, section)

@@ -5,6 +5,7 @@ import (
 	"terraform-provider-oneview/internal/simulator/activity"
 	"terraform-provider-oneview/internal/simulator/core"
 	"terraform-provider-oneview/internal/simulator/fabric"
+	"terraform-provider-oneview/internal/simulator/firmware"
 	"terraform-provider-oneview/internal/simulator/hardware"
 	"terraform-provider-oneview/internal/simulator/san"
 	"terraform-provider-oneview/internal/simulator/storage"
@@ -18,6 +19,7 @@ type Family struct {
 	storage  *storage.Family
 	san      *san.Family
 	fabric   *fabric.Family
+	firmware *firmware.Family
 
 	stagedUpdates map[string]bool              // by profile URI
 	iloPasswords  map[string]map[string]string // by profile or template URI, then account
@@ -29,9 +31,12 @@ type Family struct {
 // New adds the family to an engine.
 func New(
 	engine *core.Engine, activity *activity.Family, hardware *hardware.Family, storage *storage.Family, san *san.Family,
-	fabric *fabric.Family,
+	fabric *fabric.Family, firmware *firmware.Family,
 ) *Family {
-	s := &Family{Engine: engine, activity: activity, hardware: hardware, storage: storage, san: san, fabric: fabric}
+	s := &Family{
+		Engine: engine, activity: activity, hardware: hardware, storage: storage, san: san, fabric: fabric,
+		firmware: firmware,
+	}
 	s.register()
 	return s
 }

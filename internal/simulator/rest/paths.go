@@ -138,3 +138,10 @@ const (
 
 // UsersPath is the collection of local users.
 const UsersPath = "/rest/users"
+
+// Paths that are no collection of their own. In a nested one, "*" stands for an id.
+const (
+	FirmwareCompliancePath = HardwarePath + "/firmware-compliance"
+	PortsPath              = InterconnectsPath + "/*/ports"
+	SnapshotsPath          = VolumesPath + "/*/snapshots"
+)

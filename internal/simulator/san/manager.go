@@ -123,6 +123,9 @@ func (s *Family) editSANManager(c *core.Call) (core.Reply, error) {
 	if err != nil {
 		return core.Reply{}, err
 	}
+	if len(doc) == 1 && doc.Text("refreshState") == "RefreshPending" {
+		return s.Start(c, core.Job{Name: core.TaskRefresh, Resource: c.Doc, Apply: func() error { return nil }})
+	}
 	doc.Remove("type")
 	core.KeepReported(c.Doc, doc, "uri", "type")
 	check := func() error { return s.prepareSANManager(c.Doc, doc) }

@@ -19,7 +19,9 @@ type Family struct {
 	deviceSecrets map[string]map[string]string
 	// unmanagedVolumes are those that have left OneView and are still on an array.
 	unmanagedVolumes []unmanagedVolume
-	VolumeMarkers    map[string]string // by URI
+	// leftVolumes has the last document of each of those.
+	leftVolumes   map[unmanagedVolume]core.Object
+	VolumeMarkers map[string]string // by URI
 	// VolumeOwners gives the profile with which a non-permanent volume is deleted.
 	VolumeOwners map[string]string
 }

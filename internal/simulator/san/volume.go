@@ -42,15 +42,20 @@ func (s *Family) serveVolumes() {
 		DeleteNeedsETag: true,
 	}
 	s.ServeReads(k)
-	s.Handle(http.MethodPost, k.Path, s.createVolume)
+	s.Handle(http.MethodPost, k.Path, func(c *core.Call) (core.Reply, error) { return s.createVolume(c, newVolumeShape) })
+	s.leftVolumes = map[unmanagedVolume]core.Object{}
+	s.serveSnapshots()
 	s.Handle(http.MethodPut, k.Path+"/{id}", func(c *core.Call) (core.Reply, error) {
 		return s.UpdateInTask(c, k, s.prepareVolume, func(volume core.Object) { s.PutScoped(volume) })
 	})
 	s.Handle(http.MethodDelete, k.Path+"/{id}", func(c *core.Call) (core.Reply, error) { return s.removeVolume(c, k) })
 }
 
-func (s *Family) createVolume(c *core.Call) (core.Reply, error) {
-	request, err := s.DecodeObject(c, newVolumeShape)
+func (s *Family) createVolume(c *core.Call, shape core.Shape, required ...string) (core.Reply, error) {
+	request, err := s.DecodeObject(c, shape)
+	if err == nil {
+		err = core.RequireFields(request, required...)
+	}
 	if err != nil {
 		return core.Reply{}, err
 	}
@@ -195,15 +200,18 @@ func (s *Family) removeVolume(c *core.Call, k *core.Kind) (core.Reply, error) {
 			return nil
 		}
 		// Its data marker stays, as the data does.
-		s.unmanagedVolumes = append(s.unmanagedVolumes, unmanagedVolume{
-			s.Linked(c.Doc, "storagePoolUri").Text("storageSystemUri"), c.Doc.Text("deviceVolumeName"),
-		})
+		left := unmanagedVolume{s.Linked(c.Doc, "storagePoolUri").Text("storageSystemUri"), c.Doc.Text("deviceVolumeName")}
+		s.unmanagedVolumes, s.leftVolumes[left] = append(s.unmanagedVolumes, left), c.Doc
 		s.Forget(c.URI)
 		return nil
 	}})
 }
 
+// DeleteVolume takes its snapshots with it.
 func (s *Family) DeleteVolume(uri string) {
+	for _, snapshot := range s.Members(uri + "/snapshots") {
+		s.DeleteVolume(snapshot.URI())
+	}
 	s.Forget(uri)
 	delete(s.VolumeMarkers, uri)
 	delete(s.VolumeOwners, uri)
