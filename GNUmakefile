@@ -59,7 +59,7 @@ DEMO_TERRAFORM := $(if $(call installed,$(TERRAFORM)),$(call either,terraform,$(
 ACCEPTANCE      := ./internal/provider ./internal/service/...
 NEEDS_APPLIANCE := test -n "$$ONEVIEW_OV_ENDPOINT" || { echo "Set ONEVIEW_OV_ENDPOINT and the credentials. See docs/guides/acceptance-tests.md." >&2; exit 1; }
 
-MAIN_CASES := ^TestAccContract(GeneratedConfiguration)?$$/^oneview_(ethernet_network|server_profile)$$|^TestAcc(LegacyStateIsTakenOver|ExamplesInStorageGuide)$$
+MAIN_CASES := ^TestAccContract(GeneratedConfiguration)?$$/^oneview_(ethernet_network|server_profile)$$|^TestAcc(LegacyStateIsTakenOver|ExamplesInStorageGuide)$$|^TestExampleInstalls
 RUN_CASES  := go test -vet=off -json -count 1 $(TESTFLAGS) ./internal/provider -run
 
 export CHECKPOINT_DISABLE := 1

@@ -15,3 +15,9 @@ variable "vlans" {
   type        = map(number)
   default     = { app = 120, db = 130 }
 }
+
+variable "hosts" {
+  description = "The servers, by name. One that has an image is installed from it."
+  type        = map(object({ bay = number, image_url = optional(string), ready_address = optional(string) }))
+  default     = { db-01 = { bay = 1 }, db-02 = { bay = 2 } }
+}

@@ -34,10 +34,12 @@ resource "oneview_server_profile_template" "database" {
 }
 
 resource "oneview_server_profile" "database" {
-  for_each = { db-01 = 1, db-02 = 2 }
+  for_each = var.hosts
 
   name          = each.key
   template      = oneview_server_profile_template.database.name
-  hardware_name = "${var.frame}, bay ${each.value}"
-  power_state   = "on"
+  hardware_name = "${var.frame}, bay ${each.value.bay}"
+
+  # An install starts its server.
+  power_state = each.value.image_url == null ? "on" : null
 }

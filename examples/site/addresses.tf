@@ -13,3 +13,9 @@ resource "oneview_ipv4_range" "ilos" {
     end_address   = "10.20.0.199"
   }
 }
+
+# Two appliances on one network must not hand out the same addresses.
+resource "oneview_id_range" "macs" {
+  start_address = "12:22:33:44:00:00"
+  end_address   = "12:22:33:44:FF:FF"
+}

@@ -32,8 +32,11 @@ const patience = 40 * time.Millisecond
 // stallLimit keeps replacements that fill Terraform's slots from waiting for long.
 const stallLimit = 3 * time.Second
 
-// The Framework makes much short-lived garbage, and tests have memory to spare.
-func init() { debug.SetGCPercent(800) }
+// The Framework makes much short-lived garbage, so tests trade memory for time, up to a limit.
+func init() {
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(2 << 30)
+}
 
 // T is what the package needs of a test. A property test's T has it too.
 type T interface {

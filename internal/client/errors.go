@@ -47,6 +47,9 @@ func inconclusive(err error) error {
 // that such a thing is gone, stale or busy says nothing of the object. It keeps
 // the text, and whether the time ran out.
 func Aside(err error) error {
+	if err == nil {
+		return nil
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return mark(errors.New(err.Error()), context.DeadlineExceeded)
 	}

@@ -2,13 +2,14 @@ package provider
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-oneview/internal/jsondoc"
 )
 
-// adopting adds what the Framework has no hook for, to take existing objects over.
+// adopting adds what the Framework has no hook for, mostly to take existing objects over.
 type adopting struct{ Server }
 
 // UpgradeResourceState opens state from old legacy releases, which changed the
@@ -25,6 +26,20 @@ func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 	}
 	state, err := tfprotov6.NewDynamicValue(t.Mapper().TerraformType(), t.Mapper().FromStateFile(stored))
 	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &state}, err
+}
+
+// ValidateActionConfig lets an action have a write-only argument. The Framework takes each client
+// of an action for one that is too old for that, although actions came later.
+func (a adopting) ValidateActionConfig(
+	ctx context.Context, req *tfprotov6.ValidateActionConfigRequest,
+) (*tfprotov6.ValidateActionConfigResponse, error) {
+	resp, err := a.Server.ValidateActionConfig(ctx, req)
+	if err == nil {
+		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool {
+			return d.Summary == "WriteOnly Attribute Not Allowed"
+		})
+	}
+	return resp, err
 }
 
 // GetProviderSchema offers GenerateResourceConfig, which the Framework serves and does not announce.

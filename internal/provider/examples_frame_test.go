@@ -3,17 +3,18 @@ package provider_test
 import (
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
 )
 
-func TestAccExampleBuildsAFrame(t *testing.T) {
-	t.Parallel()
-	env := acctest.New(t)
+func frameExample(t *testing.T, env *acctest.Env) *acctest.CLI {
 	cli := env.CLI(t, "")
 	files, err := os.ReadDir(filepath.Join(examplesDirectory, "frame"))
 	if err != nil {
@@ -25,6 +26,36 @@ func TestAccExampleBuildsAFrame(t *testing.T) {
 			cli.Write("frame-"+file.Name(), readExample(t, "frame", file.Name()))
 		}
 	}
+	return cli
+}
+
+func TestExampleInstallsThreeHostsSideBySide(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	cli, servers := frameExample(t, env), []string{"Frame4, bay 1", "Frame4, bay 2", "Frame4, bay 3"}
+	// No host answers until all have booted, so installs that took turns would never end.
+	ready := "ready_address = " + strconv.Quote(env.AddressAfterInstall(servers...))
+	hosts := regexp.MustCompile(`ready_address = ".*"`).ReplaceAllString(readExample(t, "frame", "install.tfvars"), ready)
+	cli.Write("terraform.tfvars", hosts)
+	expectConverges(env, cli)
+
+	booted := map[string]string{}
+	for _, boot := range env.Sim.Activity().ImageBoots {
+		booted[boot.Server] += path.Base(boot.Image)
+		if left := env.Sim.ILOMedia(boot.ServerURI); left.Image != "" || left.BootOnce != "" {
+			t.Errorf("the iLO of %s has %+v", boot.Server, left)
+		}
+	}
+	want := map[string]string{servers[0]: "db-01.iso", servers[1]: "db-02.iso", servers[2]: "db-03.iso"}
+	if !maps.Equal(booted, want) || env.Sim.OpenILOSessions() > 0 {
+		t.Errorf("the boots were %v, and %d sessions are open", booted, env.Sim.OpenILOSessions())
+	}
+}
+
+func TestAccExampleBuildsAFrame(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	cli := frameExample(t, env)
 	atStart := map[string][]string{}
 	for _, collection := range []string{
 		simulator.SubnetsPath, simulator.EthernetNetworksPath, simulator.InterconnectGroupsPath, simulator.SASLogicalInterconnectGroupsPath, simulator.EnclosureGroupsPath,

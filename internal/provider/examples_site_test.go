@@ -37,6 +37,7 @@ func TestExampleSetsUpASite(t *testing.T) {
 	atStart := map[string][]string{}
 	for _, collection := range []string{
 		simulator.AuthoritiesPath, simulator.DirectoriesPath, simulator.DirectoryGroupsPath, simulator.LicensesPath, simulator.SubnetsPath,
+		simulator.MACRangesPath,
 	} {
 		atStart[collection] = env.Names(collection)
 	}
@@ -60,6 +61,7 @@ func TestExampleSetsUpASite(t *testing.T) {
 		made[resource.String("type")] += len(resource.Objects("instances"))
 	}
 	made["oneview_id_pools_ipv4_subnets"] += len(atStart[simulator.SubnetsPath])
+	made["oneview_id_range"] += len(atStart[simulator.MACRangesPath])
 	if imported := adoptQueried(t, env, importer); !maps.Equal(imported, made) {
 		t.Errorf("the query imported %v, and the example has made %v", imported, made)
 	}

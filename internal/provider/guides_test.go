@@ -120,3 +120,29 @@ func TestAccCommandsInMigrationGuide(t *testing.T) {
 		t.Errorf("the guide wrote %q", got)
 	}
 }
+
+func TestExampleInInstallGuide(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	cli := env.CLI(t, readExample(t, "guides", "install", "network.tf"))
+	expectConverges(env, cli)
+	env.Expect(env.Doc(simulator.ProfilesPath, "web-01"), acctest.Want{"bios.overriddenSettings.0.id": "UrlBootFile"})
+}
+
+func TestExamplesOfActionsOnDevices(t *testing.T) {
+	t.Parallel()
+	acctest.NeedsTerraform(t, "1.14")
+	env := acctest.New(t)
+	cli := env.CLI(t, "")
+	for _, address := range []string{
+		"oneview_boot_from_image.rescue", "oneview_device_operation.refresh",
+		"oneview_server_firmware_update.spare", "oneview_logical_interconnect_firmware_update.frame1",
+	} {
+		typeName, _, _ := strings.Cut(address, ".")
+		cli.Configure(readExample(t, "actions", typeName, "action.tf"))
+		writes := env.Writes()
+		if env.ExpectSuccess(cli.Apply("-invoke=action." + address)); len(writes()) == 0 {
+			t.Errorf("%s wrote nothing", address)
+		}
+	}
+}

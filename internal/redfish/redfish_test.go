@@ -3,7 +3,6 @@ package redfish_test
 import (
 	"encoding/json"
 	"errors"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -181,17 +180,23 @@ func TestRecordedRepliesDecode(t *testing.T) {
 	for model, want := range map[string]string{
 		"DL365_Gen10Plus": "InPostDiscoveryComplete", "DL380a": redfish.FinishedPost, "DL380a_Gen12": redfish.FinishedPost,
 	} {
-		text, err := os.ReadFile(filepath.Join("..", "..", "../shared/recorded-ilo", model, "Systems/1/index.json"))
-		if err != nil {
+		folder := filepath.Join("..", "..", "../shared/recorded-ilo", model)
+		if _, err := os.Stat(folder); err != nil {
 			t.Skipf("there are no recordings: %v", err)
 		}
-		var recorded simulator.Document
-		s.must(json.Unmarshal(text, &recorded))
-		s.SetILOFault(s.server, simulator.ILOFault{Rewrite: func(_ string, doc simulator.Document) {
+		s.SetILOFault(s.server, simulator.ILOFault{Rewrite: func(path string, doc simulator.Document) {
 			clear(doc)
-			maps.Copy(doc, recorded)
+			text, err := os.ReadFile(filepath.Join(folder, strings.TrimPrefix(path, "/redfish/v1"), "index.json"))
+			if err = errors.Join(err, json.Unmarshal(text, &doc)); err != nil {
+				t.Error(err)
+			}
 		}})
-		s.expectState(s.open(), want)
+		session := s.open()
+		s.expectState(session, want)
+		s.must(session.BootNormally(t.Context()))
+		if drive, err := session.CDDrive(t.Context()); err != nil || !strings.HasSuffix(drive.Path, "/VirtualMedia/2") {
+			t.Errorf("the CD drive of a %s is %+v: %v", model, drive, err)
+		}
 	}
 }
 

@@ -53,3 +53,7 @@ list "oneview_id_pools_ipv4_subnets" "all" {
 list "oneview_ipv4_range" "all" {
   provider = oneview
 }
+
+list "oneview_id_range" "all" {
+  provider = oneview
+}

@@ -69,10 +69,11 @@ func (s *story) uriOf(o *object) string {
 
 // harmlessEdits must succeed while the appliance matches the configuration.
 var harmlessEdits = map[string]func(*story){
-	"rename":        func(s *story) { s.pick(typeNames...).name = s.name("name") },
-	"add":           func(s *story) { s.add(choose(s, "type", networkType, volumeType, jbodType, profileType)) },
-	"make unknown":  func(s *story) { s.pick(typeNames...).unknown = true },
-	"attach volume": func(s *story) { s.link(s.pick(profileType), s.add(volumeType)) },
+	"rename":          func(s *story) { s.pick(typeNames...).name = s.name("name") },
+	"add":             func(s *story) { s.add(choose(s, "type", networkType, volumeType, jbodType, profileType)) },
+	"make unknown":    func(s *story) { s.pick(typeNames...).unknown = true },
+	"add and install": func(s *story) { s.add(installType, s.add(profileType)) },
+	"attach volume":   func(s *story) { s.link(s.pick(profileType), s.add(volumeType)) },
 	"import again": func(s *story) {
 		o := s.pick(typeNames...)
 		o.importID = s.uriOf(o)
@@ -123,6 +124,11 @@ var riskyEdits = map[string]func(*story){
 			"JBOD":       func(*story) { o.jbodDrives = choose(s, "drives", 0, 1, 2) },
 			"scratch":    func(*story) { o.scratch = !o.scratch },
 		})
+	},
+	"install": func(s *story) { s.add(installType, s.pick(profileType)).unknown = s.oneIn(3) },
+	"install again": func(s *story) {
+		o := s.pick(installType)
+		o.rebuilt, o.unknown = !o.rebuilt, s.oneIn(3)
 	},
 	"take a used server": func(s *story) {
 		o := s.add(profileType)

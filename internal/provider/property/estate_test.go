@@ -15,10 +15,11 @@ const (
 	volumeType    = "oneview_volume"
 	jbodType      = "oneview_sas_logical_jbod"
 	profileType   = "oneview_server_profile"
+	installType   = "oneview_server_install"
 )
 
 // typeNames has each type after those that it may refer to.
-var typeNames = []string{networkType, uplinkSetType, volumeType, jbodType, profileType}
+var typeNames = []string{networkType, uplinkSetType, volumeType, jbodType, profileType, installType}
 
 // object is a resource block, in a form that is easy to edit at random.
 type object struct {
@@ -86,13 +87,18 @@ func (e estate) usedBy(user *object, typeName string) estate {
 	return slices.DeleteFunc(e.of(typeName), func(o *object) bool { return !slices.Contains(user.uses, o.number) })
 }
 
-// site has the URIs of what the configuration needs and does not manage.
-type site struct{ interconnect, otherInterconnect, pool, driveEnclosure, san, volumeTemplate string }
+// site has the addresses of what the configuration needs and does not manage.
+type site struct{ interconnect, otherInterconnect, pool, driveEnclosure, san, volumeTemplate, ready string }
 
 func (e estate) declarations(at site, consent bool) (config []acctest.Declaration) {
 	for _, typeName := range typeNames {
 		for _, o := range e.of(typeName) {
-			body := fmt.Sprintf("name = %q\n%s\n", o.name, e.arguments(o, at))
+			body := e.arguments(o, at) + "\n"
+			if typeName != installType {
+				body += fmt.Sprintf("name = %q\n", o.name)
+			} else if len(e.usedBy(o, profileType)) == 0 {
+				continue
+			}
 			if consent {
 				body += switches[typeName]
 			}
@@ -106,6 +112,7 @@ var switches = map[string]string{
 	volumeType:  "allow_data_loss = true",
 	jbodType:    "allow_data_loss = true",
 	profileType: "allow_data_loss = true\npower_off = \"graceful\"",
+	installType: "allow_data_loss = true\npower_off = \"graceful\"",
 }
 
 func (e estate) arguments(o *object, at site) string {
@@ -119,6 +126,13 @@ func (e estate) arguments(o *object, at site) string {
 		}
 		return fmt.Sprintf("logical_interconnect_uri = %s\nnetwork_uris = [%s]", o.fixed(at.interconnect, at.otherInterconnect), strings.Join(networks, ", ")) +
 			acctest.Block("port_config_infos", "bay_number = 3", `port_number = "Q1"`)
+	case installType:
+		server := ""
+		for _, profile := range e.usedBy(o, profileType) {
+			server = profile.address() + ".uri"
+		}
+		return fmt.Sprintf("server = %s\nimage_url = \"http://example.com/os.iso\"\nready_address = %q\ntriggers = { release = %s }",
+			server, at.ready, o.fixed("1", "2"))
 	case volumeType:
 		return fmt.Sprintf("storage_pool_uri = %q\nprovisioned_capacity = 1073741824\nis_shareable = true\nprovisioning_type = %s",
 			at.pool, o.fixed("Thin", "Full"))

@@ -57,7 +57,7 @@ func TestNothingIsHarmedUnasked(t *testing.T) {
 		}
 	})
 	t.Log(seen)
-	for _, outcome := range []string{destroysData, stopsServer, cutsOff, "refused", "harmless", "failed task"} {
+	for _, outcome := range []string{destroysData, stopsServer, cutsOff, "refused", "harmless", "failed task", "install"} {
 		if seen[outcome] == 0 && !t.Failed() {
 			t.Errorf("no step ended in: %s", outcome)
 		}
@@ -81,13 +81,14 @@ func newStory(t *rapid.T, seen map[string]int) *story {
 		volumeTemplate:    uri(simulator.VolumeTemplatesPath, "Thin-10GiB"),
 		driveEnclosure:    uri(simulator.DriveEnclosuresPath, "Frame1, storage 1"),
 		san:               s.env.FibreChannel("san"),
+		ready:             s.env.AnsweringAddress(),
 	}
 	s.workspace = s.env.Workspace()
 	s.reseed(rapid.Uint64().Draw(t, "estate"))
 	front, back := s.add(networkType), s.add(networkType)
 	s.add(uplinkSetType, front, back)
 	s.add(profileType, front, s.add(volumeType)).running = true
-	s.add(profileType, s.add(jbodType))
+	s.add(installType, s.add(profileType, s.add(jbodType)))
 	s.env.ExpectSuccess(s.apply(false, nil).said)
 	s.converged = true
 	return s
@@ -217,8 +218,9 @@ func (s *story) apply(consent bool, meanwhile func()) outcome {
 		meanwhile()
 		before = s.env.Sim.Activity()
 	}
+	profiles := s.profilesByServer()
 	result := outcome{said: plan.Apply()}
-	result.harm = s.harmSince(before)
+	result.harm = s.harmSince(before, profiles)
 	s.env.TakeDiagnostics()
 	s.t.Logf("applied with consent %t: %s", consent, summary(result))
 

@@ -101,3 +101,21 @@ func TestManagerOfAClusterProfileStays(t *testing.T) {
 	env.ExpectSuccess(manager.Import(vCenter))
 	env.ExpectError(manager.Destroy(), "prod", "It stays in state")
 }
+
+func TestHostsAreAddedOnceAndOnlyWithConsent(t *testing.T) {
+	env, it, config := runningCluster(t)
+	free, running := simulator.BladeName(1, 1), simulator.BladeName(1, 2)
+	env.PowerOn(running)
+	const consent = "allow_data_loss = true\n"
+	hosts := func(server string) string { return config + fmt.Sprintf("\nhosts = [%q]\n", server) }
+	expectNoWrite(t, env, func() {
+		env.ExpectError(it.Apply(hosts(free)), "would destroy data", free, "allow_data_loss")
+		env.ExpectError(it.Apply(hosts(running)+consent), "is not off")
+	})
+	env.ExpectWarning(it.Converge(hosts(free)+consent), "destroys data", free)
+	expectNoWrite(t, env, func() {
+		env.ExpectWarning(it.Converge(config), "stays in the cluster")
+		it.Converge(hosts(free))
+	})
+	env.ExpectNames(simulator.HypervisorHostsPath, "esx1", "esx2")
+}
