@@ -9,9 +9,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/action/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	actionschema "github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-oneview/internal/attrs"
 	"terraform-provider-oneview/internal/client"
@@ -115,13 +117,20 @@ func (a *invoked) Configure(_ context.Context, req action.ConfigureRequest, _ *a
 	a.Take(req.ProviderData)
 }
 
+// arguments also takes an action that has no config block.
+func (a *invoked) arguments(ctx context.Context, config tftypes.Value, diags *diag.Diagnostics) Model {
+	if model := a.Load(ctx, config, diags); model != nil {
+		return a.mapper.Spelt(model)
+	}
+	return a.newModel()
+}
+
 // ModifyPlan shows the action's impact, if its arguments are known.
 func (a *invoked) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
-	config := a.Load(ctx, req.Config.Raw, &resp.Diagnostics)
-	if config == nil || a.Run == nil || !req.Config.Raw.IsFullyKnown() {
+	config := a.arguments(ctx, req.Config.Raw, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() || a.Run == nil || !req.Config.Raw.IsFullyKnown() {
 		return
 	}
-	config = a.mapper.Spelt(config)
 	call := NewCall(a.Run, &resp.Diagnostics, a.spec.Noun, a.spec.Subject(config))
 	call.Planning = true
 	// The same apply may create what it names.
@@ -131,22 +140,22 @@ func (a *invoked) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, 
 }
 
 func (a *invoked) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
-	diags := &resp.Diagnostics
+	diags, redact := &resp.Diagnostics, func(text string) string { return text }
+	// Terraform's server runs this after the call that the panic guard surrounds.
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			diags.AddError(PanicSummary, redact(PanicDetail(recovered)))
+		}
+	}()
 	var limits timeouts.Value
 	diags.Append(req.Config.GetAttribute(ctx, path.Root("timeouts"), &limits)...)
-	config := a.Load(ctx, req.Config.Raw, diags)
+	config := a.arguments(ctx, req.Config.Raw, diags)
 	if diags.HasError() {
 		return
 	}
-	config = a.mapper.Spelt(config)
 	NewCall(a.Run, diags, a.spec.Noun, a.spec.Subject(config)).Do(a.spec.Verb, func(call Call) error {
+		redact = call.Redact
 		call.Client.KeepSecret(a.mapper.Secrets(config)...)
-		// Terraform's server runs this after the call that the panic guard surrounds.
-		defer func() {
-			if recovered := recover(); recovered != nil {
-				diags.AddError(PanicSummary, call.Redact(PanicDetail(recovered)))
-			}
-		}()
 		ctx, done := begin(ctx, a.Run, limits.Invoke, a.spec.Timeout, diags)
 		defer done()
 		call.progress = func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) }

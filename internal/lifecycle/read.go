@@ -165,7 +165,11 @@ func (t *Type) imported(ctx context.Context, call Call, uri string, doc jsondoc.
 // Tidied returns a configuration to generate, without the arguments that would
 // only earn a warning, and the type, which would tie it to one API version.
 func (t *Type) Tidied(model Model) Model {
+	uri := baseOf(model).URI
 	model = t.mapper.WithoutInert(model)
+	if t.bound.Attributes["uri"].IsRequired() {
+		baseOf(model).URI = uri
+	}
 	baseOf(model).Type = types.StringNull()
 	if t.Identity.Copyable != nil {
 		return t.Identity.Copyable(model)

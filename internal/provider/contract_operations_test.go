@@ -22,10 +22,13 @@ func init() {
 			server := simulator.RackServerName(1)
 			install := fmt.Sprintf("server = %q\nimage_url = \"https://images.example.com/os.iso\"\nready_address = %q",
 				server, env.AddressAfterInstall(server))
+			// An install that has failed is repeated only with these.
+			install += "\nallow_data_loss = true\npower_off = \"graceful\""
 			return install, install + slowCreate
 		},
 		first: acctest.Want{"powerState": "On"}, second: acctest.Want{"powerState": "On"},
-		unimported: []string{"image_url", "ready_address", "timeouts"},
+		unimported: []string{"image_url", "ready_address", "timeouts", "allow_data_loss", "power_off"},
+		boots:      true,
 	}
 
 	// The inventory has the same URIs in every simulator.
@@ -38,12 +41,12 @@ func init() {
 		collection: module + "/ports", adopts: true, name: path.Base(module) + ":Q3", id: path.Base,
 		configs: func(*acctest.Env) (string, string) {
 			const port = "interconnect = \"Frame1, interconnect 3\"\nport_name = \"Q3\"\n"
-			return port + "enabled = false", port + "enabled = true"
+			return port + "enabled = true", port + "enabled = false"
 		},
-		first: acctest.Want{"enabled": "false"}, second: acctest.Want{"enabled": "true"},
-		drift: func(doc simulator.Document) { doc["enabled"] = false },
+		first: acctest.Want{"enabled": "true"}, second: acctest.Want{"enabled": "false"}, onlyAdopts: true,
+		drift: func(doc simulator.Document) { doc["enabled"] = true },
 		causeDrift: func(env *acctest.Env, uri string) {
-			env.Send(http.MethodPut, path.Dir(uri), env.JSON(`{"type": "port", "portId": %q, "enabled": false}`, path.Base(uri)))
+			env.Send(http.MethodPut, path.Dir(uri), env.JSON(`{"type": "port", "portId": %q, "enabled": true}`, path.Base(uri)))
 		},
 	}
 

@@ -199,6 +199,8 @@ type rehearsedCreate struct {
 	writes int
 	// arguments are those that it sets and the appliance holds, by the URI of their document.
 	arguments map[string][]mapper.Mapping
+	// differsFromNull is false if all are false, which null stands for anyway.
+	differsFromNull bool
 }
 
 func isWrite(r simulator.Request) bool { return r.Method != http.MethodGet && r.Path != sessionsPath }
@@ -218,7 +220,8 @@ func rehearseCreate(t *testing.T, typeName string, c contract) rehearsedCreate {
 		uri := it.URI()
 		// These are keys at one remove: a module's type names its ports, and a class its classifier.
 		namesOthers := strings.HasSuffix(argument.JSON, "permittedInterconnectTypeUri") || strings.HasSuffix(argument.JSON, "className")
-		if namesOthers || !sets(parseBody(t, config).Body(), argument.Attribute) {
+		neverSent := typeName == "oneview_logical_interconnect" && argument.Attribute == "name"
+		if namesOthers || neverSent || !sets(parseBody(t, config).Body(), argument.Attribute) {
 			continue
 		}
 		if link, rest, _ := strings.Cut(argument.JSON, "."); strings.HasPrefix(link, "@") {
@@ -228,6 +231,7 @@ func rehearseCreate(t *testing.T, typeName string, c contract) rehearsedCreate {
 		held := answer(anotherValue).give(env.Get(uri), argument.JSON)
 		if len(held) > 0 && !slices.ContainsFunc(r.arguments[uri], isTwin) {
 			r.arguments[uri] = append(r.arguments[uri], argument)
+			r.differsFromNull = r.differsFromNull || held[0] != false
 		}
 	}
 	return r
@@ -279,7 +283,9 @@ func TestContractToleratesSubstitutes(t *testing.T) {
 			t.Skip("its document holds none of its arguments")
 		}
 		for _, how := range slices.Sorted(maps.Keys(answers)) {
-			t.Run(how, func(t *testing.T) { r.try(t, typeName, c, answers[how]) })
+			if how != "null" || r.differsFromNull {
+				t.Run(how, func(t *testing.T) { r.try(t, typeName, c, answers[how]) })
+			}
 		}
 	})
 }

@@ -53,6 +53,8 @@ type contract struct {
 	lookupIDIsURI bool
 	// onlyAdopts is true if the first configuration writes nothing.
 	onlyAdopts bool
+	// boots is true if a create starts a server.
+	boots bool
 	// lookup gives the data source's arguments, if they are not the name or URI.
 	lookup func(uri string) string
 }

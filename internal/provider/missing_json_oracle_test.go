@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/mapper"
 )
@@ -171,6 +172,8 @@ func (v *verdict) object(block string, state jsondoc.Object, parent node) jsondo
 			if m.Block && m.Writable && len(state.Objects(name)) > 0 {
 				v.vanished = append(v.vanished, m.Attribute)
 			}
+		case n.path == v.lost && v.settable != nil && isRuledOut(m, state):
+			want[name] = state[name]
 		case !m.Block:
 			want[name] = v.leaf(block, m, state[name], n)
 		case v.lacks(n) && v.keeps(m):
@@ -182,6 +185,18 @@ func (v *verdict) object(block string, state jsondoc.Object, parent node) jsondo
 		}
 	}
 	return want
+}
+
+var unlessOption = regexp.MustCompile(`unless=([^,]+)`)
+
+// isRuledOut reports whether the value of a sibling keeps an attribute from being read.
+func isRuledOut(m mapper.Mapping, state jsondoc.Object) bool {
+	field, _ := m.Owner.FieldByName(m.Field)
+	option := unlessOption.FindStringSubmatch(field.Tag.Get("ov"))
+	return option != nil && slices.ContainsFunc(strings.Split(option[1], "|"), func(condition string) bool {
+		sibling, value, _ := strings.Cut(condition, ":")
+		return acctest.At(state, sibling) == value
+	})
 }
 
 // keeps reports whether state keeps a block that the reply lacks.

@@ -57,6 +57,9 @@ type patient struct {
 func examine(t *trial, env *acctest.Env, uri string, o oracle, read func() (jsondoc.Object, acctest.Diagnostics)) *patient {
 	o.doc = env.Get(uri)
 	p := &patient{t: t, env: env, uri: uri, name: cmp.Or(acctest.KindAt(path.Dir(uri)).Name(o.doc), path.Base(uri)), links: map[string]string{}}
+	if kind := acctest.KindAt(path.Dir(uri)); kind.NameKey == "portId" {
+		p.name = kind.Aliases(o.doc)[0] // Messages name a port as its configuration does.
+	}
 	seen := len(env.Sim.Requests())
 	state, diagnostics := read()
 	env.ExpectSuccess(diagnostics)

@@ -54,6 +54,7 @@ var sdkParts = map[string]reflect.Type{
 var notInSDK = map[string]string{
 	"EnclosureGroup.associatedLogicalInterconnectGroups":               "the SDK's tag leaves out Logical, although its field has it",
 	"ServerHardware.virtualSerialNumber":                               "the SDK's tag has a capital V, which recorded replies do not",
+	"ServerHardware.mpLicenseType":                                     "oneview-python reads it",
 	"LocalStorageEmbeddedController.family":                            "HPE's PowerShell library sends it",
 	"LogicalDriveV3.ioPerfModeEnabled":                                 "HPE's PowerShell library sends it",
 	"LogicalDriveV3.physicalDrives":                                    "HPE's PowerShell library sends it",

@@ -251,7 +251,7 @@ func (st *stage) checkEnd(said string) {
 func (st *stage) checkPower(said string) {
 	events := st.env.Sim.PowerEvents()
 	for _, event := range events {
-		if !st.running || event.Control != "MomentaryPress" {
+		if !st.running && !st.boots || event.Control != "MomentaryPress" {
 			st.t.Errorf("nobody asked for %+v", event)
 		}
 	}

@@ -84,6 +84,9 @@ func (b twinned) with(give func(i int) (expression string, version int)) string 
 		if strings.Contains(line, "license_key") {
 			expression = `"${` + expression + `} AAAA BBBB"` // A key is longer than a CHAP secret may be.
 		}
+		if strings.Contains(line, "image_url") {
+			expression = `"https://images.example.com/os.iso?key=${` + expression + `}"`
+		}
 		return fmt.Sprintf("%[1]s_wo = %[2]s\n%[1]s_wo_version = %[3]d", strings.Fields(line)[0], expression, version)
 	})
 }
@@ -137,10 +140,14 @@ func TestEverySecretHasATwin(t *testing.T) {
 }
 
 // secretsSent returns a function that lists the secrets sent since its last call.
-func secretsSent(t *testing.T, env *acctest.Env) func() []string {
-	seen, pattern := len(env.Sim.Requests()), regexp.MustCompile(secretMark+`-\d\d-\d\d-x`)
+func secretsSent(t *testing.T, env *acctest.Env, typeName string) func() []string {
+	received := env.Sim.Requests
+	if contracts[typeName].boots {
+		received = env.Sim.ILORequests
+	}
+	seen, pattern := len(received()), regexp.MustCompile(secretMark+`-\d\d-\d\d-x`)
 	return func() (sent []string) {
-		requests := env.Sim.Requests()
+		requests := received()
 		for _, request := range requests[seen:] {
 			if sent = append(sent, pattern.FindAllString(string(request.Body), -1)...); strings.Contains(string(request.Body), `\u0000`) {
 				t.Errorf("a stand-in was sent: %s", request.Body)
@@ -153,7 +160,7 @@ func secretsSent(t *testing.T, env *acctest.Env) func() []string {
 
 func TestContractSendsASecretOnlyWithANewVersion(t *testing.T) {
 	forEachSecretBody(t, func(t *testing.T, env *acctest.Env, typeName string, b twinned) jsondoc.Object {
-		it, sent := env.Resource(typeName), secretsSent(t, env)
+		it, sent := env.Resource(typeName), secretsSent(t, env, typeName)
 		// Every generation has new values, and raises one more version.
 		config := func(generation, raised int) string {
 			return b.with(func(i int) (string, int) {
@@ -170,7 +177,11 @@ func TestContractSendsASecretOnlyWithANewVersion(t *testing.T) {
 			it.Converge(config(i+1, i+1))
 			// A secret that replies show goes back as it was read.
 			fresh := slices.DeleteFunc(sent(), func(secret string) bool { return !strings.HasSuffix(secret, generation) })
-			if want := []string{secretValue(i, i+1)}; !slices.Equal(fresh, want) {
+			want := []string{secretValue(i, i+1)}
+			if contracts[typeName].boots {
+				want = nil // A new image alone installs nothing.
+			}
+			if !slices.Equal(fresh, want) {
 				t.Errorf("raising version %d sent %q, want %q", i, fresh, want)
 			}
 		}
@@ -182,7 +193,7 @@ func TestAccContractKeepsWriteOnlySecretsOutOfFiles(t *testing.T) {
 	forEachSecretBody(t, func(t *testing.T, env *acctest.Env, typeName string, b twinned) jsondoc.Object {
 		acctest.NeedsTerraform(t, writeOnlyRelease)
 		body := b.with(func(i int) (string, int) { return fmt.Sprintf(`format("%%s-%02d-00-x", var.mark)`, i), 1 })
-		cli, sent := env.CLI(t, acctest.Block(`variable "mark"`, "ephemeral = true")+acctest.Block(fmt.Sprintf(`resource %q "it"`, typeName), body)), secretsSent(t, env)
+		cli, sent := env.CLI(t, acctest.Block(`variable "mark"`, "ephemeral = true")+acctest.Block(fmt.Sprintf(`resource %q "it"`, typeName), body)), secretsSent(t, env, typeName)
 		cli.Environment = []string{"TF_VAR_mark=" + secretMark, "TF_LOG=TRACE"}
 
 		// The second plan holds the state of a refresh too.

@@ -104,7 +104,7 @@ func TestLoginSettingsKeepTheProvidersWayIn(t *testing.T) {
 	s.ExpectError(s.settings.Plan(`default_directory = "corp"`).Diagnostics, "ov_domain is not set", `Set ov_domain = "LOCAL"`)
 	s.LogInAs(simulator.Username, "local")
 	s.ExpectError(s.settings.Plan(directoryOnly).Diagnostics, "disabling local logins", lockedOut)
-	s.ExpectError(s.settings.Apply(`default_directory = "cort"`), `no directory is named "cort"`, `"corp"`)
+	s.ExpectError(s.settings.Apply(`default_directory = "cort"`), `No directory is named "cort"`, `"corp"`)
 
 	s.LogInAs("admins", "corp")
 	s.ExpectError(s.settings.Plan("allow_local_login = false").Diagnostics, "must name a directory")

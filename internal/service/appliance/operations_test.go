@@ -111,7 +111,7 @@ func TestBackupReachesTheServerOrSaysSo(t *testing.T) {
 	env := acctest.New(t)
 	cli, writes := env.CLI(t, acctest.ReadFile(t, "../../../examples/actions/oneview_backup/action.tf")), env.Writes()
 	invoke := func(label string) acctest.Diagnostics { return cli.Apply("-invoke=action.oneview_backup." + label) }
-	env.ExpectError(invoke("now"), "no server is enabled", "keep_local")
+	env.ExpectError(invoke("now"), "No server is enabled", "keep_local")
 	env.ExpectSuccess(invoke("local"))
 	acctest.ExpectWrites(t, writes(), "POST "+simulator.BackupsPath)
 

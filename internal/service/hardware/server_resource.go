@@ -164,7 +164,8 @@ func completeServer(ctx context.Context, in serverInput, req lifecycle.Request) 
 		req.Notes[serversNote] = noteOf(serversBefore(in, in.URI))
 	}
 	if in.Prior != nil {
-		if err := cmp.Or(checkConfigurationState(in), serverDevice.checkName(ctx, in), checkFirstStays(in)); err != nil {
+		_, unreadable := oneview.ILOAddresses(in.Before)
+		if err := cmp.Or(unreadable, checkConfigurationState(in), serverDevice.checkName(ctx, in), checkFirstStays(in)); err != nil {
 			return req, err
 		}
 	}

@@ -37,7 +37,7 @@ func port() lifecycle.Resource[*portModel] {
 	return lifecycle.Resource[*portModel]{
 		Name: "interconnect_port", Kind: oneview.Ports,
 		Identity: lifecycle.Identity[*portModel]{
-			ID: client.LastPart, Address: func(m *portModel) string { return m.Module.ValueString() + ", " + m.PortName.ValueString() },
+			ID: client.LastPart, Name: nameOfPort,
 			// Every module has dozens, and they are enabled unless somebody has said otherwise.
 			Listed: func(doc jsondoc.Object) bool { return doc["enabled"] == false },
 		},
@@ -62,6 +62,13 @@ func port() lifecycle.Resource[*portModel] {
 			},
 		},
 	}
+}
+
+func nameOfPort(m *portModel) types.String {
+	if !mapper.Known(m.Module) || !mapper.Known(m.PortName) {
+		return types.StringNull()
+	}
+	return types.StringValue(m.Module.ValueString() + ", " + m.PortName.ValueString())
 }
 
 func adoptPort(ctx context.Context, in portInput) (string, error) {

@@ -389,11 +389,14 @@ func TestStorageChecksPointAtTheirAttribute(t *testing.T) {
 	for _, config := range []string{
 		web + storage(edited(mirror, `"RAID1"`, `"RAID5"`, "drives = 2", "drives = unknown")),
 		web + `template = "base"` + storage(onJBOD, raw),
-		web + `template = "made in the same apply"` + storage(onJBOD, raw),
 		web + "template = unknown" + storage(onJBOD, raw),
 	} {
 		if plan := env.Resource(profileType).Plan(config); len(plan.Diagnostics) > 0 {
 			t.Errorf("%s%s\n%s", plan.Errors(), plan.Warnings(), config)
 		}
+	}
+	unmade := env.Resource(profileType).Plan(web + `template = "made in the same apply"` + storage(onJBOD, raw))
+	if env.ExpectWarning(unmade.Diagnostics, "no server profile template"); len(unmade.Diagnostics) != 1 {
+		t.Errorf("the plan said more:\n%s", unmade.Warnings())
 	}
 }

@@ -43,7 +43,7 @@ func (m *profileModel) identifiers() []identifier {
 func checkIdentifiers(in input) error {
 	for _, id := range in.Declared.identifiers() {
 		if in.Creating() && id.value.ValueString() != "" && id.source.ValueString() != "" && !id.isUsers() {
-			const text = "%s is set, and %s is %s, with which OneView assigns it. Two servers could get the same one. " +
+			const text = "the argument %s is set, and %s is %s, with which OneView assigns it. Two servers could get the same one. " +
 				"Remove %[1]s, or set %[2]s = %[4]q"
 			return fmt.Errorf(text, id.argument, id.sourceArgument, id.source, userDefined)
 		}

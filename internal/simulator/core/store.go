@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"terraform-provider-oneview/internal/simulator/rest"
 )
 
 // Store holds the documents of every collection.
@@ -28,7 +30,12 @@ func CollectionOf(uri string) string { return uri[:max(strings.LastIndex(uri, "/
 
 func IDOf(uri string) string { return uri[strings.LastIndex(uri, "/")+1:] }
 
-func CategoryOf(uri string) string { return strings.TrimPrefix(CollectionOf(uri), "/rest/") }
+func CategoryOf(uri string) string {
+	if parent := CollectionOf(CollectionOf(CollectionOf(uri))); parent == rest.InterconnectsPath || parent == rest.VolumesPath {
+		return IDOf(CollectionOf(uri))
+	}
+	return strings.TrimPrefix(CollectionOf(uri), "/rest/")
+}
 
 func Timestamp() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 

@@ -36,7 +36,7 @@ func (s *Family) addPorts(module core.Object) {
 			s.Put(uri, core.Object{
 				"name": name, "portName": name, "portId": id, "portType": portType, "interconnectName": module.Name(),
 				"enabled": true, "portStatus": "Linked", "associatedUplinkSetUri": nil,
-			})["category"] = "ports"
+			})
 		}
 	}
 	for bay := 1; bay <= hardware.BladesPerFrame; bay++ {

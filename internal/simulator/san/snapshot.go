@@ -39,7 +39,7 @@ func (s *Family) takeSnapshot(c *core.Call) (core.Reply, error) {
 	snapshot.Set(core.Object{"uri": core.NewURI(c.Path), "storageVolumeUri": c.URI, "state": "Managed", "status": "OK"})
 	check := func() error { return s.CheckName(snapshot) }
 	return s.Start(c, core.Job{Name: core.TaskCreate, Resource: snapshot, Check: check, Apply: func() error {
-		s.Put(snapshot.URI(), snapshot.Fill(core.Object{"description": nil}))["category"] = "snapshots"
+		s.Put(snapshot.URI(), snapshot.Fill(core.Object{"description": nil}))
 		s.VolumeMarkers[snapshot.URI()] = activity.NewMarker()
 		return nil
 	}})
