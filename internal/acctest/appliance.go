@@ -71,7 +71,8 @@ func (e *Env) Get(uri string) jsondoc.Object {
 // Send writes as somebody outside Terraform, and returns the object's URI.
 func (e *Env) Send(method, uri string, body jsondoc.Value) string {
 	e.t.Helper()
-	result, err := e.rest.Write(context.Background(), client.Request{Method: method, URI: uri, Body: body, ETag: "*", ToCollection: uri == simulator.UsersPath})
+	result, err := e.rest.Write(context.Background(),
+		client.Request{Method: method, URI: uri, Body: body, ETag: "*", ToCollection: uri == simulator.UsersPath})
 	if err != nil {
 		e.t.Fatalf("%s %s: %v", method, uri, err)
 	}
@@ -111,7 +112,8 @@ func (e *Env) Change(uri string, edit func(jsondoc.Object)) {
 // PowerOn starts a server, as somebody outside Terraform.
 func (e *Env) PowerOn(server string) {
 	e.t.Helper()
-	e.Send(http.MethodPut, e.URI("/rest/server-hardware", server)+"/powerState", jsondoc.Object{"powerState": "On", "powerControl": "MomentaryPress"})
+	e.Send(http.MethodPut, e.URI("/rest/server-hardware", server)+"/powerState",
+		jsondoc.Object{"powerState": "On", "powerControl": "MomentaryPress"})
 }
 
 // Writes returns a function that lists the writes received since this call or

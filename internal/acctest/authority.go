@@ -46,7 +46,8 @@ func certificatePEM(der []byte) string {
 func (a *Authority) AddToAppliance() string {
 	a.env.t.Helper()
 	return a.env.Create(simulator.AuthoritiesPath, `{"type": "CertificateAuthorityInfoCollection", "members": [{"type": "CertificateAuthorityInfo",
-		"certificateDetails": {"type": "CertificateDetailV2", "aliasName": %q, "base64Data": %q}}]}`, a.certificate.Subject.CommonName, a.PEM)
+		"certificateDetails": {"type": "CertificateDetailV2", "aliasName": %q, "base64Data": %q}}]}`,
+		a.certificate.Subject.CommonName, a.PEM)
 }
 
 // AddToProvider adds it to ov_ca_certificate.
@@ -77,7 +78,8 @@ func (e *Env) CertificateRequest() string {
 	e.t.Helper()
 	result, err := e.rest.Write(context.Background(), client.Request{
 		Method: http.MethodPost, URI: simulator.CertificateRequestPath, Body: e.JSON(`{"commonName": "oneview.example.com",
-			"alternativeName": "127.0.0.1", "organization": "Example", "locality": "Leeds", "state": "Yorkshire", "country": "GB"}`),
+			"alternativeName": "127.0.0.1", "organization": "Example", "locality": "Leeds", "state": "Yorkshire",
+			"country": "GB"}`),
 	})
 	if err != nil {
 		e.t.Fatalf("requesting a certificate: %v", err)
@@ -88,6 +90,7 @@ func (e *Env) CertificateRequest() string {
 // LogInAs changes the login in [Env.Arguments]. Every account of the simulator has the same password.
 func (e *Env) LogInAs(user, domain string) {
 	for argument, value := range map[string]string{"ov_username": user, "ov_domain": domain} {
-		e.Arguments = regexp.MustCompile(argument+` *= ".*"`).ReplaceAllLiteralString(e.Arguments, argument+" = "+strconv.Quote(value))
+		e.Arguments = regexp.MustCompile(argument+` *= ".*"`).ReplaceAllLiteralString(e.Arguments,
+			argument+" = "+strconv.Quote(value))
 	}
 }

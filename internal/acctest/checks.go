@@ -3,6 +3,11 @@ package acctest
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-oneview/internal/jsondoc"
+	"terraform-provider-oneview/internal/simulator"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
@@ -46,4 +51,20 @@ func (e *Env) Warned(phrases ...string) resource.TestCheckFunc {
 // Plans checks what a step plans for one resource.
 func Plans(address string, action plancheck.ResourceActionType) resource.ConfigPlanChecks {
 	return resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{plancheck.ExpectResourceAction(address, action)}}
+}
+
+// Inside returns the object at a dotted path of a simulator's document, for a test to change.
+// A number selects an element.
+func Inside(doc simulator.Document, path string) simulator.Document {
+	var node jsondoc.Value = doc
+	for step := range strings.SplitSeq(path, ".") {
+		switch parent := node.(type) {
+		case simulator.Document:
+			node = parent[step]
+		case jsondoc.Array:
+			node = parent[must(strconv.Atoi(step))]
+		}
+	}
+	found, _ := node.(simulator.Document)
+	return found
 }

@@ -29,7 +29,8 @@ var providerDirectory = sync.OnceValues(func() (string, error) {
 	}
 	root := strings.TrimSpace(string(module))
 	directory := filepath.Join(root, ".tools", "acctest", filepath.Base(os.Args[0]))
-	if output, err := exec.Command("go", "build", "-C", root, "-o", directory+string(filepath.Separator), ".").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-C", root, "-o", directory+string(filepath.Separator),
+		".").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
 	return directory, nil
@@ -73,7 +74,8 @@ func (c *CLI) UseBinary() { c.UseProvider(c.built()) }
 
 // UseProvider chooses the folder that holds the provider's binary.
 func (c *CLI) UseProvider(directory string) {
-	c.Write("terraformrc", Block("provider_installation", Block("dev_overrides", fmt.Sprintf("%q = %q", providerSource, directory))))
+	c.Write("terraformrc", Block("provider_installation",
+		Block("dev_overrides", fmt.Sprintf("%q = %q", providerSource, directory))))
 	c.installed = true
 }
 
@@ -81,7 +83,8 @@ func (c *CLI) UseProvider(directory string) {
 // override. The mirror is the only source, so no registry is asked.
 func (c *CLI) UseMirror() {
 	c.env.t.Helper()
-	mirror, host := filepath.Join(c.Directory, ".mirror"), cmp.Or(os.Getenv("TF_ACC_PROVIDER_HOST"), "registry.terraform.io")
+	mirror := filepath.Join(c.Directory, ".mirror")
+	host := cmp.Or(os.Getenv("TF_ACC_PROVIDER_HOST"), "registry.terraform.io")
 	release := filepath.Join(mirror, host, "hewlettpackard", "oneview", "12.1.0", runtime.GOOS+"_"+runtime.GOARCH)
 	if err := os.CopyFS(release, os.DirFS(c.built())); err != nil {
 		c.env.t.Fatalf("%v", err)
@@ -99,7 +102,8 @@ func (c *CLI) UseVariables() {
 // Configure replaces the configuration, and adds a provider block if it has none.
 func (c *CLI) Configure(config string) {
 	c.Write("main.tf", c.env.withProvider(config))
-	c.Write("versions.tf", Block("terraform", Block("required_providers", `oneview = { source = "hewlettpackard/oneview" }`)))
+	c.Write("versions.tf", Block("terraform",
+		Block("required_providers", `oneview = { source = "hewlettpackard/oneview" }`)))
 }
 
 // Write writes a file in the folder.

@@ -26,10 +26,14 @@ type narrowed struct {
 	text string
 }
 
-func (n narrowed) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (n narrowed) GetProviderSchema(
+	context.Context, *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	named, schemas := typeName.FindAllString(n.text, -1), *Schemas()
-	schemas.ResourceSchemas, schemas.DataSourceSchemas = only(schemas.ResourceSchemas, named), only(schemas.DataSourceSchemas, named)
-	schemas.ListResourceSchemas, schemas.ActionSchemas = only(schemas.ListResourceSchemas, named), only(schemas.ActionSchemas, named)
+	schemas.ResourceSchemas = only(schemas.ResourceSchemas, named)
+	schemas.DataSourceSchemas = only(schemas.DataSourceSchemas, named)
+	schemas.ListResourceSchemas = only(schemas.ListResourceSchemas, named)
+	schemas.ActionSchemas = only(schemas.ActionSchemas, named)
 	return &schemas, nil
 }
 
@@ -57,7 +61,9 @@ func (c *CLI) output(args ...string) ([]byte, error) {
 	p := &provider.Provider{Version: "test", Patience: patience, StallLimit: stallLimit}
 	attach, ended := make(chan *plugin.ReattachConfig, 1), make(chan error, 1)
 	go func() {
-		ended <- tf6server.Serve(providerSource, func() tfprotov6.ProviderServer { return narrowed{consenting{p.Server(), c.env}, text} },
+		ended <- tf6server.Serve(providerSource, func() tfprotov6.ProviderServer {
+			return narrowed{consenting{p.Server(), c.env}, text}
+		},
 			tf6server.WithDebug(ctx, attach, nil), tf6server.WithGoPluginLogger(hclog.NewNullLogger()),
 			tf6server.WithLoggingSink(&testinginterface.RuntimeT{}), tf6server.WithoutLogStderrOverride())
 	}()

@@ -34,7 +34,9 @@ type consenting struct {
 	env *Env
 }
 
-func (c consenting) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+func (c consenting) ConfigureProvider(
+	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
 	if !c.env.consents.Load() {
 		return c.Server.ConfigureProvider(ctx, req)
 	}

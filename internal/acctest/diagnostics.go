@@ -69,19 +69,25 @@ func (r recorder) record(diagnostics Diagnostics) {
 	r.env.diagnostics = append(r.env.diagnostics, diagnostics...)
 }
 
-func (r recorder) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+func (r recorder) ConfigureProvider(
+	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
 	resp, err := r.Server.ConfigureProvider(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err
 }
 
-func (r recorder) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+func (r recorder) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	resp, err := r.Server.ValidateResourceConfig(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err
 }
 
-func (r recorder) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (r recorder) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	resp, err := r.Server.ReadResource(ctx, req)
 	if substitutes := memoryIn(resp.Private).Object("substitutes"); len(substitutes) > 0 && !r.env.Substitutes {
 		r.env.t.Errorf("%s reads back other values than it was sent: %v", req.TypeName, substitutes)
@@ -90,31 +96,41 @@ func (r recorder) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceR
 	return resp, err
 }
 
-func (r recorder) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (r recorder) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	resp, err := r.Server.PlanResourceChange(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err
 }
 
-func (r recorder) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (r recorder) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	resp, err := r.Server.ApplyResourceChange(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err
 }
 
-func (r recorder) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+func (r recorder) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
 	resp, err := r.Server.ImportResourceState(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err
 }
 
-func (r recorder) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+func (r recorder) ValidateDataResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest,
+) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	resp, err := r.Server.ValidateDataResourceConfig(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err
 }
 
-func (r recorder) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+func (r recorder) ReadDataSource(
+	ctx context.Context, req *tfprotov6.ReadDataSourceRequest,
+) (*tfprotov6.ReadDataSourceResponse, error) {
 	resp, err := r.Server.ReadDataSource(ctx, req)
 	r.record(resp.Diagnostics)
 	return resp, err

@@ -15,7 +15,8 @@ import (
 
 // Schemas returns the provider's schemas.
 var Schemas = sync.OnceValue(func() *tfprotov6.GetProviderSchemaResponse {
-	schemas, _ := (&provider.Provider{}).Server().GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
+	schemas, _ := (&provider.Provider{}).Server().GetProviderSchema(context.Background(),
+		&tfprotov6.GetProviderSchemaRequest{})
 	return schemas
 })
 
@@ -139,7 +140,8 @@ func (r *Resource) refresh(c *command) bool {
 	if r.state == nil {
 		return true
 	}
-	resp := must(c.ReadResource(c.ctx, &tfprotov6.ReadResourceRequest{TypeName: r.typeName, CurrentState: r.state, Private: r.private}))
+	resp := must(c.ReadResource(c.ctx,
+		&tfprotov6.ReadResourceRequest{TypeName: r.typeName, CurrentState: r.state, Private: r.private}))
 	if !c.ok(resp.Diagnostics) {
 		return false
 	}
@@ -164,7 +166,9 @@ func (r *Resource) Import(id string) Diagnostics {
 // Load takes the attributes of a state file's instance, as JSON, as its state.
 func (r *Resource) Load(attributes []byte) Diagnostics {
 	return r.env.run(func(c *command) {
-		resp := must(c.UpgradeResourceState(c.ctx, &tfprotov6.UpgradeResourceStateRequest{TypeName: r.typeName, RawState: &tfprotov6.RawState{JSON: attributes}}))
+		resp := must(c.UpgradeResourceState(c.ctx, &tfprotov6.UpgradeResourceStateRequest{
+			TypeName: r.typeName, RawState: &tfprotov6.RawState{JSON: attributes},
+		}))
 		if c.ok(resp.Diagnostics) {
 			r.setState(resp.UpgradedState, nil)
 		}
@@ -202,10 +206,12 @@ func (e *Env) Lookup(typeName, body string) (state jsondoc.Object, diagnostics D
 	}
 	config := e.decode(body, schema)
 	diagnostics = e.run(func(c *command) {
-		if !c.ok(must(c.ValidateDataResourceConfig(c.ctx, &tfprotov6.ValidateDataResourceConfigRequest{TypeName: typeName, Config: config})).Diagnostics) {
+		if !c.ok(must(c.ValidateDataResourceConfig(c.ctx,
+			&tfprotov6.ValidateDataResourceConfigRequest{TypeName: typeName, Config: config})).Diagnostics) {
 			return
 		}
-		if resp := must(c.ReadDataSource(c.ctx, &tfprotov6.ReadDataSourceRequest{TypeName: typeName, Config: config})); c.ok(resp.Diagnostics) {
+		if resp := must(c.ReadDataSource(c.ctx,
+			&tfprotov6.ReadDataSourceRequest{TypeName: typeName, Config: config})); c.ok(resp.Diagnostics) {
 			state = e.object(resp.State, schema)
 		}
 	})

@@ -77,7 +77,8 @@ func (r *Resource) newPlan(config *tfprotov6.DynamicValue, replace bool) *Plan {
 	p := &Plan{resource: r, refreshed: *r, config: config}
 	p.Diagnostics = r.env.run(func(c *command) {
 		valid := config == nil || c.ok(must(c.ValidateResourceConfig(c.ctx, &tfprotov6.ValidateResourceConfigRequest{
-			TypeName: r.typeName, Config: config, ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
+			TypeName: r.typeName, Config: config,
+			ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
 		})).Diagnostics)
 		if !valid || !p.refreshed.refresh(c) {
 			return
@@ -92,7 +93,8 @@ func (r *Resource) newPlan(config *tfprotov6.DynamicValue, replace bool) *Plan {
 func (p *Plan) ask(c *command, prior *tfprotov6.DynamicValue, private []byte) bool {
 	r := &p.refreshed
 	p.planned = must(c.PlanResourceChange(c.ctx, &tfprotov6.PlanResourceChangeRequest{
-		TypeName: r.typeName, PriorState: r.orNull(prior), ProposedNewState: r.orNull(p.config), Config: r.orNull(p.config), PriorPrivate: private,
+		TypeName: r.typeName, PriorState: r.orNull(prior), ProposedNewState: r.orNull(p.config), Config: r.orNull(p.config),
+		PriorPrivate: private,
 	}))
 	return c.ok(p.planned.Diagnostics)
 }
@@ -143,7 +145,8 @@ func (p *Plan) applyWith(config *tfprotov6.DynamicValue) Diagnostics {
 	r.state, r.private, r.Tainted, p.config = p.refreshed.state, p.refreshed.private, p.refreshed.Tainted, config
 	return append(p.Diagnostics, r.env.run(func(c *command) {
 		c.ctx = cmp.Or(r.Context, c.ctx)
-		if (p.Action == Destroy || p.Action == Replace) && !r.apply(c, nil, nil, p.planned.PlannedPrivate) || p.Action == Destroy || p.Action == NoOp {
+		if (p.Action == Destroy || p.Action == Replace) && !r.apply(c, nil, nil, p.planned.PlannedPrivate) ||
+			p.Action == Destroy || p.Action == NoOp {
 			return
 		}
 		// Terraform plans again just before it applies.
@@ -156,7 +159,8 @@ func (p *Plan) applyWith(config *tfprotov6.DynamicValue) Diagnostics {
 func (r *Resource) apply(c *command, config, planned *tfprotov6.DynamicValue, private []byte) bool {
 	creating := r.state == nil
 	resp := must(c.ApplyResourceChange(c.ctx, &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: r.typeName, PriorState: r.orNull(r.state), PlannedState: r.orNull(planned), Config: r.orNull(config), PlannedPrivate: private,
+		TypeName: r.typeName, PriorState: r.orNull(r.state), PlannedState: r.orNull(planned), Config: r.orNull(config),
+		PlannedPrivate: private,
 	}))
 	ok, result := c.ok(resp.Diagnostics), valueOf(resp.NewState, r.schema)
 	if !result.IsFullyKnown() || ok && !conforms(valueOf(planned, r.schema), result) {

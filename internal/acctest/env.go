@@ -188,7 +188,8 @@ func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
 	defer e.consents.Store(false)
 	resource.UnitTest(excusableSteps{t, e}, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"oneview": func() (tfprotov6.ProviderServer, error) { return narrowed{e.newServer(), text}, nil }, //nolint:unparam // The library's signature.
+			//nolint:unparam // The library's signature.
+			"oneview": func() (tfprotov6.ProviderServer, error) { return narrowed{e.newServer(), text}, nil },
 		},
 		Steps: steps,
 	})

@@ -23,7 +23,8 @@ func BayMapping(bay int, group string) string {
 func (e *Env) AddUplinkSet(name string) {
 	e.t.Helper()
 	e.Change(e.URI(simulator.InterconnectGroupsPath, simulator.InterconnectGroupName), func(doc jsondoc.Object) {
-		doc.SetObjects("uplinkSets", append(doc.Objects("uplinkSets"), e.JSON(`{"name": %q, "networkType": "Ethernet", "mode": "Auto"}`, name)))
+		doc.SetObjects("uplinkSets", append(doc.Objects("uplinkSets"),
+			e.JSON(`{"name": %q, "networkType": "Ethernet", "mode": "Auto"}`, name)))
 	})
 }
 

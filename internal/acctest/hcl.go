@@ -31,12 +31,15 @@ func decodeHCL(body string, schema *tfprotov6.Schema) (*tfprotov6.DynamicValue, 
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	once, _ := specs.LoadOrStore(schema, sync.OnceValues(func() (hcldec.ObjectSpec, error) { return specOf(schema.Block) }))
+	once, _ := specs.LoadOrStore(schema, sync.OnceValues(func() (hcldec.ObjectSpec, error) {
+		return specOf(schema.Block)
+	}))
 	spec, err := once.(func() (hcldec.ObjectSpec, error))() //nolint:errcheck,forcetypeassert // It was stored just above.
 	if err != nil {
 		return nil, err
 	}
-	value, diags := hcldec.Decode(file.Body, spec, &hcl.EvalContext{Variables: map[string]cty.Value{"unknown": cty.DynamicVal}})
+	value, diags := hcldec.Decode(file.Body, spec,
+		&hcl.EvalContext{Variables: map[string]cty.Value{"unknown": cty.DynamicVal}})
 	if diags.HasErrors() {
 		return nil, diags
 	}

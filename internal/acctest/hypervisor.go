@@ -43,5 +43,6 @@ func (e *Env) ClusterProfile(name, host string) string {
 	template := e.Resource("oneview_server_profile_template")
 	e.ExpectSuccess(template.Apply(`name = "esx"` + Blade))
 	return fmt.Sprintf("name = %q\nhypervisor_type = \"Vmware\"\nhypervisor_manager_uri = %q", name, manager) +
-		Block("hypervisor_host_profile_template", fmt.Sprintf("server_profile_template_uri = %q", template.URI()), `host_prefix = "esx"`)
+		Block("hypervisor_host_profile_template", fmt.Sprintf("server_profile_template_uri = %q", template.URI()),
+			`host_prefix = "esx"`)
 }

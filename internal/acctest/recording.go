@@ -91,7 +91,9 @@ func (r Replay) counterpart(recorded jsondoc.Object) string {
 	r.t.Helper()
 	members := r.List(path.Dir(recorded.String("uri")))
 	host, name := recorded.String("hostname"), cmp.Or(recorded.String("name"), recorded.String("id"))
-	i := slices.IndexFunc(members, func(doc jsondoc.Object) bool { return host != "" && strings.Contains(encode(doc), strconv.Quote(host)) })
+	i := slices.IndexFunc(members, func(doc jsondoc.Object) bool {
+		return host != "" && strings.Contains(encode(doc), strconv.Quote(host))
+	})
 	if i < 0 {
 		i = slices.IndexFunc(members, func(doc jsondoc.Object) bool { return doc.String("name") == name })
 	}

@@ -88,7 +88,9 @@ func (p *WorkspacePlan) planDeclared(c *command) {
 			}
 		}
 		body := laterValue.ReplaceAllString(d.Body, "unknown")
-		plan := r.newPlan(r.evaluate(body, func(address string) jsondoc.Object { return p.plans[address].Planned }), d.Replace)
+		plan := r.newPlan(r.evaluate(body, func(address string) jsondoc.Object {
+			return p.plans[address].Planned
+		}), d.Replace)
 		p.plans[d.Address] = plan
 		if !c.ok(plan.Diagnostics) {
 			return
@@ -157,7 +159,9 @@ func (p *WorkspacePlan) write(c *command, d Declaration) bool {
 		return true
 	}
 	r := plan.resource
-	plan.config = r.evaluate(laterValue.ReplaceAllString(d.Body, "$1"), func(address string) jsondoc.Object { return w.Resources[address].State() })
+	plan.config = r.evaluate(laterValue.ReplaceAllString(d.Body, "$1"), func(address string) jsondoc.Object {
+		return w.Resources[address].State()
+	})
 	if !plan.ask(c, r.state, r.private) {
 		return false
 	}

@@ -77,7 +77,8 @@ func WithWriteOnly(attributes Map, blocks Blocks) (Map, Blocks) {
 	}
 	for name, block := range blocks {
 		if list, ok := block.(schema.ListNestedBlock); ok {
-			list.NestedObject, list.CustomType = nested(WithWriteOnly(list.NestedObject.Attributes, list.NestedObject.Blocks)), nil
+			list.NestedObject = nested(WithWriteOnly(list.NestedObject.Attributes, list.NestedObject.Blocks))
+			list.CustomType = nil
 			list.CustomType, _ = list.Type().(basetypes.ListTypable)
 			nestedBlocks[name] = list
 		}

@@ -129,7 +129,7 @@ func Enum(description string, values ...string) schema.StringAttribute {
 
 // EnumWithAlias is an [Enum] that takes another word for one of its values.
 func EnumWithAlias(description, alias, value string, others ...string) schema.StringAttribute {
-	values := append(others, value)
+	values := append(slices.Clone(others), value)
 	s := oneOf(values, unknownValueAdvice)
 	s.lenient = true
 	s.spell = func(typed string) string {

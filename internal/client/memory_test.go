@@ -65,7 +65,7 @@ func TestSickRepliesTakeLittleMemory(t *testing.T) {
 	bomb := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-		defer zipped.Close()
+		defer func() { _ = zipped.Close() }()
 		_, err := fmt.Fprint(zipped, `{"members":[`)
 		for chunk, n := strings.Repeat("{},", 1<<16), 0; err == nil && n < 150; n++ {
 			_, err = fmt.Fprint(zipped, chunk)

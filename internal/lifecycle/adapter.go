@@ -51,7 +51,9 @@ func typed[M Model](in Input[Model]) Input[M] {
 	return Input[M]{in.Change, as[M](in.Prior), as[M](in.Plan), as[M](in.Declared), as[M](in.Secrets)}
 }
 
-func adaptStep[M Model, R any](step func(context.Context, Input[M]) (R, error)) func(context.Context, Input[Model]) (R, error) {
+func adaptStep[M Model, R any](
+	step func(context.Context, Input[M]) (R, error),
+) func(context.Context, Input[Model]) (R, error) {
 	if step == nil {
 		return nil
 	}
@@ -74,7 +76,9 @@ func adaptWrite[M Model](step func(context.Context, Input[M]) error) func(contex
 	return func(ctx context.Context, in Input[Model]) error { return step(ctx, typed[M](in)) }
 }
 
-func adaptWriteWith[M Model, A any](step func(context.Context, Input[M], A) error) func(context.Context, Input[Model], A) error {
+func adaptWriteWith[M Model, A any](
+	step func(context.Context, Input[M], A) error,
+) func(context.Context, Input[Model], A) error {
 	if step == nil {
 		return nil
 	}

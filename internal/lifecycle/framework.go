@@ -44,7 +44,9 @@ func (r *managed) Schema(_ context.Context, _ resource.SchemaRequest, resp *reso
 	r.CheckBinding(&resp.Diagnostics)
 }
 
-func (r *managed) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+func (r *managed) IdentitySchema(
+	_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse,
+) {
 	resp.IdentitySchema = r.identitySchema()
 }
 
@@ -58,7 +60,9 @@ func (r *managed) Configure(_ context.Context, req resource.ConfigureRequest, _ 
 	r.Take(req.ProviderData)
 }
 
-func (r *managed) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (r *managed) ValidateConfig(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	config := r.Load(ctx, req.Config.Raw, &resp.Diagnostics)
 	if config == nil {
 		return
@@ -220,7 +224,9 @@ func (r *managed) Read(ctx context.Context, req resource.ReadRequest, resp *reso
 	}
 }
 
-func (r *managed) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (r *managed) ImportState(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+) {
 	diags, id := &resp.Diagnostics, types.StringValue(req.ID)
 	if req.ID == "" && !req.Identity.Raw.IsNull() {
 		diags.Append(req.Identity.GetAttribute(ctx, path.Root("uri"), &id)...)

@@ -25,7 +25,9 @@ type Link struct {
 // ScopeAssignments returns the URI of the document that lists an object's scopes.
 func ScopeAssignments(uri string) string { return "/rest/scopes/resources" + uri }
 
-var scopesLink = Link{Key: "@scopes", Noun: "scopes", URI: func(uri string, _ jsondoc.Object) string { return ScopeAssignments(uri) }}
+var scopesLink = Link{Key: "@scopes", Noun: "scopes", URI: func(uri string, _ jsondoc.Object) string {
+	return ScopeAssignments(uri)
+}}
 
 // linksOf returns those that a model uses.
 func (t *Type) linksOf(model Model) []Link {

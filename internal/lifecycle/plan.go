@@ -43,7 +43,8 @@ func (t *Type) plan(config, prior Model, m *memory) mapper.Planned[Model] {
 	planned := t.mapper.Plan(config, prior, unrecorded || accepted)
 	for _, argument := range replace {
 		// Even one that is never sent is planned as it is configured.
-		if value := t.mapper.Value(config, argument); value != nil && !value.IsNull() && !value.Equal(t.mapper.Value(prior, argument)) {
+		value := t.mapper.Value(config, argument)
+		if value != nil && !value.IsNull() && !value.Equal(t.mapper.Value(prior, argument)) {
 			t.mapper.Set(planned.Model, argument, value)
 			planned.Changed = true
 		}

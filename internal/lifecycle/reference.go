@@ -60,7 +60,9 @@ func (u unmatchedName) advice() string {
 // unplannedNames returns the unmatched names that the plan is not known to create.
 func (op *operation) unplannedNames() []unmatchedName {
 	return slices.DeleteFunc(slices.Clone(op.unmatched), func(miss unmatchedName) bool {
-		return slices.ContainsFunc(miss.kinds, func(kind client.Kind) bool { return op.Run.ledger.isPlanned(kind, miss.name) })
+		return slices.ContainsFunc(miss.kinds, func(kind client.Kind) bool {
+			return op.Run.ledger.isPlanned(kind, miss.name)
+		})
 	})
 }
 
@@ -171,7 +173,9 @@ func (r Reference) names(known referent, typed string) bool {
 	if uri, ok := r.uri(typed); ok {
 		return uri == known.URI
 	}
-	return slices.ContainsFunc(known.Names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(typed)) })
+	return slices.ContainsFunc(known.Names, func(name string) bool {
+		return strings.EqualFold(name, strings.TrimSpace(typed))
+	})
 }
 
 // keepSpelling plans the state's value where the configuration names the same object in another way.

@@ -171,7 +171,9 @@ func (op *operation) judgeReplaced(ctx context.Context) (impact.Verdict, error) 
 
 // rehearseSuccessor makes sure, before anything is deleted, that the create can
 // follow. Stopped has the servers that the delete leaves off.
-func (op *operation) rehearseSuccessor(ctx context.Context, old *operation, stopped impact.Impact) (impact.Verdict, error) {
+func (op *operation) rehearseSuccessor(
+	ctx context.Context, old *operation, stopped impact.Impact,
+) (impact.Verdict, error) {
 	op.replacing = true
 	if ready, err := op.rehearse(ctx); !ready {
 		return impact.Verdict{}, err

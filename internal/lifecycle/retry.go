@@ -88,7 +88,9 @@ func (op *operation) ownRemedies() []Remedy[Model] {
 		}},
 		{errNeedsTurn, func(ctx context.Context, in Input[Model], _ Failure) error { return in.Turn.Take(ctx, 1) }},
 		{client.ErrNeedsSecret, op.sendSecrets},
-		{client.ErrStale, func(_ context.Context, _ Input[Model], failure Failure) error { return giveUpAfterConflicts(failure) }},
+		{client.ErrStale, func(_ context.Context, _ Input[Model], failure Failure) error {
+			return giveUpAfterConflicts(failure)
+		}},
 		{client.ErrBusy, awaitOtherTask},
 		{client.ErrUncertain, awaitOtherTask},
 	}

@@ -161,7 +161,9 @@ func (t *Type) shared() bool { return t.Store.Adopt != nil && t.Store.Delete == 
 
 // inherits reports whether others may add elements to the object's lists.
 func (t *Type) inherits(docs ...jsondoc.Object) bool {
-	return t.shared() || slices.ContainsFunc(docs, func(doc jsondoc.Object) bool { return doc.String(t.Kind.TemplateKey) != "" })
+	return t.shared() || slices.ContainsFunc(docs, func(doc jsondoc.Object) bool {
+		return doc.String(t.Kind.TemplateKey) != ""
+	})
 }
 
 // inherited returns the object's template as a model, or nil.

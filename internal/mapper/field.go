@@ -212,7 +212,7 @@ func (o *object) isPlaceholder(it item) bool {
 }
 
 // clear makes null each leaf of the item, at any depth, for which test holds.
-func (o *object) clear(it item, test func(*field, attr.Value) bool) item {
+func (o *object) clear(it item, test func(*field, attr.Value) bool) {
 	for _, f := range o.leaves {
 		if test(f, it.get(f)) {
 			it.set(f, f.null)
@@ -223,7 +223,6 @@ func (o *object) clear(it item, test func(*field, attr.Value) bool) item {
 			f.element.clear(child, test)
 		}
 	}
-	return it
 }
 
 // anyLeaf reports whether test holds for a leaf of the item, at any depth. A

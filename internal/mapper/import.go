@@ -81,7 +81,8 @@ func (o *object) sortByID(items []item) {
 // WithoutInert returns a configuration without the arguments that have no effect.
 func (m *Mapper[M]) WithoutInert(config M) M {
 	inert := func(f *field, _ attr.Value) bool { return f.readonly && f.settable }
-	root := m.root.clear(m.root.deepCopy(itemOf(config)), inert)
+	root := m.root.deepCopy(itemOf(config))
+	m.root.clear(root, inert)
 	m.root.clearSuppressed(root)
 	m.root.walk(root, rootPlace, func(f *field, it item, _ place) { f.element.clearSuppressed(it) })
 	return modelOf[M](root)

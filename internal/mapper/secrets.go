@@ -178,5 +178,7 @@ func (w *WriteOnly[M]) conceal(o *object, state, plan item) {
 // WithoutStandIns returns a state in which the write-only secrets are null.
 func (m *Mapper[M]) WithoutStandIns(state M) M {
 	standsIn := func(f *field, value attr.Value) bool { return f.hasWriteOnly && isStandIn(value) }
-	return modelOf[M](m.root.clear(m.root.deepCopy(itemOf(state)), standsIn))
+	cleared := m.root.deepCopy(itemOf(state))
+	m.root.clear(cleared, standsIn)
+	return modelOf[M](cleared)
 }

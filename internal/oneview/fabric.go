@@ -17,7 +17,9 @@ var (
 	FCNetworks = client.Kind{
 		Noun: "Fibre Channel network", Collection: "/rest/fc-networks", Type: always("fc-networkV4"),
 	}
-	FCoENetworks        = client.Kind{Noun: "FCoE network", Collection: "/rest/fcoe-networks", Type: always("fcoe-networkV4")}
+	FCoENetworks = client.Kind{
+		Noun: "FCoE network", Collection: "/rest/fcoe-networks", Type: always("fcoe-networkV4"),
+	}
 	NetworkSets         = client.Kind{Noun: "network set", Collection: "/rest/network-sets", Type: networkSetType}
 	ConnectionTemplates = client.Kind{Noun: "connection template", Collection: "/rest/connection-templates"}
 	SwitchTypes         = client.Kind{Noun: "switch type", Collection: "/rest/switch-types"}

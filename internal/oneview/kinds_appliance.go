@@ -10,14 +10,17 @@ import (
 // The appliance itself.
 var (
 	Scopes     = client.Kind{Noun: "scope", Collection: "/rest/scopes", Type: always("ScopeV3")}
-	LocalUsers = client.Kind{Noun: "user", Collection: "/rest/users", Type: always("UserAndPermissions"), NameKey: "userName"}
+	LocalUsers = client.Kind{
+		Noun: "user", Collection: "/rest/users", Type: always("UserAndPermissions"), NameKey: "userName",
+	}
 	// Tasks are history, and far too many to search by name.
 	Tasks     = client.Kind{Noun: "task", Collection: "/rest/tasks", Addressed: true}
 	LabelSets = client.Kind{
 		Noun: "set of labels", Collection: "/rest/labels/resources", NameKey: "resourceUri", Addressed: true, PerObject: true,
 	}
 	ServerCertificates = client.Kind{
-		Noun: "server certificate", Collection: "/rest/certificates/servers", Type: always("CertificateInfoV2"), Addressed: true,
+		Noun: "server certificate", Collection: "/rest/certificates/servers", Type: always("CertificateInfoV2"),
+		Addressed: true,
 	}
 )
 
@@ -41,8 +44,10 @@ var (
 			}
 		},
 	}
-	DirectoryGroups = client.Kind{Noun: "directory group", Collection: "/rest/logindomains/grouptorolemapping", NameKey: "egroup"}
-	LoginSettings   = client.Kind{Noun: "login setting", Collection: "/rest/logindomains/global-settings", Sole: true}
+	DirectoryGroups = client.Kind{
+		Noun: "directory group", Collection: "/rest/logindomains/grouptorolemapping", NameKey: "egroup",
+	}
+	LoginSettings = client.Kind{Noun: "login setting", Collection: "/rest/logindomains/global-settings", Sole: true}
 )
 
 const authoritiesURI = "/rest/certificates/ca"
@@ -64,9 +69,11 @@ var (
 	Licenses = client.Kind{
 		Noun: "license", Collection: "/rest/licenses", Type: always("LicenseV500"), NameKey: "product", Aliases: idAsAlias,
 	}
-	Backups          = client.Kind{Noun: "backup", Collection: "/rest/backups"}
-	BackupSchedule   = client.Kind{Noun: "backup schedule", Collection: "/rest/backups/config", Sole: true}
-	EmailSettings    = client.Kind{Noun: "email setting", Collection: "/rest/appliance/notifications/email-config", Sole: true}
+	Backups        = client.Kind{Noun: "backup", Collection: "/rest/backups"}
+	BackupSchedule = client.Kind{Noun: "backup schedule", Collection: "/rest/backups/config", Sole: true}
+	EmailSettings  = client.Kind{
+		Noun: "email setting", Collection: "/rest/appliance/notifications/email-config", Sole: true,
+	}
 	Proxy            = client.Kind{Noun: "proxy setting", Collection: "/rest/appliance/proxy-config", Sole: true}
 	RemoteSyslog     = client.Kind{Noun: "syslog setting", Collection: "/rest/remote-syslog", Sole: true}
 	AuditForwarding  = client.Kind{Noun: "audit log setting", Collection: "/rest/audit-logs/settings", Sole: true}

@@ -48,7 +48,9 @@ func relabelOnce(ctx context.Context, c *client.Client, uri string, isOurs func(
 	if err != nil {
 		return err
 	}
-	labels := slices.DeleteFunc(slices.Clone(held), func(label jsondoc.Object) bool { return isOurs(label.String("name")) })
+	labels := slices.DeleteFunc(slices.Clone(held), func(label jsondoc.Object) bool {
+		return isOurs(label.String("name"))
+	})
 	for _, name := range names {
 		if name != "" {
 			labels = append(labels, jsondoc.Object{"name": name})

@@ -66,7 +66,8 @@ func (s Server) Free() bool { return s.ProfileURI == "" && s.State == FreeState 
 // serverAliases leaves out the virtual serial number, which moves with a profile.
 func serverAliases(server jsondoc.Object) []string {
 	addresses, _ := ILOAddresses(server)
-	return withoutBlanks(append(addresses, server.String("serialNumber"), server.Object("mpHostInfo").String("mpHostName")))
+	return withoutBlanks(append(addresses, server.String("serialNumber"),
+		server.Object("mpHostInfo").String("mpHostName")))
 }
 
 // ILOAddresses lists the usable addresses, with the configured ones first. The

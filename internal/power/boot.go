@@ -105,7 +105,7 @@ func (o Operator) askBefore(ctx context.Context, serverURI string) iloBefore {
 
 // isBack also takes a server that had nothing to boot before, and has come as far again.
 func (b iloBefore) isBack(state string) bool {
-	return state == redfish.FinishedPost || (state == redfish.DiscoveryComplete && state == b.state)
+	return state == redfish.FinishedPost || (state == redfish.DiscoveryComplete && b.state == redfish.DiscoveryComplete)
 }
 
 // awaitPost waits for the end of the self-test, or says why the iLO cannot be asked.
@@ -129,7 +129,7 @@ func (o Operator) awaitPost(ctx context.Context, out *outage, giveUp time.Time) 
 			return errors.New(err.Error()) // The look's own time limit is not the resource's.
 		case err != nil:
 			unasked = err
-			return nil
+			return nil //nolint:nilerr // It ends the looking, and is returned as unasked.
 		case out.ilo.isBack(state):
 			return nil
 		}

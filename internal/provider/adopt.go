@@ -15,7 +15,9 @@ type adopting struct{ Server }
 // UpgradeResourceState opens state from old legacy releases, which changed the
 // type of attributes and kept schema version 0. A value that no longer fits
 // becomes null, and the next refresh reads it again.
-func (a adopting) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+func (a adopting) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	t := resourcesByName()[req.TypeName]
 	if t == nil || t.Mapper() == nil || req.RawState == nil || req.Version != 0 {
 		return a.Server.UpgradeResourceState(ctx, req)
@@ -55,7 +57,9 @@ func (a adopting) GetProviderSchema(
 
 // GenerateResourceConfig is called by Terraform 1.14 and later. Earlier releases
 // generate every optional argument, which plans the same, with warnings.
-func (a adopting) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+func (a adopting) GenerateResourceConfig(
+	ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest,
+) (*tfprotov6.GenerateResourceConfigResponse, error) {
 	resp, err := a.Server.GenerateResourceConfig(ctx, req)
 	if err != nil || resp.Config == nil {
 		return resp, err

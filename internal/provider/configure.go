@@ -68,7 +68,9 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	}
 	program := func(description, variable string) schema.ListAttribute {
 		description += " It runs with no shell. In the variable, the list is JSON."
-		return schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: describe(description, variable)}
+		return schema.ListAttribute{
+			Optional: true, ElementType: types.StringType, MarkdownDescription: describe(description, variable),
+		}
 	}
 	const noEffect = "It has no effect: every write carries the eTag of a fresh read."
 	resp.Schema = schema.Schema{
@@ -95,9 +97,10 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				"If it fails, the server keeps running and its group's roll-out halts.", EnvBeforeStop),
 			"ov_after_start": program("Program and arguments to run once a stopped server is back, such as a health check. "+
 				"If it fails, its group's roll-out halts.", EnvAfterStart),
-			"ov_allow_destroy": schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: describe(
-				"Names or URIs of the objects that this run may destroy although that loses data, stops a running server or cuts servers off, or `[\"*\"]` for all. "+
-					"A saved plan carries the consent. In the variable, semicolons separate the names.", lifecycle.EnvAllowDestroy)},
+			"ov_allow_destroy": schema.ListAttribute{Optional: true, ElementType: types.StringType,
+				MarkdownDescription: describe(
+					"Names or URIs of the objects that this run may destroy although that loses data, stops a running server or cuts servers off, or `[\"*\"]` for all. "+
+						"A saved plan carries the consent. In the variable, semicolons separate the names.", lifecycle.EnvAllowDestroy)},
 			"ov_ifmatch": schema.StringAttribute{Optional: true, MarkdownDescription: noEffect, DeprecationMessage: noEffect},
 		},
 	}
@@ -122,7 +125,8 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		resp.Diagnostics.AddError(configureSummary, err.Error())
 		return
 	}
-	config.UserAgent, config.Patience = fmt.Sprintf("terraform-provider-oneview/%s Terraform/%s", p.Version, req.TerraformVersion), p.Patience
+	config.UserAgent = fmt.Sprintf("terraform-provider-oneview/%s Terraform/%s", p.Version, req.TerraformVersion)
+	config.Patience = p.Patience
 	config.Gated = true
 	c, err := client.New(config)
 	if err != nil {
@@ -149,8 +153,9 @@ func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {
 	}
 	config := client.Config{
 		Endpoint: text(a.Endpoint, EnvEndpoint), Username: text(a.Username, EnvUser), Password: text(a.Password, EnvPassword),
-		Domain: text(a.Domain, EnvDomain), SessionToken: text(a.SessionToken, EnvSessionToken), CACertificate: text(a.CACertificate, EnvCACertificate),
-		APIVersion: int(a.APIVersion.ValueInt64()), SkipVerify: !a.SSLVerify.ValueBool(),
+		Domain: text(a.Domain, EnvDomain), SessionToken: text(a.SessionToken, EnvSessionToken),
+		CACertificate: text(a.CACertificate, EnvCACertificate),
+		APIVersion:    int(a.APIVersion.ValueInt64()), SkipVerify: !a.SSLVerify.ValueBool(),
 	}
 	if a.APIVersion.IsNull() {
 		config.APIVersion = parseEnv(EnvAPIVersion, 0, strconv.Atoi, "a whole number, such as 8200", diags)
@@ -164,7 +169,9 @@ func (a arguments) withEnvironment(diags *diag.Diagnostics) client.Config {
 	return config
 }
 
-func parseEnv[T int | bool](variable string, byDefault T, parse func(string) (T, error), want string, diags *diag.Diagnostics) T {
+func parseEnv[T int | bool](
+	variable string, byDefault T, parse func(string) (T, error), want string, diags *diag.Diagnostics,
+) T {
 	text := strings.TrimSpace(os.Getenv(variable))
 	if text == "" {
 		return byDefault

@@ -68,6 +68,11 @@ func (c contract) subject() string {
 	return c.name
 }
 
+// shortName is what messages have of the subject. That of a port is its ID without the module's.
+func (c contract) shortName() string {
+	return strings.TrimPrefix(c.subject(), path.Base(path.Dir(c.collection))+":")
+}
+
 func (c contract) idAt(uri string) string {
 	if c.id == nil {
 		return c.subject()
@@ -169,7 +174,7 @@ func TestAccContract(t *testing.T) {
 		}
 
 		mend := env.Sim.Inject(simulator.Fault{Path: uri, Status: http.StatusInternalServerError})
-		env.ExpectError(cli.Apply(), "Cannot read", c.subject(), "HTTP 500")
+		env.ExpectError(cli.Apply(), "Cannot read", c.shortName(), "HTTP 500")
 		// The failed refresh has lost nothing, or a create would follow.
 		switch mend(); {
 		case c.causeDrift != nil:

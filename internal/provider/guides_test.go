@@ -50,6 +50,9 @@ func TestExampleInRollingGuide(t *testing.T) {
 	cli.UseVariables()
 	cli.Environment = append(cli.Environment, "CALLS="+calls, "PATH="+tools+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	env.ExpectSuccess(cli.Apply())
+	if behind := cli.Text("output", "-json", "to_update"); strings.Count(behind, "System ROM") != 5 {
+		t.Errorf("before the first baseline, the check found %s", behind)
+	}
 
 	next := env.Create("/rest/firmware-drivers", `{"customBaselineName": "Next", "baselineUri": %q, "hotfixUris": [%q]}`,
 		simulator.FirmwareURI, simulator.HotfixURI)

@@ -32,7 +32,9 @@ var newSession = lifecycle.NewEphemeral(lifecycle.Ephemeral[sessionModel]{
 			return "", err
 		}
 		token, err := call.Client.LendSession(ctx)
-		*session = sessionModel{types.StringValue(token), types.StringValue(call.Client.Endpoint()), types.Int64Value(int64(version))}
+		*session = sessionModel{
+			types.StringValue(token), types.StringValue(call.Client.Endpoint()), types.Int64Value(int64(version)),
+		}
 		return token, err
 	},
 	Close: func(ctx context.Context, call lifecycle.Call, token string) error {

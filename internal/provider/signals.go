@@ -44,14 +44,18 @@ type tracked struct {
 	changes *sync.RWMutex
 }
 
-func (t tracked) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (t tracked) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	t.changes.RLock()
 	defer t.changes.RUnlock()
 	return t.Server.ApplyResourceChange(ctx, req)
 }
 
 // InvokeAction goes on taking events when nobody listens: an action runs only while they are taken.
-func (t tracked) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
+func (t tracked) InvokeAction(
+	ctx context.Context, req *tfprotov6.InvokeActionRequest,
+) (*tfprotov6.InvokeActionServerStream, error) {
 	stream, err := t.Server.InvokeAction(ctx, req)
 	if err != nil {
 		return nil, err

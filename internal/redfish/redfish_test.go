@@ -28,10 +28,9 @@ type site struct {
 	server  string
 }
 
-func newSite(t *testing.T, options simulator.Options) *site {
+func newSite(t *testing.T) *site {
 	t.Parallel()
-	options.Frames = -1
-	s := &site{Simulator: simulator.New(options), t: t}
+	s := &site{Simulator: simulator.New(simulator.Options{Frames: -1}), t: t}
 	s.must(s.Listen("127.0.0.1:0"))
 	t.Cleanup(s.Close)
 	s.server = s.URI(simulator.HardwarePath, simulator.RackServerName(1))
@@ -78,7 +77,7 @@ func (s *site) expectError(err error, want string) {
 }
 
 func TestSessionFollowsABootAndIsClosed(t *testing.T) {
-	s := newSite(t, simulator.Options{})
+	s := newSite(t)
 	other, session := s.open(), s.open()
 	s.expectState(session, "PowerOff")
 	s.HangBoot(s.server, true)
@@ -108,7 +107,7 @@ func TestSessionFollowsABootAndIsClosed(t *testing.T) {
 }
 
 func TestCertificateMustBeStoredOrVouchedFor(t *testing.T) {
-	s := newSite(t, simulator.Options{})
+	s := newSite(t)
 	stored, err := s.oneview.Get(t.Context(), simulator.ServerCertificatesPath+"/"+filepath.Base(s.server))
 	s.must(err)
 	s.Inject(simulator.Fault{Path: indexPath, Status: http.StatusForbidden})
@@ -125,7 +124,7 @@ func TestCertificateMustBeStoredOrVouchedFor(t *testing.T) {
 }
 
 func TestWritesAreGuardedAndRefusalsAreNamed(t *testing.T) {
-	s := newSite(t, simulator.Options{})
+	s := newSite(t)
 	const missing = "/redfish/v1/SessionService/Sessions/none"
 	err := s.open().Write(t.Context(), http.MethodDelete, missing, nil)
 	if refusal, ok := errors.AsType[*redfish.Error](err); !ok || refusal.Code != "ResourceMissingAtURI" {
@@ -164,7 +163,7 @@ func TestParseLink(t *testing.T) {
 }
 
 func TestSnapshotCannotSupplyAConsoleLink(t *testing.T) {
-	s := newSite(t, simulator.Options{})
+	s := newSite(t)
 	uri := s.server + "/remoteConsoleUrl"
 	_, err := s.Load(map[string]simulator.Document{uri: {"remoteConsoleUrl": "hplocons://addr=192.0.2.1&sessionkey=old"}})
 	s.must(err)
@@ -176,7 +175,7 @@ func TestSnapshotCannotSupplyAConsoleLink(t *testing.T) {
 
 // The recordings lie beside the checkout.
 func TestRecordedRepliesDecode(t *testing.T) {
-	s := newSite(t, simulator.Options{})
+	s := newSite(t)
 	for model, want := range map[string]string{
 		"DL365_Gen10Plus": "InPostDiscoveryComplete", "DL380a": redfish.FinishedPost, "DL380a_Gen12": redfish.FinishedPost,
 	} {
@@ -215,7 +214,7 @@ func nodesOf(doc simulator.Document) (nodes [][]string) {
 // Whatever node of a reply is null, absent or of the wrong type, the state is
 // right or an error names the node, and the session is closed.
 func TestMissingJSON(t *testing.T) {
-	s := newSite(t, simulator.Options{})
+	s := newSite(t)
 	nodes := map[string][][]string{}
 	s.SetILOFault(s.server, simulator.ILOFault{Rewrite: func(path string, doc simulator.Document) { nodes[path] = nodesOf(doc) }})
 	session := s.open()

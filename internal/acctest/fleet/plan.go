@@ -60,7 +60,8 @@ func (p *planner) configure(ctx context.Context, at Appliance) error {
 		return err
 	}
 	p.stateType = schemas.ResourceSchemas[typeName].ValueType()
-	configured, err := p.ConfigureProvider(ctx, &tfprotov6.ConfigureProviderRequest{Config: &tfprotov6.DynamicValue{JSON: config}})
+	configured, err := p.ConfigureProvider(ctx,
+		&tfprotov6.ConfigureProviderRequest{Config: &tfprotov6.DynamicValue{JSON: config}})
 	if err != nil {
 		return err
 	}
@@ -78,12 +79,14 @@ func (p *planner) plan(ctx context.Context, i int, uri string) error {
 		return err
 	}
 	config := &tfprotov6.DynamicValue{JSON: []byte("{" + arguments + "}")}
-	validated, err := p.ValidateResourceConfig(ctx, &tfprotov6.ValidateResourceConfigRequest{TypeName: typeName, Config: config})
+	validated, err := p.ValidateResourceConfig(ctx,
+		&tfprotov6.ValidateResourceConfigRequest{TypeName: typeName, Config: config})
 	if err != nil {
 		return err
 	}
 	planned, err := p.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
-		TypeName: typeName, Config: config, PriorState: refreshed.NewState, ProposedNewState: refreshed.NewState, PriorPrivate: refreshed.Private,
+		TypeName: typeName, Config: config, PriorState: refreshed.NewState, ProposedNewState: refreshed.NewState,
+		PriorPrivate: refreshed.Private,
 	})
 	if err != nil {
 		return err
@@ -104,11 +107,13 @@ func (p *planner) compare(state, plan *tfprotov6.DynamicValue) error {
 }
 
 func (p *planner) refresh(ctx context.Context, state []byte) (*tfprotov6.ReadResourceResponse, error) {
-	upgraded, err := p.UpgradeResourceState(ctx, &tfprotov6.UpgradeResourceStateRequest{TypeName: typeName, RawState: &tfprotov6.RawState{JSON: state}})
+	upgraded, err := p.UpgradeResourceState(ctx,
+		&tfprotov6.UpgradeResourceStateRequest{TypeName: typeName, RawState: &tfprotov6.RawState{JSON: state}})
 	if err != nil {
 		return nil, err
 	}
-	refreshed, err := p.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: typeName, CurrentState: upgraded.UpgradedState})
+	refreshed, err := p.ReadResource(ctx,
+		&tfprotov6.ReadResourceRequest{TypeName: typeName, CurrentState: upgraded.UpgradedState})
 	if err != nil {
 		return nil, err
 	}

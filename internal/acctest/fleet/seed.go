@@ -61,12 +61,14 @@ type Seeder struct {
 // NewSeeder makes the template and its network.
 func NewSeeder(sim *simulator.Simulator) (*Seeder, error) {
 	s := &Seeder{sim: sim}
-	login := fmt.Appendf(nil, `{"userName": %q, "password": %q, "authLoginDomain": "local"}`, simulator.Username, simulator.Password)
+	login := fmt.Appendf(nil, `{"userName": %q, "password": %q, "authLoginDomain": "local"}`, simulator.Username,
+		simulator.Password)
 	s.token = s.send(http.MethodPost, "/rest/login-sessions", login).String("sessionID")
 	network := s.await(s.send(http.MethodPost, simulator.EthernetNetworksPath,
 		fmt.Appendf(nil, networkJSON, Network)))
 	s.await(s.send(http.MethodPost, simulator.TemplatesPath, fmt.Appendf(nil, templateJSON, Template,
-		sim.URI(simulator.HardwareTypesPath, simulator.BladeTypeName), sim.URI(simulator.EnclosureGroupsPath, simulator.EnclosureGroupName), network)))
+		sim.URI(simulator.HardwareTypesPath, simulator.BladeTypeName),
+		sim.URI(simulator.EnclosureGroupsPath, simulator.EnclosureGroupName), network)))
 	return s, s.err
 }
 
@@ -119,7 +121,9 @@ func (s *Seeder) send(method, uri string, body []byte) jsondoc.Object {
 		return nil
 	}
 	request, reply := httptest.NewRequest(method, uri, bytes.NewReader(body)), httptest.NewRecorder()
-	request.Header = http.Header{"Auth": {s.token}, "Content-Type": {"application/json"}, "X-Api-Version": {strconv.Itoa(simulator.DefaultAPIVersion)}}
+	request.Header = http.Header{
+		"Auth": {s.token}, "Content-Type": {"application/json"}, "X-Api-Version": {strconv.Itoa(simulator.DefaultAPIVersion)},
+	}
 	if s.sim.ServeHTTP(reply, request); reply.Code >= http.StatusBadRequest {
 		s.err = fmt.Errorf("%s %s: %s", method, uri, reply.Body)
 	}

@@ -25,7 +25,9 @@ type appliance struct {
 }
 
 func newAppliance(servers int, taskTime time.Duration) (_ *appliance, err error) {
-	a := &appliance{sim: simulator.New(simulator.Options{Frames: fleet.Frames(servers), TaskTime: taskTime, DiscardRequests: true})}
+	a := &appliance{sim: simulator.New(simulator.Options{
+		Frames: fleet.Frames(servers), TaskTime: taskTime, DiscardRequests: true,
+	})}
 	if a.seeder, err = fleet.NewSeeder(a.sim); err != nil {
 		return nil, err
 	}

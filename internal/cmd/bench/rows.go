@@ -68,7 +68,8 @@ func wallTimeOverTasks(l, _ line) string {
 }
 
 func usageOverFirst(l, first line) string {
-	return fmt.Sprintf("%.1fx CPU, %.1fx memory", l.CPU.Seconds()/first.CPU.Seconds(), float64(l.PeakBytes)/float64(first.PeakBytes))
+	return fmt.Sprintf("%.1fx CPU, %.1fx memory", l.CPU.Seconds()/first.CPU.Seconds(),
+		float64(l.PeakBytes)/float64(first.PeakBytes))
 }
 
 // work is one Terraform command.

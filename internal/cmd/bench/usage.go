@@ -29,7 +29,8 @@ type usage struct {
 func usageOf(process *os.ProcessState) usage {
 	used := usage{CPU: process.UserTime() + process.SystemTime()}
 	if details, ok := process.SysUsage().(*syscall.Rusage); ok {
-		if used.PeakBytes = int64(details.Maxrss); runtime.GOOS != "darwin" { //nolint:unconvert // It has 32 bits on some systems.
+		//nolint:unconvert // It has 32 bits on some systems.
+		if used.PeakBytes = int64(details.Maxrss); runtime.GOOS != "darwin" {
 			used.PeakBytes <<= 10
 		}
 	}

@@ -210,6 +210,7 @@ func instanceLike(first jsondoc.Object, i int, uri string) jsondoc.Object {
 	instance := first.Clone()
 	instance["index_key"] = i
 	attributes := instance.Object("attributes")
-	attributes["id"], attributes["name"], attributes["uri"], attributes["hardware_name"] = fleet.Name(i), fleet.Name(i), uri, fleet.Server(i)
+	attributes["id"], attributes["name"] = fleet.Name(i), fleet.Name(i)
+	attributes["uri"], attributes["hardware_name"] = uri, fleet.Server(i)
 	return instance
 }

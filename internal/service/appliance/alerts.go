@@ -41,7 +41,10 @@ var (
 		{Name: "health_category", Path: "healthCategory", Description: "Part of the object that it concerns, such as `Power`."},
 		{Name: "resource_uri", Path: "associatedResource.resourceUri", Description: "URI of the object that it is about."},
 		{Name: "resource_name", Path: "associatedResource.resourceName", Description: "Name of that object."},
-		{Name: "resource_category", Path: "associatedResource.resourceCategory", Description: "OneView's category of that object."},
+		{
+			Name: "resource_category", Path: "associatedResource.resourceCategory",
+			Description: "OneView's category of that object.",
+		},
 		{Name: "assigned_to_user", Path: "assignedToUser", Description: "User who is to deal with it."},
 		{Name: "created", Path: "created", Description: "When it was raised."},
 	}
@@ -85,7 +88,8 @@ func alertsDataSource() func() datasource.DataSource {
 
 				"uris": schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "URIs of the alerts, newest first."},
 				"members": schema.ListNestedAttribute{
-					Computed: true, MarkdownDescription: "The alerts, in the same order.", NestedObject: schema.NestedAttributeObject{Attributes: member},
+					Computed: true, MarkdownDescription: "The alerts, in the same order.",
+					NestedObject: schema.NestedAttributeObject{Attributes: member},
 				},
 			},
 		},

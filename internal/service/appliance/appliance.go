@@ -202,7 +202,9 @@ func timeAndLocale() lifecycle.Resource[*timeModel] {
 	}
 }
 
-func warnOfNewLocale(_ context.Context, in lifecycle.Input[*timeModel], req lifecycle.Request, _ *diag.Diagnostics) error {
+func warnOfNewLocale(
+	_ context.Context, in lifecycle.Input[*timeModel], req lifecycle.Request, _ *diag.Diagnostics,
+) error {
 	if was := in.Before.String("locale"); was != "" && was != req.Doc.String("locale") {
 		in.Warn("a new locale needs a restart of the appliance",
 			"The provider orders none. If OneView restarts by itself, other changes in this apply may fail, so apply it alone.")

@@ -70,7 +70,9 @@ func backupSchedule() lifecycle.Resource[*scheduleModel] {
 	}
 }
 
-func reviewSchedule(_ context.Context, in lifecycle.Input[*scheduleModel], req lifecycle.Request, _ *diag.Diagnostics) error {
+func reviewSchedule(
+	_ context.Context, in lifecycle.Input[*scheduleModel], req lifecycle.Request, _ *diag.Diagnostics,
+) error {
 	if !req.Doc.Bool("enabled") {
 		return nil
 	}

@@ -86,7 +86,8 @@ func (m *requestModel) body() jsondoc.Object {
 	for key, value := range map[string]string{
 		"commonName": m.CommonName.ValueString(), "alternativeName": strings.Join(names, ","),
 		"organization": m.Organization.ValueString(), "organizationalUnit": m.Unit.ValueString(),
-		"locality": m.Locality.ValueString(), "state": m.Province.ValueString(), "country": strings.ToUpper(m.Country.ValueString()),
+		"locality": m.Locality.ValueString(), "state": m.Province.ValueString(),
+		"country": strings.ToUpper(m.Country.ValueString()),
 	} {
 		if value = strings.TrimSpace(value); value != "" {
 			body[key] = value
@@ -101,7 +102,8 @@ func orderRequest(in requestInput, arguments []string) ([]lifecycle.Order, error
 		return nil, nil
 	}
 	for _, needed := range []struct{ argument, key string }{
-		{"common_name", "commonName"}, {"organization", "organization"}, {"locality", "locality"}, {"province", "state"}, {"country", "country"},
+		{"common_name", "commonName"}, {"organization", "organization"}, {"locality", "locality"}, {"province", "state"},
+		{"country", "country"},
 	} {
 		if body[needed.key] == nil && !in.Undecided(needed.argument) {
 			return nil, blame(needed.argument, errors.New("a request needs "+needed.argument+", which is not set"))

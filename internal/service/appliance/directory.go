@@ -91,13 +91,16 @@ func completeDirectory(ctx context.Context, in directoryInput, req lifecycle.Req
 			naming = "CN"
 		}
 		fill(req.Doc, jsondoc.Object{
-			"directoryBindingType": serviceBinding, "authnType": "CREDENTIAL", "userNamingAttribute": naming, "orgUnits": jsondoc.Array{},
+			"directoryBindingType": serviceBinding, "authnType": "CREDENTIAL", "userNamingAttribute": naming,
+			"orgUnits": jsondoc.Array{},
 		})
 	} else if err := keepOwnUsers(ctx, in, req.Doc); err != nil {
 		return req, err
 	}
 	for _, server := range req.Doc.Objects("directoryServers") {
-		fill(server, jsondoc.Object{"type": "LoginDomainDirectoryServerInfoDto", "directoryServerSSLPortNumber": oneview.DirectoryPort})
+		fill(server, jsondoc.Object{
+			"type": "LoginDomainDirectoryServerInfoDto", "directoryServerSSLPortNumber": oneview.DirectoryPort,
+		})
 	}
 	return req, nil
 }

@@ -101,7 +101,9 @@ func sendGroup(ctx context.Context, in groupInput, req lifecycle.Request) (clien
 	if err != nil {
 		return client.Result{}, blame("directory", client.Aside(err))
 	}
-	credentials := jsondoc.Object{"userName": strings.TrimSpace(in.Plan.Username.ValueString()), "password": req.Doc["password"]}
+	credentials := jsondoc.Object{
+		"userName": strings.TrimSpace(in.Plan.Username.ValueString()), "password": req.Doc["password"],
+	}
 	if credentials["userName"] == "" {
 		credentials["userName"] = directory.Object("credential")["userName"]
 	}
@@ -115,7 +117,9 @@ func sendGroup(ctx context.Context, in groupInput, req lifecycle.Request) (clien
 	fill(group, jsondoc.Object{"type": "LoginDomainGroupPermission"})
 	request := client.Request{
 		Method: http.MethodPost, URI: oneview.DirectoryGroups.Collection,
-		Body: jsondoc.Object{"type": "LoginDomainGroupCredentials", "group2PermissionPerGroup": group, "credentials": credentials},
+		Body: jsondoc.Object{
+			"type": "LoginDomainGroupCredentials", "group2PermissionPerGroup": group, "credentials": credentials,
+		},
 	}
 	if !in.Creating() {
 		request.Method, request.ToCollection = http.MethodPut, true

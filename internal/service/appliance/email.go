@@ -61,7 +61,9 @@ func email() lifecycle.Resource[*emailModel] {
 }
 
 // completeFilters repeats a new query in the two fields from which OneView shows it.
-func completeFilters(_ context.Context, in lifecycle.Input[*emailModel], req lifecycle.Request) (lifecycle.Request, error) {
+func completeFilters(
+	_ context.Context, in lifecycle.Input[*emailModel], req lifecycle.Request,
+) (lifecycle.Request, error) {
 	before := map[string]jsondoc.Object{}
 	for _, filter := range in.Before.Objects("alertEmailFilters") {
 		before[filter.String("filterName")] = filter

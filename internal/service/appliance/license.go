@@ -65,7 +65,8 @@ func oneLine(key string) string { return strings.Join(strings.Fields(key), " ") 
 
 // compareKeys leaves to checkSameKey a key that state cannot be compared with, as after an import.
 func compareKeys(config, prior *licenseModel) (*licenseModel, []string) {
-	alike := mapper.Known(config.Key) && mapper.Known(prior.Key) && mapper.IsWriteOnly(config.Key) == mapper.IsWriteOnly(prior.Key)
+	alike := mapper.Known(config.Key) && mapper.Known(prior.Key) &&
+		mapper.IsWriteOnly(config.Key) == mapper.IsWriteOnly(prior.Key)
 	switch {
 	case !alike || oneLine(config.Key.ValueString()) == oneLine(prior.Key.ValueString()):
 		return config, nil
@@ -78,7 +79,9 @@ func compareKeys(config, prior *licenseModel) (*licenseModel, []string) {
 func existingLicenses(ctx context.Context, in licenseInput) ([]jsondoc.Object, error) {
 	all, err := in.Client.Members(ctx, oneview.Licenses)
 	key := oneLine(in.Secrets.Key.ValueString())
-	return slices.DeleteFunc(all, func(doc jsondoc.Object) bool { return key == "" || oneLine(doc.String("key")) != key }), err
+	return slices.DeleteFunc(all, func(doc jsondoc.Object) bool {
+		return key == "" || oneLine(doc.String("key")) != key
+	}), err
 }
 
 // checkSameKey sends nothing, since a license cannot be changed.

@@ -91,7 +91,8 @@ func keepOwnWayIn(ctx context.Context, in loginInput, was, now oneview.LoginPoli
 		}
 	}
 	switch domain, known := in.Client.LoginDomain(); {
-	case !now.AllowLocal && strings.EqualFold(now.DefaultDirectory, access.Local) && !in.Undecided("default_directory", "allow_local_login"):
+	case !now.AllowLocal && strings.EqualFold(now.DefaultDirectory, access.Local) &&
+		!in.Undecided("default_directory", "allow_local_login"):
 		return blame("default_directory", errors.New("while local logins are disabled, default_directory must name a directory"))
 	case strings.EqualFold(was.DefaultDirectory, now.DefaultDirectory):
 	case !known:

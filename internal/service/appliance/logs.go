@@ -53,7 +53,9 @@ func auditForwarding() lifecycle.Resource[*auditModel] {
 	return lifecycle.Resource[*auditModel]{
 		Name: "audit_log_forwarding", Kind: oneview.AuditForwarding,
 		Build: lifecycle.Build[*auditModel]{
-			Complete: func(_ context.Context, in lifecycle.Input[*auditModel], req lifecycle.Request) (lifecycle.Request, error) {
+			Complete: func(
+				_ context.Context, in lifecycle.Input[*auditModel], req lifecycle.Request,
+			) (lifecycle.Request, error) {
 				if !in.Writes(req) {
 					return req, nil
 				}

@@ -56,7 +56,8 @@ func network() lifecycle.Resource[*networkModel] {
 	}
 }
 
-// keepAddresses refuses to send the interface back with less than it is known to have, since the POST replaces all of it.
+// keepAddresses refuses to send the interface back with less than it is known to have, since the POST
+// replaces all of it.
 func keepAddresses(_ context.Context, in networkInput, req lifecycle.Request) (lifecycle.Request, error) {
 	read, err := jsondoc.View[oneview.ManagementInterface](in.Before)
 	if err != nil || !in.Writes(req) {
@@ -67,7 +68,10 @@ func keepAddresses(_ context.Context, in networkInput, req lifecycle.Request) (l
 		for _, value := range []struct {
 			known types.String
 			read  string
-		}{{was.Address, read.Address}, {was.SecondAddress, read.SecondAddress}, {was.VirtualAddress, read.VirtualAddress}, {was.Gateway, read.Gateway}} {
+		}{
+			{was.Address, read.Address}, {was.SecondAddress, read.SecondAddress}, {was.VirtualAddress, read.VirtualAddress},
+			{was.Gateway, read.Gateway},
+		} {
 			whole = whole && (value.known.ValueString() == "" || value.read != "")
 		}
 	}

@@ -41,7 +41,9 @@ var deviceTypes = map[string]deviceType{
 	}}},
 }
 
-func withPower(users func(jsondoc.Object) inuse.Test, resetPath string, others map[string]operation) map[string]operation {
+func withPower(
+	users func(jsondoc.Object) inuse.Test, resetPath string, others map[string]operation,
+) map[string]operation {
 	others["uid_on"], others["uid_off"] = replace("/uidState", "On"), replace("/uidState", "Off")
 	others["power_on"], others["power_off"] = replace("/powerState", "On"), replace("/powerState", "Off").cutting(users)
 	others["reset"] = replace(resetPath, "Reset").cutting(users)

@@ -85,7 +85,8 @@ func (m *serverUpdateModel) install(ctx context.Context, call lifecycle.Call, tu
 		return err
 	}
 	settings := jsondoc.Object{
-		"baselineUri": m.BaselineURI.ValueString(), "firmwareInstallType": installType, "forceApplyFirmware": m.Force.ValueBool(),
+		"baselineUri": m.BaselineURI.ValueString(), "firmwareInstallType": installType,
+		"forceApplyFirmware": m.Force.ValueBool(),
 		"installationPolicy": cmp.Or(m.Policy.ValueString(), "LowerThanBaseline"),
 	}
 	err = call.Write(ctx, client.Request{
@@ -99,7 +100,9 @@ func (m *serverUpdateModel) install(ctx context.Context, call lifecycle.Call, tu
 	return online.Await(ctx, call, turn)
 }
 
-func takeOutOfService(ctx context.Context, turn *power.Turn, server oneview.Server, stop bool, consent impact.Consent) error {
+func takeOutOfService(
+	ctx context.Context, turn *power.Turn, server oneview.Server, stop bool, consent impact.Consent,
+) error {
 	turn.Claim(ctx, false, server.URI)
 	if !server.Running() {
 		return nil

@@ -31,10 +31,11 @@ func Resources() []*lifecycle.Type {
 
 // DataSources lists the package's data sources.
 func DataSources() []func() datasource.DataSource {
-	return []func() datasource.DataSource{baselineDataSource(), serverFirmwareDataSource(), lookup.One(repository(), lookup.Differences{
-		Description: "Looks up a firmware repository, which may be the appliance's own, `Internal`.",
-		Drop:        []string{"user_name", "password"},
-	})}
+	return []func() datasource.DataSource{baselineDataSource(), serverFirmwareDataSource(),
+		lookup.One(repository(), lookup.Differences{
+			Description: "Looks up a firmware repository, which may be the appliance's own, `Internal`.",
+			Drop:        []string{"user_name", "password"},
+		})}
 }
 
 // summary is what each type tells of a bundle.
@@ -48,15 +49,16 @@ type summary struct {
 }
 
 func summaryAttributes() attrs.Map {
-	return attrs.Join(lifecycle.Metadata("created", "modified", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
-		"name":                attrs.ReadOnlyString("Name of the bundle, which its releases share."),
-		"version":             attrs.ReadOnlyString("Version of the bundle."),
-		"description":         attrs.ReadOnlyString("What the bundle holds."),
-		"bundle_type":         attrs.ReadOnlyString("Kind of bundle, such as `ServicePack` or `Hotfix`."),
-		"bundle_size":         attrs.ReadOnlyInt("Size in bytes."),
-		"resource_state":      attrs.ReadOnlyString("`Created` once the bundle can be used, and `AddFailed` while a hotfix lacks a signature."),
-		"signature_file_name": attrs.ReadOnlyString("Names of the signature files that the appliance has for it."),
-	})
+	return attrs.Join(lifecycle.Metadata("created", "modified", "etag", "state", "status", "initial_scope_uris"),
+		attrs.Map{
+			"name":                attrs.ReadOnlyString("Name of the bundle, which its releases share."),
+			"version":             attrs.ReadOnlyString("Version of the bundle."),
+			"description":         attrs.ReadOnlyString("What the bundle holds."),
+			"bundle_type":         attrs.ReadOnlyString("Kind of bundle, such as `ServicePack` or `Hotfix`."),
+			"bundle_size":         attrs.ReadOnlyInt("Size in bytes."),
+			"resource_state":      attrs.ReadOnlyString("`Created` once the bundle can be used, and `AddFailed` while a hotfix lacks a signature."),
+			"signature_file_name": attrs.ReadOnlyString("Names of the signature files that the appliance has for it."),
+		})
 }
 
 // contents is the rest of a bundle's document, which the legacy provider reported.

@@ -51,7 +51,9 @@ func interconnectUpdate() lifecycle.Action[*interconnectUpdateModel] {
 	}
 }
 
-func (m *interconnectUpdateModel) find(ctx context.Context, c *client.Client) (doc jsondoc.Object, isSAS bool, _ error) {
+func (m *interconnectUpdateModel) find(
+	ctx context.Context, c *client.Client,
+) (doc jsondoc.Object, isSAS bool, _ error) {
 	kinds := []client.Kind{oneview.LogicalInterconnects, oneview.SASLogicalInterconnects}
 	doc, err := lifecycle.FindAmong(ctx, c, m.Interconnect.ValueString(), kinds...)
 	_, isSAS = oneview.SASLogicalInterconnects.URI(doc.String("uri"))
@@ -82,7 +84,8 @@ func updateInterconnect(ctx context.Context, call lifecycle.Call, m *interconnec
 		return err
 	}
 	order := jsondoc.Object{
-		"command": cmp.Or(m.Command.ValueString(), "Update"), "sppUri": m.BaselineURI.ValueString(), "force": m.Force.ValueBool(),
+		"command": cmp.Or(m.Command.ValueString(), "Update"), "sppUri": m.BaselineURI.ValueString(),
+		"force": m.Force.ValueBool(),
 	}
 	if !isSAS {
 		activation, delay := m.activation(doc), jsondoc.Int(minutesBetweenSides)

@@ -36,7 +36,9 @@ func requestOf(model *enclosureModel) request {
 	if model == nil || model.Op.ValueString() == "" {
 		return request{}
 	}
-	r := request{op: attrs.Canonical(model.Op.ValueString(), patchOperations...), value: strings.TrimSpace(model.Value.ValueString())}
+	r := request{
+		op: attrs.Canonical(model.Op.ValueString(), patchOperations...), value: strings.TrimSpace(model.Value.ValueString()),
+	}
 	for part := range strings.FieldsFuncSeq(model.Path.ValueString(), func(c rune) bool { return c == '/' }) {
 		r.path += "/" + attrs.Canonical(part, knownWords...)
 	}

@@ -50,7 +50,7 @@ func TestBayThatMayServeOthersNeedsForce(t *testing.T) {
 	it, writes := env.Resource(enclosureType), env.Writes()
 	env.Sim.Edit(env.URI(simulator.HardwarePath, exampleBlade), func(doc simulator.Document) { doc["powerState"] = "Unknown" })
 	env.Sim.Edit(env.URI(simulator.EnclosuresPath, "Frame1"), func(doc simulator.Document) {
-		bay := doc["deviceBays"].([]any)[1].(map[string]any)
+		bay := acctest.Inside(doc, "deviceBays.1")
 		bay["deviceUri"], bay["coveredByDevice"] = "/rest/drive-enclosures/1", nil
 	})
 	for _, path := range []string{"/deviceBays/1/bayPowerState", "/deviceBays/2/bayPowerState"} {

@@ -41,8 +41,12 @@ func EphemeralResources() []func() ephemeral.EphemeralResource {
 				"Each plan and apply opens a new one. A `console` session is closed at the iLO when Terraform has finished with it. " +
 				"A `web` session begins when its link is followed, and lasts until the iLO's idle time has passed.",
 			Attributes: map[string]schema.Attribute{
-				"server":  schema.StringAttribute{Required: true, MarkdownDescription: lifecycle.ServerArgument().MarkdownDescription},
-				"type":    schema.StringAttribute{Optional: true, MarkdownDescription: kind.MarkdownDescription, Validators: kind.Validators},
+				"server": schema.StringAttribute{
+					Required: true, MarkdownDescription: lifecycle.ServerArgument().MarkdownDescription,
+				},
+				"type": schema.StringAttribute{
+					Optional: true, MarkdownDescription: kind.MarkdownDescription, Validators: kind.Validators,
+				},
 				"url":     schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: "Link that signs on: `https://` for `web`, and `hplocons://` for `console`."},
 				"address": schema.StringAttribute{Computed: true, MarkdownDescription: "Address of the iLO. For `console` it is the one in the link, as it goes into a URL."},
 				"session_key": schema.StringAttribute{

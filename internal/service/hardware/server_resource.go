@@ -165,7 +165,8 @@ func completeServer(ctx context.Context, in serverInput, req lifecycle.Request) 
 	}
 	if in.Prior != nil {
 		_, unreadable := oneview.ILOAddresses(in.Before)
-		if err := cmp.Or(unreadable, checkConfigurationState(in), serverDevice.checkName(ctx, in), checkFirstStays(in)); err != nil {
+		err := cmp.Or(unreadable, checkConfigurationState(in), serverDevice.checkName(ctx, in), checkFirstStays(in))
+		if err != nil {
 			return req, err
 		}
 	}

@@ -53,14 +53,15 @@ func certificate() lifecycle.Resource[*certificateModel] {
 		Schema: schema.Schema{
 			MarkdownDescription: "A certificate in the appliance's trust store, by which it trusts a server such as a hypervisor manager. " +
 				"While the appliance uses that server, destroying the certificate cuts it off.",
-			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status"), attrs.Map{
-				"id":                 attrs.ReadOnlyString("Alias of the certificate."),
-				"name":               attrs.Trimmed("Name of the entry in the trust store."),
-				"description":        attrs.ReadOnlyString("Description of the entry."),
-				"certificate_status": trustColumns.Attribute("How far the appliance trusts it. There is one element."),
-				"force_save_leaf": attrs.Switch("Trusts the certificate although the appliance does not trust the authority that issued it. " +
-					"Check its fingerprint first."),
-			}),
+			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status"),
+				attrs.Map{
+					"id":                 attrs.ReadOnlyString("Alias of the certificate."),
+					"name":               attrs.Trimmed("Name of the entry in the trust store."),
+					"description":        attrs.ReadOnlyString("Description of the entry."),
+					"certificate_status": trustColumns.Attribute("How far the appliance trusts it. There is one element."),
+					"force_save_leaf": attrs.Switch("Trusts the certificate although the appliance does not trust the authority that issued it. " +
+						"Check its fingerprint first."),
+				}),
 			Blocks: detailsBlock(),
 		},
 	}

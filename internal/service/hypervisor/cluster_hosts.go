@@ -49,7 +49,8 @@ func hostOrders(ctx context.Context, in clusterInput, req lifecycle.Request) ([]
 		}
 		requests = append(requests, jsondoc.Object{"serverHardwareUri": server.URI})
 		order.Impact = append(order.Impact, impact.Item{
-			Kind: impact.DataLoss, What: fmt.Sprintf("whatever is on the disks of %q", server.Label()), Why: "it is deployed as a host",
+			Kind: impact.DataLoss, What: fmt.Sprintf("whatever is on the disks of %q", server.Label()),
+			Why: "it is deployed as a host",
 		})
 	}
 	if len(requests) == 0 {

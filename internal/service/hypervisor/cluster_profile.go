@@ -68,7 +68,8 @@ func clusterProfile() lifecycle.Resource[*clusterModel] {
 		Schema: schema.Schema{
 			MarkdownDescription: "A cluster in a hypervisor manager, with the settings that OneView gives its hosts. " +
 				"A destroy leaves the cluster and its hosts in the manager, unless `delete_cluster` is true.",
-			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "state", "status", "scopes_uri", "initial_scope_uris"), attrs.Map{
+			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "state", "status",
+				"scopes_uri", "initial_scope_uris"), attrs.Map{
 				"name":                   attrs.Trimmed("Name of the profile and of its cluster. A new profile needs it. Renaming keeps the URI."),
 				"description":            attrs.String("Description of the profile."),
 				"hypervisor_type":        attrs.Required(attrs.Enum("Kind of hypervisor. Changing it replaces the profile.", hypervisorTypes...)),
@@ -115,8 +116,10 @@ func clusterDataSource() lookup.Differences {
 	policy := switchPolicyBlock().NestedObject.Attributes
 	return lookup.Differences{
 		Description: "Looks up a hypervisor cluster profile.",
-		Drop:        []string{"hosts", "delete_cluster", "host_config_policy", "virtual_switch_config_policy", "virtual_switches"},
-		Ignored:     []string{"uri"},
+		Drop: []string{
+			"hosts", "delete_cluster", "host_config_policy", "virtual_switch_config_policy", "virtual_switches",
+		},
+		Ignored: []string{"uri"},
 		Attributes: attrs.Map{
 			"add_host_requests": attrs.SetOf(attrs.ReadOnlyString("Always null.")),
 			template + "virtual_switch_config_policy.configure_port_group": policy["configure_port_groups"],

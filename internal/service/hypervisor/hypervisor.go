@@ -110,7 +110,8 @@ func manager() lifecycle.Resource[*managerModel] {
 		Schema: schema.Schema{
 			MarkdownDescription: "A hypervisor manager, such as a vCenter server, that OneView logs in to. " +
 				"The appliance must trust its certificate first: see `oneview_server_certificate`. A destroy only removes it from OneView.",
-			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status", "scopes_uri", "initial_scope_uris"), attrs.Map{
+			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status",
+				"scopes_uri", "initial_scope_uris"), attrs.Map{
 				"name":            attrs.Name("Host name or IP address of the manager. Changing it keeps the URI."),
 				"display_name":    attrs.Trimmed("Name that OneView shows for it."),
 				"description":     attrs.String("Description of the manager."),

@@ -83,7 +83,8 @@ type mount struct {
 // withMount mounts an image for some work. After a failure it leaves neither the image nor
 // a one-time boot, or says that it has.
 func withMount(
-	ctx context.Context, call lifecycle.Call, server oneview.Server, imageURL string, ejectOther bool, work func(*mount) error,
+	ctx context.Context, call lifecycle.Call, server oneview.Server, imageURL string, ejectOther bool,
+	work func(*mount) error,
 ) error {
 	ilo, err := redfish.Open(ctx, call.Client, server.URI)
 	if err != nil {

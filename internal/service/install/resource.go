@@ -88,7 +88,8 @@ func installSchema() schema.Schema {
 
 // compareInstalls only records the first configuration after an import, which has no ready_address.
 func compareInstalls(config, prior *installModel) (_ *installModel, replace []string) {
-	sameServer := strings.EqualFold(strings.TrimSpace(config.Server.ValueString()), strings.TrimSpace(prior.Server.ValueString()))
+	sameServer := strings.EqualFold(strings.TrimSpace(config.Server.ValueString()),
+		strings.TrimSpace(prior.Server.ValueString()))
 	bothEmpty := !config.Triggers.IsUnknown() && len(config.Triggers.Elements())+len(prior.Triggers.Elements()) == 0
 	if prior.ReadyAddress.IsNull() {
 		return config, nil

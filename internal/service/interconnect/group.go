@@ -205,12 +205,13 @@ func groupLookup() func() datasource.DataSource {
 				"enclosure_num": ports["enclosure_num"], "bay_num": ports["bay_num"], "primary_port": ports["primary_port"],
 				"port_num": attrs.IntSet("Numbers of the ports."),
 			}), nil),
-			"quality_of_service.qos_traffic_class": attrs.List("The classes of traffic.", attrs.Join(classAttributes(), attrs.Map{"name": attrs.String("Name of the class.")}), attrs.Blocks{
-				"qos_classification_map": attrs.Single("The packets that belong to the class.", attrs.Map{
-					"dot1p_class_map": attrs.IntSet("Their 802.1p priorities."),
-					"dscp_class_map":  attrs.SetOf(attrs.String("Their DSCP values.")),
-				}, nil),
-			}),
+			"quality_of_service.qos_traffic_class": attrs.List("The classes of traffic.",
+				attrs.Join(classAttributes(), attrs.Map{"name": attrs.String("Name of the class.")}), attrs.Blocks{
+					"qos_classification_map": attrs.Single("The packets that belong to the class.", attrs.Map{
+						"dot1p_class_map": attrs.IntSet("Their 802.1p priorities."),
+						"dscp_class_map":  attrs.SetOf(attrs.String("Their DSCP values.")),
+					}, nil),
+				}),
 		},
 	})
 }

@@ -80,7 +80,8 @@ func uplinkSetEdit(ctx context.Context, in uplinkSetInput, req lifecycle.Request
 		return nil, nil
 	}
 	losses, err := uplinkLosses(ctx, inuse.For(in.Change), in.URI, after)
-	undecided := in.Undecided("network_uris", "network_set_uris", "fc_network_uris", "fcoe_network_uris", "port_config_infos")
+	undecided := in.Undecided("network_uris", "network_set_uris", "fc_network_uris", "fcoe_network_uris",
+		"port_config_infos")
 	return inuse.EditHarm(ctx, in.Change, losses, gone, undecided), err
 }
 

@@ -58,10 +58,11 @@ type locationEntry struct {
 }
 
 func locationBlock() schema.Block {
-	return attrs.Single("Where the module is.", nil, attrs.Blocks{"location_entries": attrs.List("One part of the location.", attrs.Map{
-		"type":  attrs.UnusedString("Which part it is: `Enclosure` or `Bay`."),
-		"value": attrs.UnusedString("URI of the frame, or number of the bay."),
-	}, nil)})
+	return attrs.Single("Where the module is.", nil,
+		attrs.Blocks{"location_entries": attrs.List("One part of the location.", attrs.Map{
+			"type":  attrs.UnusedString("Which part it is: `Enclosure` or `Bay`."),
+			"value": attrs.UnusedString("URI of the frame, or number of the bay."),
+		}, nil)})
 }
 
 func moduleLookup() func() datasource.DataSource {
@@ -178,7 +179,8 @@ func readModuleType(
 		port := &live.Ports.Items[i]
 		port.Paired = mapper.StringSet(impact.Without([]string{doc.String("pairedPortName")}, []string{""}))
 		// oneview-golang has the second spelling, which may be the appliance's.
-		capabilities := slices.Concat(doc.Strings("portCapabilities"), doc.Strings("portCapabilites")) //nolint:misspell // See above.
+		//nolint:misspell // See above.
+		capabilities := slices.Concat(doc.Strings("portCapabilities"), doc.Strings("portCapabilites"))
 		port.Capabilities = mapper.StringOrNull(strings.Join(capabilities, ","))
 	}
 	return live, nil

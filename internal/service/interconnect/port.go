@@ -85,7 +85,8 @@ func adoptPort(ctx context.Context, in portInput) (string, error) {
 	}
 	var names []string
 	for _, port := range ports {
-		if strings.EqualFold(port.String("portName"), strings.TrimSpace(in.Plan.PortName.ValueString())) && port.String("uri") != "" {
+		if strings.EqualFold(port.String("portName"), strings.TrimSpace(in.Plan.PortName.ValueString())) &&
+			port.String("uri") != "" {
 			return port.String("uri"), nil
 		}
 		names = append(names, port.String("portName"))

@@ -71,15 +71,16 @@ type etsPort struct {
 func qosBlock() schema.Block {
 	const timestamps = "created modified etag"
 	return attrs.Single("Quality of service.", sectionAttributes("consistency_checking "+timestamps, nil), attrs.Blocks{
-		"active_qos_config": attrs.Single("The configuration that is in force.", sectionAttributes(timestamps, qosModeAttributes()), attrs.Blocks{
-			"qos_traffic_classifiers": attrs.List("A class of traffic, and the packets that belong to it. It is known by its `class_name`.", nil, attrs.Blocks{
-				"qos_traffic_class": trafficClassBlock(),
-				"qos_classification_mapping": attrs.Single("The packets that belong to the class.", attrs.Map{
-					"dot1p_class_mapping": attrs.IntList("Their 802.1p priorities."),
-					"dscp_class_mapping":  attrs.ListOf(attrs.Trimmed("Their DSCP values, as OneView spells them.")),
-				}, nil),
+		"active_qos_config": attrs.Single("The configuration that is in force.",
+			sectionAttributes(timestamps, qosModeAttributes()), attrs.Blocks{
+				"qos_traffic_classifiers": attrs.List("A class of traffic, and the packets that belong to it. It is known by its `class_name`.", nil, attrs.Blocks{
+					"qos_traffic_class": trafficClassBlock(),
+					"qos_classification_mapping": attrs.Single("The packets that belong to the class.", attrs.Map{
+						"dot1p_class_mapping": attrs.IntList("Their 802.1p priorities."),
+						"dscp_class_mapping":  attrs.ListOf(attrs.Trimmed("Their DSCP values, as OneView spells them.")),
+					}, nil),
+				}),
 			}),
-		}),
 	})
 }
 

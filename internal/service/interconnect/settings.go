@@ -352,33 +352,34 @@ func sflowBlock() schema.Block {
 	enabled := attrs.Choice("Whether traffic is sampled.", "true", "false")
 	enabled.Computed = true
 	frame, bay := attrs.Int("Number of the frame within the group."), attrs.Count("Number of the interconnect bay.")
-	return attrs.Single("Sampling of traffic with sFlow.", sectionAttributes("", attrs.Map{"enabled": enabled}), attrs.Blocks{
-		"sflow_agents": attrs.List("The agent of one module. It is known by `enclosure_index` and `bay_number`.", attrs.Map{
-			"enclosure_index": frame, "bay_number": bay,
-			"ip_mode":     suchAs("Where its address comes from", "IpPool"),
-			"ip_addr":     attrs.Trimmed("Its IP address."),
-			"subnet_mask": attrs.Trimmed("Its subnet mask."),
-			"status":      attrs.IgnoredString("Its health."),
-		}, nil),
-		"sflow_collectors": attrs.List("A receiver of samples. It is known by `collector_id`, or else by `name`.", attrs.Map{
-			"collector_id":      attrs.Count("Number of the collector."),
-			"name":              attrs.Trimmed("Name of the collector."),
-			"collector_enabled": attrs.Bool("Whether it gets samples."),
-			"ip_address":        attrs.Trimmed("Its IP address."),
-			"port":              attrs.Count("Its UDP port."),
-			"max_datagram_size": attrs.Count("Largest datagram that it is sent, in bytes."),
-			"max_header_size":   attrs.Count("How much of a sampled packet it is sent, in bytes."),
-		}, nil),
-		"sflow_network": attrs.Single("The network on which samples are sent.", attrs.Map{
-			"uri":     attrs.URI("URI of the network.", oneview.EthernetNetworks.Collection),
-			"name":    attrs.Trimmed("Name of the network."),
-			"vlan_id": attrs.Count("VLAN ID of the network."),
-		}, nil),
-		"sflow_ports": attrs.List("A port that is sampled. It is known by `enclosure_index`, `bay_number` and `port_name`.", attrs.Map{
-			"enclosure_index": frame, "bay_number": bay,
-			"port_name":    attrs.Caseless("Name of the port, such as `Q1`."),
-			"icm_name":     attrs.String("Name of the module."),
-			"collector_id": attrs.Count("Number of the collector that gets its samples."),
-		}, nil),
-	})
+	return attrs.Single("Sampling of traffic with sFlow.", sectionAttributes("", attrs.Map{"enabled": enabled}),
+		attrs.Blocks{
+			"sflow_agents": attrs.List("The agent of one module. It is known by `enclosure_index` and `bay_number`.", attrs.Map{
+				"enclosure_index": frame, "bay_number": bay,
+				"ip_mode":     suchAs("Where its address comes from", "IpPool"),
+				"ip_addr":     attrs.Trimmed("Its IP address."),
+				"subnet_mask": attrs.Trimmed("Its subnet mask."),
+				"status":      attrs.IgnoredString("Its health."),
+			}, nil),
+			"sflow_collectors": attrs.List("A receiver of samples. It is known by `collector_id`, or else by `name`.", attrs.Map{
+				"collector_id":      attrs.Count("Number of the collector."),
+				"name":              attrs.Trimmed("Name of the collector."),
+				"collector_enabled": attrs.Bool("Whether it gets samples."),
+				"ip_address":        attrs.Trimmed("Its IP address."),
+				"port":              attrs.Count("Its UDP port."),
+				"max_datagram_size": attrs.Count("Largest datagram that it is sent, in bytes."),
+				"max_header_size":   attrs.Count("How much of a sampled packet it is sent, in bytes."),
+			}, nil),
+			"sflow_network": attrs.Single("The network on which samples are sent.", attrs.Map{
+				"uri":     attrs.URI("URI of the network.", oneview.EthernetNetworks.Collection),
+				"name":    attrs.Trimmed("Name of the network."),
+				"vlan_id": attrs.Count("VLAN ID of the network."),
+			}, nil),
+			"sflow_ports": attrs.List("A port that is sampled. It is known by `enclosure_index`, `bay_number` and `port_name`.", attrs.Map{
+				"enclosure_index": frame, "bay_number": bay,
+				"port_name":    attrs.Caseless("Name of the port, such as `Q1`."),
+				"icm_name":     attrs.String("Name of the module."),
+				"collector_id": attrs.Count("Number of the collector that gets its samples."),
+			}, nil),
+		})
 }

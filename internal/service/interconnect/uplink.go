@@ -59,9 +59,11 @@ func uplinkAttributes(mode, lacpTimer string) attrs.Map {
 			"A set that is taken out takes those along, unless `network_uris` or another set has them. It needs API 1200.", oneview.NetworkSets.Collection)),
 		"failover_type": attrs.Enum("When traffic moves from the active to the standby ports, where the switches do not aggregate them.",
 			"AllActiveUplinksOffline", byMembers, byBandwidth),
-		"failover_active_member_threshold": attrs.Int("The number of active ports that `"+byMembers+"` goes by.", int64validator.Between(1, 16)),
-		"failover_bandwidth_threshold":     attrs.Int("The percentage of bandwidth that `"+byBandwidth+"` goes by.", int64validator.Between(1, 100)),
-		"lag_port_balance":                 attrs.Enum("Whether active and standby ports are spread over the modules, once there are more than 16.", "Enabled", "Disabled"),
+		"failover_active_member_threshold": attrs.Int("The number of active ports that `"+byMembers+"` goes by.",
+			int64validator.Between(1, 16)),
+		"failover_bandwidth_threshold": attrs.Int("The percentage of bandwidth that `"+byBandwidth+"` goes by.",
+			int64validator.Between(1, 100)),
+		"lag_port_balance": attrs.Enum("Whether active and standby ports are spread over the modules, once there are more than 16.", "Enabled", "Disabled"),
 	}
 }
 

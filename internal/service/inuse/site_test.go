@@ -57,8 +57,8 @@ func (s *site) uplinkIn(frame int, uris ...string) string {
 	return fmt.Sprintf("name = \"up\"\nlogical_interconnect_uri = %q\n", s.interconnect(frame)) + networks(uris...)
 }
 
-func (s *site) profile(name string, bay int, network string) string {
-	return s.Create(simulator.ProfilesPath, `{"name": %q, "serverHardwareUri": %q,
+func (s *site) profile(name string, bay int, network string) {
+	s.Create(simulator.ProfilesPath, `{"name": %q, "serverHardwareUri": %q,
 		"connectionSettings": {"connections": [{"id": 1, "functionType": "Ethernet", "networkUri": %q}]}}`,
 		name, s.URI(simulator.HardwarePath, simulator.BladeName(1, bay)), network)
 }

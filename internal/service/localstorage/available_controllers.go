@@ -102,8 +102,9 @@ func reportController(c oneview.AvailableController) (availableController, error
 	reported := availableController{
 		Slot: c.ProfileSlot(), Family: mapper.StringOrNull(c.Family),
 		Model: mapper.StringOrNull(c.Model), Firmware: mapper.StringOrNull(c.Firmware),
-		Modes: mapper.StringList(c.Modes), RAIDLevels: mapper.StringList(c.RAIDLevels), Technologies: mapper.StringList(c.Technologies),
-		ReadCaches: mapper.StringList(c.ReadCaches), WriteCaches: mapper.StringList(c.WriteCaches),
+		Modes: mapper.StringList(c.Modes), RAIDLevels: mapper.StringList(c.RAIDLevels),
+		Technologies: mapper.StringList(c.Technologies),
+		ReadCaches:   mapper.StringList(c.ReadCaches), WriteCaches: mapper.StringList(c.WriteCaches),
 		MaxLogicalDrives: c.MaxLogicalDrives, MaxDrives: c.MaxDrives, Drives: []availableDrive{},
 	}
 	for i, drive := range c.Drives {

@@ -128,7 +128,9 @@ func (l LogicalDrive) in(controller jsondoc.Object) jsondoc.Object {
 }
 
 // eachDrive visits the declared logical drives, but no placeholder.
-func (d Declared) eachDrive(visit func(controller Controller, drive LogicalDrive, controllerPath, drivePath path.Path)) {
+func (d Declared) eachDrive(
+	visit func(controller Controller, drive LogicalDrive, controllerPath, drivePath path.Path),
+) {
 	for i, controller := range d.Controllers.Items {
 		where := d.Parent.AtName("controller").AtListIndex(i)
 		for j, drive := range controller.LogicalDrives.Items {
@@ -165,7 +167,8 @@ func (c checker) check() {
 	}
 	for i, jbod := range c.JBODs.Items {
 		doc := jbodWithID(c.doc, jbod.ID.ValueInt64())
-		if least, most := numberOr(jbod.MinSizeGB, doc, "driveMinSizeGB"), numberOr(jbod.MaxSizeGB, doc, "driveMaxSizeGB"); most > 0 && least > most {
+		least, most := numberOr(jbod.MinSizeGB, doc, "driveMinSizeGB"), numberOr(jbod.MaxSizeGB, doc, "driveMaxSizeGB")
+		if most > 0 && least > most {
 			c.refuse(c.jbodPath(i, "drive_min_size_gb"), "Minimum drive size above maximum", "drive_min_size_gb is %d, and drive_max_size_gb is %d.", least, most)
 		}
 	}
@@ -173,7 +176,9 @@ func (c checker) check() {
 
 func (c checker) bootableInDocument() (count int) {
 	for _, controller := range controllersOf(c.doc) {
-		count += len(slices.DeleteFunc(drivesOf(controller), func(drive jsondoc.Object) bool { return !drive.Bool("bootable") }))
+		count += len(slices.DeleteFunc(drivesOf(controller), func(drive jsondoc.Object) bool {
+			return !drive.Bool("bootable")
+		}))
 	}
 	return count
 }
@@ -188,7 +193,8 @@ func (c checker) checkCount(drive LogicalDrive, doc jsondoc.Object, where path.P
 		if i := slices.IndexFunc(c.JBODs.Items, func(j JBOD) bool { return id != 0 && j.ID.ValueInt64() == id }); i >= 0 {
 			jbod = c.JBODs.Items[i]
 		}
-		count, blamed, source = numberOr(jbod.Drives, jbodWithID(c.doc, id), "numPhysicalDrives"), "raid_level", fmt.Sprintf("JBOD %d", id)
+		count = numberOr(jbod.Drives, jbodWithID(c.doc, id), "numPhysicalDrives")
+		blamed, source = "raid_level", fmt.Sprintf("JBOD %d", id)
 		spares := drive.spareCount(doc)
 		switch {
 		case drive.Spares.IsUnknown() || count == 0:
@@ -202,6 +208,7 @@ func (c checker) checkCount(drive LogicalDrive, doc jsondoc.Object, where path.P
 	}
 	level := attrs.Canonical(textOr(drive.RAIDLevel, doc, "raidLevel"), raidLevels...)
 	if rule, ok := raidRules[level]; ok && count > 0 && !rule.allows(count) {
-		c.refuse(where.AtName(blamed), "Wrong number of drives for "+level, "%s needs %s, and %s has %d.", level, rule, source, count)
+		c.refuse(where.AtName(blamed), "Wrong number of drives for "+level, "%s needs %s, and %s has %d.", level, rule,
+			source, count)
 	}
 }

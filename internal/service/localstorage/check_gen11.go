@@ -64,7 +64,8 @@ func (c checker) checkLocations(controller Controller, controllerPath path.Path)
 				seen = append(seen, location)
 			}
 		}
-		check("physical_drives", drive.Locations, "num_physical_drives", drive.Drives.ValueInt64() > 0, drive.Drives.ValueInt64())
+		check("physical_drives", drive.Locations, "num_physical_drives", drive.Drives.ValueInt64() > 0,
+			drive.Drives.ValueInt64())
 		check("spare_drives", drive.SpareLocations, "num_spare_drives", mapper.Known(drive.Spares), drive.spareCount(nil))
 	}
 }

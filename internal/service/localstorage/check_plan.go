@@ -18,7 +18,10 @@ import (
 // Review checks declared disks together with those that the profile or template
 // already has, and against its hardware type. With inherits, a new profile
 // starts from a template that the same apply may create or change.
-func Review(ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, inherits bool, diags *diag.Diagnostics) error {
+func Review(
+	ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, inherits bool,
+	diags *diag.Diagnostics,
+) error {
 	stays := req.Doc.String("serverHardwareUri") == change.Before.String("serverHardwareUri")
 	if stays && req.Doc.Object("localStorage").Equal(change.Before.Object("localStorage")) {
 		return nil
@@ -97,7 +100,8 @@ func gapped(ids []int64) bool { return len(ids) > 0 && ids[len(ids)-1] > int64(l
 func (c checker) checkIDs(before jsondoc.Object) {
 	ids, old := idsOf(c.doc), idsOf(before)
 	where := c.Parent
-	if last := slices.IndexFunc(c.JBODs.Items, func(j JBOD) bool { return len(ids) > 0 && j.ID.ValueInt64() == ids[len(ids)-1] }); last >= 0 {
+	isLast := func(j JBOD) bool { return len(ids) > 0 && j.ID.ValueInt64() == ids[len(ids)-1] }
+	if last := slices.IndexFunc(c.JBODs.Items, isLast); last >= 0 {
 		where = c.jbodPath(last, "id")
 	}
 	removed := slices.ContainsFunc(old, func(id int64) bool { return !slices.Contains(ids, id) })
@@ -147,7 +151,8 @@ func (c checker) checkCapabilities(hardwareType jsondoc.Object) {
 	capabilities := hardwareType.Object("storageCapabilities")
 	supported := func(where path.Path, value types.String, key string) {
 		offered, text := capabilities.Strings(key), strings.TrimSpace(value.ValueString())
-		if text != "" && len(offered) > 0 && !slices.ContainsFunc(offered, func(o string) bool { return strings.EqualFold(o, text) }) {
+		isIt := func(o string) bool { return strings.EqualFold(o, text) }
+		if text != "" && len(offered) > 0 && !slices.ContainsFunc(offered, isIt) {
 			c.refuse(where, "Not supported by the hardware", "The embedded controller of %q does not support %s. It has %s.",
 				hardwareType.String("name"), text, strings.Join(offered, ", "))
 		}

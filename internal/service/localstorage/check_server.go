@@ -199,7 +199,8 @@ func (f controllerFit) checkDrives() {
 	supply := driveSupply{slack: unnamed}
 	for _, drive := range f.has.Drives {
 		free := !drive.Allocated || f.wiped() || slices.Contains(released, drive.Location)
-		supply.drives = append(supply.drives, stockedDrive{location: drive.Location, technology: drive.Technology, free: free})
+		supply.drives = append(supply.drives,
+			stockedDrive{location: drive.Location, technology: drive.Technology, free: free})
 	}
 	var demands []demand
 	for _, drive := range f.is.InsideServer() {

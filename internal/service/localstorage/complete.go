@@ -52,7 +52,9 @@ func Complete(ctx context.Context, change lifecycle.Change, req lifecycle.Reques
 	return nil
 }
 
-func completeJBODs(ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, versions impact.DiskChange) error {
+func completeJBODs(
+	ctx context.Context, change lifecycle.Change, req lifecycle.Request, declared Declared, versions impact.DiskChange,
+) error {
 	for i, jbod := range jbodsOf(req.Doc) {
 		is := versions.After.JBODs[i]
 		was := versions.Before.JBODWithURI(is.URI)
@@ -82,8 +84,9 @@ func describeAttachment(ctx context.Context, call lifecycle.Call, entry jsondoc.
 		return fmt.Errorf("reading the JBOD %s: %w", uriOf(entry), client.Aside(err))
 	}
 	facts := jsondoc.Object{
-		"persistent": true, "name": jbod["name"], "eraseData": jbod["eraseData"], "numPhysicalDrives": jbod["numPhysicalDrives"],
-		"driveMinSizeGB": jbod["minSizeGB"], "driveMaxSizeGB": jbod["maxSizeGB"],
+		"persistent": true, "name": jbod["name"], "eraseData": jbod["eraseData"],
+		"numPhysicalDrives": jbod["numPhysicalDrives"],
+		"driveMinSizeGB":    jbod["minSizeGB"], "driveMaxSizeGB": jbod["maxSizeGB"],
 	}
 	technology, err := reportedTechnology(jbod)
 	if !technology.IsNull() {

@@ -36,7 +36,9 @@ func jbodWithID(profile jsondoc.Object, id int64) jsondoc.Object {
 }
 
 func driveNamed(controller jsondoc.Object, name string) jsondoc.Object {
-	return find(drivesOf(controller), func(drive jsondoc.Object) bool { return !onJBOD(drive) && drive.String("name") == name })
+	return find(drivesOf(controller), func(drive jsondoc.Object) bool {
+		return !onJBOD(drive) && drive.String("name") == name
+	})
 }
 
 func jbodWithURI(profile jsondoc.Object, uri string) jsondoc.Object {

@@ -47,21 +47,22 @@ type enclosedDrive struct {
 }
 
 func driveEnclosure() lifecycle.Resource[*driveEnclosureModel] {
-	return lifecycle.Resource[*driveEnclosureModel]{Name: "drive_enclosure", Kind: oneview.DriveEnclosures, Read: readDriveEnclosure, Schema: schema.Schema{
-		Attributes: attrs.Join(lifecycle.Metadata("state", "status"), attrs.Map{
-			"name":             attrs.Name("Name of the drive enclosure."),
-			"model":            attrs.ReadOnlyString("Product name."),
-			"serial_number":    attrs.ReadOnlyString("Serial number."),
-			"firmware_version": attrs.ReadOnlyString("Firmware version."),
-			"power_state":      attrs.ReadOnlyString("Power state, such as `On` or `Off`."),
-			"enclosure_uri":    attrs.ReadOnlyString("URI of the frame that holds it."),
-			"enclosure_name":   attrs.ReadOnlyString("Name of the frame that holds it."),
-			"enclosure_bay":    attrs.ReadOnlyInt("Number of its device bay in that frame."),
-			"drive_bay_count":  attrs.ReadOnlyInt("Number of drive bays."),
-			"drive_bays":       driveBayList(),
-			"drives":           enclosedDriveList(),
-		}),
-	}}
+	return lifecycle.Resource[*driveEnclosureModel]{Name: "drive_enclosure", Kind: oneview.DriveEnclosures,
+		Read: readDriveEnclosure, Schema: schema.Schema{
+			Attributes: attrs.Join(lifecycle.Metadata("state", "status"), attrs.Map{
+				"name":             attrs.Name("Name of the drive enclosure."),
+				"model":            attrs.ReadOnlyString("Product name."),
+				"serial_number":    attrs.ReadOnlyString("Serial number."),
+				"firmware_version": attrs.ReadOnlyString("Firmware version."),
+				"power_state":      attrs.ReadOnlyString("Power state, such as `On` or `Off`."),
+				"enclosure_uri":    attrs.ReadOnlyString("URI of the frame that holds it."),
+				"enclosure_name":   attrs.ReadOnlyString("Name of the frame that holds it."),
+				"enclosure_bay":    attrs.ReadOnlyInt("Number of its device bay in that frame."),
+				"drive_bay_count":  attrs.ReadOnlyInt("Number of drive bays."),
+				"drive_bays":       driveBayList(),
+				"drives":           enclosedDriveList(),
+			}),
+		}}
 }
 
 func driveBayList() schema.ListNestedAttribute {
@@ -79,7 +80,9 @@ func enclosedDriveList() schema.ListNestedAttribute {
 	}))
 }
 
-func readDriveEnclosure(ctx context.Context, reading lifecycle.Reading[*driveEnclosureModel], live *driveEnclosureModel) (*driveEnclosureModel, error) {
+func readDriveEnclosure(
+	ctx context.Context, reading lifecycle.Reading[*driveEnclosureModel], live *driveEnclosureModel,
+) (*driveEnclosureModel, error) {
 	enclosure := newReplyNode(reading.Doc, "")
 	bays, drives := readDriveBays(enclosure)
 	if enclosure.err() != nil {
@@ -99,7 +102,9 @@ func readDriveBays(enclosure replyNode) (bays []driveBay, drives []enclosedDrive
 		return bay.number("driveBayLocation.locationEntries[type=Bay].value", 1)
 	}
 	nodes := enclosure.children("driveBays")
-	slices.SortStableFunc(nodes, func(a, b replyNode) int { return cmp.Compare(number(a).ValueInt64(), number(b).ValueInt64()) })
+	slices.SortStableFunc(nodes, func(a, b replyNode) int {
+		return cmp.Compare(number(a).ValueInt64(), number(b).ValueInt64())
+	})
 	for _, bay := range nodes {
 		held := bay.child("drive")
 		bays = append(bays, driveBay{Number: number(bay), URI: bay.attribute("uri"), DriveURI: held.attribute("uri")})

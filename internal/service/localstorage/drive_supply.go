@@ -83,7 +83,9 @@ func (s driveSupply) count(d demand) (fitting, free int64) {
 // competing adds up the demands that have no other choice than the disks that fit d.
 func (s driveSupply) competing(d demand, demands []demand) (needed int64) {
 	for _, other := range demands {
-		hasOthers := slices.ContainsFunc(s.drives, func(drive stockedDrive) bool { return other.fits(drive) && !d.fits(drive) })
+		hasOthers := slices.ContainsFunc(s.drives, func(drive stockedDrive) bool {
+			return other.fits(drive) && !d.fits(drive)
+		})
 		if other == d || (!hasOthers && slices.ContainsFunc(s.drives, other.fits)) {
 			needed += other.count
 		}
@@ -110,7 +112,9 @@ type enclosedStock struct {
 }
 
 // enclosedSupply returns the disks in drive enclosures that pass a test.
-func enclosedSupply(ctx context.Context, call lifecycle.Call, test func(stockedDrive) bool) (supply driveSupply, err error) {
+func enclosedSupply(
+	ctx context.Context, call lifecycle.Call, test func(stockedDrive) bool,
+) (supply driveSupply, err error) {
 	stock := lifecycle.Shared[enclosedStock](call.Run)
 	stock.mu.Lock()
 	defer stock.mu.Unlock()

@@ -81,7 +81,8 @@ func (s shelf) gen11Rack(n int) string {
 func TestGen11Example(t *testing.T) {
 	s := shelfWith(t, simulator.Switches{ListChosenDrives: true})
 	config := acctest.ReadFile(t, "../../../examples/gen11", "main.tf")
-	cli := s.CLI(t, config[strings.Index(config, "variable"):])
+	_, config, _ = strings.Cut(config, "\n}\n") // The folder has its own terraform block.
+	cli := s.CLI(t, config)
 	s.ExpectSuccess(cli.Apply())
 	cli.ExpectNoChanges()
 	uri := s.URI(simulator.ProfilesPath, "db-11")
@@ -92,7 +93,7 @@ func TestGen11Example(t *testing.T) {
 	s.Expect(s.Get(uri), built)
 
 	writes := s.Writes()
-	imported := s.CLI(t, config[strings.Index(config, "variable"):]+block("import", "to = oneview_server_profile.db", `id = "db-11"`))
+	imported := s.CLI(t, config+block("import", "to = oneview_server_profile.db", `id = "db-11"`))
 	s.ExpectSuccess(imported.Apply())
 	imported.ExpectNoChanges()
 	move := "-var=server=" + simulator.Gen11RackServerName(2)
@@ -193,8 +194,7 @@ func TestDisksThatAreNotReadBackCauseNoRebuild(t *testing.T) {
 	it := s.Resource(profileType)
 	it.Converge(consent + onMR(1, namedMirror))
 	s.Sim.Edit(it.URI(), func(doc simulator.Document) {
-		controller := doc["localStorage"].(simulator.Document)["controllers"].([]any)[0].(simulator.Document)
-		controller["logicalDrives"].([]any)[0].(simulator.Document)["physicalDrives"] = []any{}
+		acctest.Inside(doc, "localStorage.controllers.0.logicalDrives.0")["physicalDrives"] = []any{}
 	})
 	s.keeping(func() {
 		s.ExpectSuccess(it.Apply(consent + "description = \"edited\"\n" + onMR(1, namedMirror)))

@@ -47,7 +47,9 @@ func Losses(change impact.DiskChange) impact.Impact {
 
 // OldDrives is the logical drives that initialising some of a server's controllers
 // wipes. It also returns the slots of which the server's inventory does not tell.
-func OldDrives(ctx context.Context, read oneview.Reader, serverURI string, slots []string) (harm impact.Impact, unlisted []string, _ error) {
+func OldDrives(
+	ctx context.Context, read oneview.Reader, serverURI string, slots []string,
+) (harm impact.Impact, unlisted []string, _ error) {
 	if len(slots) == 0 {
 		return nil, nil, nil
 	}
@@ -56,7 +58,9 @@ func OldDrives(ctx context.Context, read oneview.Reader, serverURI string, slots
 		return nil, nil, fmt.Errorf("checking which drives initialize would wipe: %w", err)
 	}
 	for _, slot := range slots {
-		controllers := slices.DeleteFunc(slices.Clone(inventory.controllers), func(c installedController) bool { return !c.mayBeIn(slot) })
+		controllers := slices.DeleteFunc(slices.Clone(inventory.controllers), func(c installedController) bool {
+			return !c.mayBeIn(slot)
+		})
 		if len(controllers) == 0 || !inventory.current() {
 			unlisted = append(unlisted, slot)
 		}

@@ -52,7 +52,8 @@ func logicalJBODSchema() schema.Schema {
 		MarkdownDescription: "A SAS logical JBOD: a set of drives in a Synergy drive enclosure that outlives any server profile. " +
 			"Choose the drives with `drive_bay_uris`, or let OneView choose by `num_physical_drives`, `drive_technology` and `drive_enclosure_uris`. " +
 			"A destroy or replacement loses the data, and needs consent.",
-		Attributes: attrs.Join(lifecycle.Metadata("category", "created", "modified", "etag", "state", "status", "initial_scope_uris"), attrs.Map{
+		Attributes: attrs.Join(lifecycle.Metadata("category", "created", "modified", "etag", "state", "status",
+			"initial_scope_uris"), attrs.Map{
 			"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI and the data."),
 			"description": attrs.String("Description of the JBOD."),
 			"erase_data": attrs.Bool("Whether the drives are sanitised when the JBOD is deleted. They stay unavailable until that ends. " +

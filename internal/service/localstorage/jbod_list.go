@@ -12,7 +12,10 @@ func logicalJBODList() lookup.Plural {
 			lookup.ByNumber("num_physical_drives", "numPhysicalDrives", "Keeps those with this number of drives."),
 			lookup.ByStatus(),
 		},
-		Summary: []string{"description", "num_physical_drives", "min_size_gb", "max_size_gb", "erase_data", "sas_logical_interconnect_uri", "state", "status"},
+		Summary: []string{
+			"description", "num_physical_drives", "min_size_gb", "max_size_gb", "erase_data", "sas_logical_interconnect_uri",
+			"state", "status",
+		},
 		Extras: []lookup.Extra{{
 			Name: "drive_technology", Description: "Kind of drive, such as `SasSsd`.",
 			From: func(jbod jsondoc.Object) (string, error) {

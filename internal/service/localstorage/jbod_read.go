@@ -78,7 +78,8 @@ func profileUsing(ctx context.Context, c *client.Client, uri string) (string, er
 func keepRequest(live, known *logicalJBODModel) {
 	keepKnown(&live.Count, known.Count, live.Count.ValueInt64() == 0)
 	keepKnown(&live.Technology, known.Technology, false)
-	keepKnown(&live.MinSizeGB, known.MinSizeGB, live.MinSizeGB.ValueInt64() == 0 || known.MinSizeGB.ValueInt64() <= live.MinSizeGB.ValueInt64())
+	keepKnown(&live.MinSizeGB, known.MinSizeGB,
+		live.MinSizeGB.ValueInt64() == 0 || known.MinSizeGB.ValueInt64() <= live.MinSizeGB.ValueInt64())
 	keepKnown(&live.MaxSizeGB, known.MaxSizeGB, known.MaxSizeGB.ValueInt64() >= live.MaxSizeGB.ValueInt64())
 	keepKnown(&live.Drives, known.Drives, len(live.Drives.Elements()) == 0)
 	// Neither can really be 0, so that is a gap too.
@@ -94,7 +95,8 @@ func locateDrives(live, known *logicalJBODModel) {
 	has := placementOf(live)
 	live.BayURIs, live.EnclosureURIs = setOrNull(has.bays), setOrNull(has.enclosures)
 	keepKnown(&live.BayURIs, known.BayURIs, has.bays == nil || slices.Equal(has.bays, bayURIsIn(known.BayURIs)))
-	keepKnown(&live.EnclosureURIs, known.EnclosureURIs, has.enclosures == nil || enclosuresCover(known.EnclosureURIs, has.enclosures))
+	keepKnown(&live.EnclosureURIs, known.EnclosureURIs,
+		has.enclosures == nil || enclosuresCover(known.EnclosureURIs, has.enclosures))
 }
 
 // keepKnown puts the known value in place of a null one, or of any if it still holds.

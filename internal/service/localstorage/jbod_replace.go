@@ -22,14 +22,18 @@ func compareLogicalJBOD(config, prior *logicalJBODModel) (*logicalJBODModel, []s
 	least, most := config.MinSizeGB.ValueInt64(), config.MaxSizeGB.ValueInt64()
 
 	judgeArgument(&c, "num_physical_drives", &config.Count, prior.Count, config.Count.Equal(prior.Count))
-	judgeArgument(&c, "drive_technology", &config.Technology, prior.Technology, sameTechnology(config.Technology, prior.Technology))
+	judgeArgument(&c, "drive_technology", &config.Technology, prior.Technology,
+		sameTechnology(config.Technology, prior.Technology))
 	judgeArgument(&c, "min_size_gb", &config.MinSizeGB, prior.MinSizeGB,
 		least <= prior.MinSizeGB.ValueInt64() || has.sizes != nil && least <= slices.Min(has.sizes))
 	judgeArgument(&c, "max_size_gb", &config.MaxSizeGB, prior.MaxSizeGB,
-		prior.MaxSizeGB.ValueInt64() > 0 && most >= prior.MaxSizeGB.ValueInt64() || has.sizes != nil && most >= slices.Max(has.sizes))
-	judgeArgument(&c, "drive_bay_uris", &config.BayURIs, prior.BayURIs, slices.Equal(bayURIsIn(config.BayURIs), bayURIsIn(prior.BayURIs)))
+		prior.MaxSizeGB.ValueInt64() > 0 && most >= prior.MaxSizeGB.ValueInt64() ||
+			has.sizes != nil && most >= slices.Max(has.sizes))
+	judgeArgument(&c, "drive_bay_uris", &config.BayURIs, prior.BayURIs,
+		slices.Equal(bayURIsIn(config.BayURIs), bayURIsIn(prior.BayURIs)))
 	judgeArgument(&c, "drive_enclosure_uris", &config.EnclosureURIs, prior.EnclosureURIs,
-		enclosuresCover(config.EnclosureURIs, enclosureURIsIn(prior.EnclosureURIs)) || enclosuresCover(config.EnclosureURIs, has.enclosures))
+		enclosuresCover(config.EnclosureURIs, enclosureURIsIn(prior.EnclosureURIs)) ||
+			enclosuresCover(config.EnclosureURIs, has.enclosures))
 	if !prior.EraseData.ValueBool() {
 		judgeArgument(&c, "erase_data", &config.EraseData, prior.EraseData, !config.EraseData.ValueBool())
 	}

@@ -45,7 +45,8 @@ func validateLogicalJBOD(config *logicalJBODModel, diags *diag.Diagnostics) {
 	if mapper.Known(config.Technology) && strings.TrimSpace(config.Technology.ValueString()) == "" {
 		diags.AddAttributeError(path.Root("drive_technology"), "Empty drive_technology", "Name a kind of drive, such as SasSsd.")
 	}
-	if least, most := config.MinSizeGB.ValueInt64(), config.MaxSizeGB.ValueInt64(); mapper.Known(config.MaxSizeGB) && least > most {
+	least, most := config.MinSizeGB.ValueInt64(), config.MaxSizeGB.ValueInt64()
+	if mapper.Known(config.MaxSizeGB) && least > most {
 		diags.AddAttributeError(path.Root("min_size_gb"), "min_size_gb is above max_size_gb",
 			fmt.Sprintf("No drive has at least %d GB and at most %d GB.", least, most))
 	}

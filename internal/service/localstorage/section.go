@@ -156,7 +156,10 @@ func spellLocation(typed string) string {
 	return typed
 }
 
-var raidLevels = []string{"RAID0", "RAID1", "RAID1ADM", "RAID1Triple", "RAID5", "RAID6", "RAID10", "RAID10ADM", "RAID10Triple", "RAID50", "RAID60"}
+var raidLevels = []string{
+	"RAID0", "RAID1", "RAID1ADM", "RAID1Triple", "RAID5", "RAID6", "RAID10", "RAID10ADM", "RAID10Triple", "RAID50",
+	"RAID60",
+}
 
 func jbodAttributes() attrs.Map {
 	return attrs.Map{

@@ -97,7 +97,8 @@ func successorOf(drive oneview.LogicalDrive, slot string, versions impact.DiskCh
 // would stand for another drive.
 func RenamePatch(slot, from, to string) jsondoc.Object {
 	pointer := strings.NewReplacer("~", "~0", "/", "~1")
-	return client.Replace("/localStorage/controllers/"+pointer.Replace(attrs.Capitalised(slot))+"/logicalDrives/"+pointer.Replace(from)+"/name", to)
+	controller := "/localStorage/controllers/" + pointer.Replace(attrs.Capitalised(slot))
+	return client.Replace(controller+"/logicalDrives/"+pointer.Replace(from)+"/name", to)
 }
 
 // HasDrive reports whether a profile has a logical drive of that name in the slot.

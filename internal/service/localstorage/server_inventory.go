@@ -62,11 +62,13 @@ type inventoryDialect struct {
 
 var inventoryDialects = []inventoryDialect{{
 	route: "localStorage", model: "Model",
-	drives: "PhysicalDrives", location: "Location", protocol: "InterfaceType", size: "CapacityMiB", sizePerGB: 1e9 / (1 << 20),
+	drives: "PhysicalDrives", location: "Location", protocol: "InterfaceType", size: "CapacityMiB",
+	sizePerGB:     1e9 / (1 << 20),
 	logicalDrives: "LogicalDrives", name: "LogicalDriveName", raidLevel: "Raid",
 }, {
 	route: "localStorageV2", model: "Name",
-	drives: "Drives", location: "PhysicalLocation.PartLocation.ServiceLabel", protocol: "Protocol", size: "CapacityBytes", sizePerGB: 1e9,
+	drives: "Drives", location: "PhysicalLocation.PartLocation.ServiceLabel", protocol: "Protocol", size: "CapacityBytes",
+	sizePerGB:     1e9,
 	logicalDrives: "Volumes", name: "Name", raidLevel: "RAIDType",
 }}
 
@@ -133,7 +135,9 @@ func readInventory(ctx context.Context, read oneview.Reader, serverURI string) (
 	return found, nil
 }
 
-func readServerInventory(ctx context.Context, reading lifecycle.Reading[*serverInventoryModel], live *serverInventoryModel) (*serverInventoryModel, error) {
+func readServerInventory(
+	ctx context.Context, reading lifecycle.Reading[*serverInventoryModel], live *serverInventoryModel,
+) (*serverInventoryModel, error) {
 	found, err := readInventory(ctx, reading.Client.Get, live.URI.ValueString())
 	if err != nil {
 		return nil, err
@@ -170,7 +174,8 @@ func (d inventoryDialect) controllers(reply replyNode) (listed []installedContro
 func (d inventoryDialect) controller(node replyNode) installedController {
 	const health = "Status.Health"
 	controller := installedController{
-		Model: node.attribute(d.model), Status: node.attribute(health), Drives: []installedDrive{}, LogicalDrives: []installedLogicalDrive{},
+		Model: node.attribute(d.model), Status: node.attribute(health), Drives: []installedDrive{},
+		LogicalDrives: []installedLogicalDrive{},
 	}
 	controller.Slot = slotNumber(node.doc.String("Location"))
 	for _, drive := range node.children(d.drives) {
@@ -179,8 +184,10 @@ func (d inventoryDialect) controller(node replyNode) installedController {
 			continue // Redfish's word for an empty bay
 		}
 		controller.Drives = append(controller.Drives, installedDrive{
-			Location: drive.attribute(d.location), Model: drive.attribute("Model"), SerialNumber: drive.attribute("SerialNumber"), Status: drive.attribute(health),
-			SizeGB: drive.number(d.size, d.sizePerGB), Technology: joinTechnology(drive.text(d.protocol), drive.text("MediaType")),
+			Location: drive.attribute(d.location), Model: drive.attribute("Model"),
+			SerialNumber: drive.attribute("SerialNumber"), Status: drive.attribute(health),
+			SizeGB:     drive.number(d.size, d.sizePerGB),
+			Technology: joinTechnology(drive.text(d.protocol), drive.text("MediaType")),
 		})
 	}
 	for _, drive := range node.children(d.logicalDrives) {
@@ -205,7 +212,9 @@ func (c installedController) sameAs(other installedController) bool {
 		return c.Model.Equal(other.Model)
 	}
 	return slices.ContainsFunc(c.Drives, func(drive installedDrive) bool {
-		return !drive.SerialNumber.IsNull() && slices.ContainsFunc(other.Drives, func(o installedDrive) bool { return o.SerialNumber.Equal(drive.SerialNumber) })
+		return !drive.SerialNumber.IsNull() && slices.ContainsFunc(other.Drives, func(o installedDrive) bool {
+			return o.SerialNumber.Equal(drive.SerialNumber)
+		})
 	})
 }
 

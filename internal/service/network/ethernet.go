@@ -58,7 +58,9 @@ func ethernet() lifecycle.Resource[*ethernetModel] {
 	}
 }
 
-func reviewVLAN(_ context.Context, in lifecycle.Input[*ethernetModel], req lifecycle.Request, _ *diag.Diagnostics) error {
+func reviewVLAN(
+	_ context.Context, in lifecycle.Input[*ethernetModel], req lifecycle.Request, _ *diag.Diagnostics,
+) error {
 	if in.Undecided("ethernet_network_type") || req.Doc.String("ethernetNetworkType") != "Tagged" {
 		return nil
 	}

@@ -78,7 +78,9 @@ func reapplyOperations(config *actionModel, doc jsondoc.Object) (names []string,
 	return slices.Compact(names), nil
 }
 
-func profileAction(spec lifecycle.Action[*actionModel], choose func(*actionModel, jsondoc.Object) ([]string, error)) func() action.Action {
+func profileAction(
+	spec lifecycle.Action[*actionModel], choose func(*actionModel, jsondoc.Object) ([]string, error),
+) func() action.Action {
 	resource := lifecycle.New(profile()).Managed()
 	spec.Noun, spec.Timeout = oneview.Profiles.Noun, profileTimeout
 	spec.Subject = func(config *actionModel) string { return config.Profile.ValueString() }

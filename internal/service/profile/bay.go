@@ -36,7 +36,8 @@ func validateBay(config *profileModel, diags *diag.Diagnostics) {
 
 // changesBay reports whether a configuration may put an existing profile in another bay.
 func changesBay(config, prior *profileModel) bool {
-	return !config.Bay.IsNull() && !(config.Bay.Equal(prior.Bay) && config.Enclosure.Equal(prior.Enclosure))
+	stays := config.Bay.Equal(prior.Bay) && config.Enclosure.Equal(prior.Enclosure)
+	return !config.Bay.IsNull() && !stays
 }
 
 // enterBay gives a document the bay that is declared. It returns the blade that is

@@ -19,7 +19,8 @@ func pullBlade(env *acctest.Env, number int) (frame string) {
 	frame = env.URI(simulator.EnclosuresPath, "Frame1")
 	env.Sim.Edit(env.URI(simulator.HardwarePath, simulator.BladeName(1, number)), func(doc simulator.Document) { doc["locationUri"] = nil })
 	env.Sim.Edit(frame, func(doc simulator.Document) {
-		doc["deviceBays"].([]any)[number-1] = simulator.Document{"bayNumber": float64(number), "devicePresence": "Absent"}
+		bays, _ := doc["deviceBays"].([]any)
+		bays[number-1] = simulator.Document{"bayNumber": float64(number), "devicePresence": "Absent"}
 	})
 	return frame
 }

@@ -35,7 +35,8 @@ var sectionChecks = []sectionCheck{
 // checkSections fails a plan whose apply would fail. It goes by the whole document, since a
 // template may supply one half of a pair. What is not known yet is left to the appliance.
 func checkSections(c lifecycle.Change, doc jsondoc.Object, diags *diag.Diagnostics) error {
-	awaitsTemplate := c.Undecided("template") || (doc.String("serverProfileTemplateUri") != "" && c.Targets["template"] == nil)
+	awaitsTemplate := c.Undecided("template") ||
+		(doc.String("serverProfileTemplateUri") != "" && c.Targets["template"] == nil)
 	if c.Creating() && awaitsTemplate {
 		return nil
 	}

@@ -77,7 +77,8 @@ func (v variant) attributes() attrs.Map {
 		noun = oneview.Templates.Noun
 	}
 	fixed := " Changing it replaces the " + noun + "."
-	return attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status", "scopes_uri", "initial_scope_uris"), attrs.Map{
+	return attrs.Join(lifecycle.Metadata("type", "category", "created", "modified", "etag", "state", "status",
+		"scopes_uri", "initial_scope_uris"), attrs.Map{
 		"name":                      attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
 		"description":               attrs.String("Description of the " + noun + "."),
 		"server_hardware_type":      attrs.String("Name of the server hardware type. It also takes a URI."),

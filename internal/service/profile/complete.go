@@ -144,7 +144,8 @@ func completeConnection(connection, base jsondoc.Object) {
 	}
 	implyUserDefined(connection, base, "macType", "mac")
 	implyUserDefined(connection, base, "wwpnType", "wwpn", "wwnn")
-	if boot := connection.Object("boot"); boot.String("priority") == "NotBootable" && boot.String("priority") != base.Object("boot").String("priority") {
+	boot := connection.Object("boot")
+	if boot.String("priority") == "NotBootable" && boot.String("priority") != base.Object("boot").String("priority") {
 		for _, key := range []string{"ethernetBootType", "bootVolumeSource"} {
 			if boot.String(key) == base.Object("boot").String(key) {
 				delete(boot, key)
@@ -177,7 +178,9 @@ func functionTypeOf(networkURI string) string {
 // implyUserDefined sets an identifier's type when the identifier is given and
 // its type is not: the appliance would otherwise pick one from its pool.
 func implyUserDefined(doc, base jsondoc.Object, typeKey string, keys ...string) {
-	given := slices.ContainsFunc(keys, func(key string) bool { return doc.String(key) != "" && doc.String(key) != base.String(key) })
+	given := slices.ContainsFunc(keys, func(key string) bool {
+		return doc.String(key) != "" && doc.String(key) != base.String(key)
+	})
 	if given && doc.String(typeKey) == base.String(typeKey) {
 		doc[typeKey] = userDefined
 	}

@@ -70,12 +70,13 @@ var networkCollections = []string{
 }
 
 func (v variant) connectionSettingsBlock() schema.Block {
-	return attrs.Single("Network connections.", attrs.Join(v.compliance(), v.reapplyState(), attrs.If(v.template, attrs.Map{
-		"manage_connections": attrs.Bool("Whether the template decides its profiles' connections. Declaring one implies it."),
-	})), attrs.Blocks{
-		"connections": attrs.List("A connection. It is known by `id`, or else by `name`: give it an `id`, so that it keeps its addresses when it is renamed. "+
-			"`connections {}` alone removes all of them.", v.connectionAttributes(), attrs.Blocks{"boot": v.connectionBootBlock(), "ipv4": ipv4Block()}),
-	})
+	return attrs.Single("Network connections.",
+		attrs.Join(v.compliance(), v.reapplyState(), attrs.If(v.template, attrs.Map{
+			"manage_connections": attrs.Bool("Whether the template decides its profiles' connections. Declaring one implies it."),
+		})), attrs.Blocks{
+			"connections": attrs.List("A connection. It is known by `id`, or else by `name`: give it an `id`, so that it keeps its addresses when it is renamed. "+
+				"`connections {}` alone removes all of them.", v.connectionAttributes(), attrs.Blocks{"boot": v.connectionBootBlock(), "ipv4": ipv4Block()}),
+		})
 }
 
 func (v variant) connectionAttributes() attrs.Map {

@@ -70,7 +70,9 @@ func completeFirmware(doc, base, before jsondoc.Object, declared firmware) {
 		drop(doc, "updateSppId")
 	}
 	if changed("firmwareInstallType") && doc.String("firmwareInstallType") == "FirmwareOnlyOfflineMode" {
-		dropUndeclared(doc, leftovers{"firmwareScheduleDateTime": declared.Schedule, "firmwareInstallAction": declared.Action})
+		dropUndeclared(doc, leftovers{
+			"firmwareScheduleDateTime": declared.Schedule, "firmwareInstallAction": declared.Action,
+		})
 		if doc.String("firmwareActivationType") == "Scheduled" {
 			dropUndeclared(doc, leftovers{"firmwareActivationType": declared.ActivationType})
 		}

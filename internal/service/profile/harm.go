@@ -76,11 +76,8 @@ func writeImpact(ctx context.Context, in input, req lifecycle.Request) (impact.I
 	if err != nil {
 		return nil, err
 	}
-	stops, err := a.stops(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Concat(disks, a.drivesOfNextBlade(), volumes, stops, impact.Disconnections(a.before, a.conformed, a.source)), nil
+	return slices.Concat(disks, a.drivesOfNextBlade(), volumes, a.stops(),
+		impact.Disconnections(a.before, a.conformed, a.source)), nil
 }
 
 const templateCause = `in the update from the template (whose compliance_control = "CheckedMinimum" would keep extra disks)`
@@ -181,13 +178,13 @@ func (a assessment) oldDrivesOfAnyServer(ctx context.Context, slots []string) (i
 }
 
 // stops forecasts the shutdowns, and lists the interruptions that are certain.
-func (a assessment) stops(ctx context.Context) (impact.Impact, error) {
+func (a assessment) stops() impact.Impact {
 	if a.req.Gives(off) {
 		harm := impact.Stopping(a.target, `power_state = "off" shuts it down`)
 		if a.source.URI != a.target.URI {
 			harm = append(harm, impact.Stopping(a.source, "the profile leaves it")...)
 		}
-		return harm.With(func(item *impact.Item) { item.Asked = true }), nil
+		return harm.With(func(item *impact.Item) { item.Asked = true })
 	}
 	causes := a.offlineCauses()
 	harm := impact.LikelyStop(a.target, causes)
@@ -195,19 +192,20 @@ func (a assessment) stops(ctx context.Context) (impact.Impact, error) {
 		harm = append(harm, impact.LikelyStop(a.source, causes)...)
 	}
 	if !a.installsOnline() {
-		return harm, nil
+		return harm
 	}
 	firmware := a.installed()
 	if firmware.Activation == "Scheduled" && a.Planning && a.target.Running() {
 		a.Warn("its firmware is activated later, which may restart the server",
 			fmt.Sprintf("%q is on, and the agent on the host may restart it at %s.", a.target.Label(), firmware.Schedule))
 	}
-	return append(harm, impact.Activation(a.target, firmware)...), nil
+	return append(harm, impact.Activation(a.target, firmware)...)
 }
 
 // offlineArguments are those whose unknown value may turn out to need the server off.
 var offlineArguments = []string{
-	"hardware_name", "hide_unused_flex_nics", "connection_settings", "boot", "boot_mode", "bios_option", "firmware", "local_storage",
+	"hardware_name", "hide_unused_flex_nics", "connection_settings", "boot", "boot_mode", "bios_option", "firmware",
+	"local_storage",
 }
 
 func (a assessment) offlineCauses() []string {

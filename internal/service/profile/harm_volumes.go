@@ -32,7 +32,9 @@ func noteMadeVolumes(in input, req lifecycle.Request) {
 }
 
 // detached reads the volumes behind attachments. Only a volume itself says whether it is permanent.
-func detached(ctx context.Context, in input, profile oneview.Profile, attachments []oneview.Attachment) ([]impact.Detached, error) {
+func detached(
+	ctx context.Context, in input, profile oneview.Profile, attachments []oneview.Attachment,
+) ([]impact.Detached, error) {
 	if len(attachments) == 0 {
 		return nil, nil
 	}
@@ -47,7 +49,9 @@ func detached(ctx context.Context, in input, profile oneview.Profile, attachment
 			return nil, err
 		}
 		if volume.URI != "" {
-			volumes = append(volumes, impact.Detached{Volume: volume, Made: made(in, template, attachment), Asked: isOurs(in, profile, attachment)})
+			volumes = append(volumes, impact.Detached{
+				Volume: volume, Made: made(in, template, attachment), Asked: isOurs(in, profile, attachment),
+			})
 		}
 	}
 	return volumes, nil

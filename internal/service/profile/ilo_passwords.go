@@ -23,7 +23,9 @@ const iloSection = "managementProcessor"
 // passwordHolders returns the parts of an iLO section that can have a password,
 // by the block that declares each.
 func passwordHolders(section jsondoc.Object) map[string]jsondoc.Object {
-	blocks := map[string]string{"AdministratorAccount": "administrator_account", "Directory": "directory", "KeyManager": "key_manager"}
+	blocks := map[string]string{
+		"AdministratorAccount": "administrator_account", "Directory": "directory", "KeyManager": "key_manager",
+	}
 	holders := map[string]jsondoc.Object{}
 	for _, setting := range section.Objects("mpSettings") {
 		args := setting.Object("args")
@@ -40,7 +42,8 @@ func passwordHolders(section jsondoc.Object) map[string]jsondoc.Object {
 // unknownPasswords lists the blocks whose password a document needs and lacks.
 func unknownPasswords(doc jsondoc.Object) (blocks []string) {
 	for block, holder := range passwordHolders(doc.Object(iloSection)) {
-		needless := holder.Bool("deleteAdministratorAccount") || block == "directory" && holder.String("directoryAuthentication") != extendedSchema
+		needless := holder.Bool("deleteAdministratorAccount") ||
+			block == "directory" && holder.String("directoryAuthentication") != extendedSchema
 		if holder.String("password") == "" && !needless {
 			blocks = append(blocks, block)
 		}

@@ -17,7 +17,9 @@ func profileList() lookup.Plural {
 			"description", "hardware_uri", "server_hardware_type_uri", "enclosure_group_uri", "enclosure_uri", "enclosure_bay",
 			"serial_number", "uuid", "template_compliance", "state", "status",
 		},
-		Extras: []lookup.Extra{{Name: "template_uri", Description: "URI of its template, or null.", From: lookup.TextAt("serverProfileTemplateUri")}},
+		Extras: []lookup.Extra{{
+			Name: "template_uri", Description: "URI of its template, or null.", From: lookup.TextAt("serverProfileTemplateUri"),
+		}},
 	}
 }
 

@@ -64,7 +64,8 @@ var patches = map[string]patch{
 
 // offlineOperations are likely to need the server off.
 var offlineOperations = []string{
-	reapplyFirmware, reapplyLocalStorage, "reapply_adapter_boot_settings", "reapply_adpater_boot_settings", "reapply_bios_settings",
+	reapplyFirmware, reapplyLocalStorage, "reapply_adapter_boot_settings", "reapply_adpater_boot_settings",
+	"reapply_bios_settings",
 }
 
 var operationNames = append(slices.Sorted(maps.Keys(patches)), renameLogicalDrive)
@@ -92,7 +93,9 @@ func (o operation) equal(other operation) bool {
 
 func validateOperations(config *profileModel, diags *diag.Diagnostics) {
 	for i, o := range config.Operations.Items {
-		incomplete := slices.ContainsFunc(o.Renames.Items, func(r driveRename) bool { return r.Slot.IsNull() || r.From.IsNull() || r.To.IsNull() })
+		incomplete := slices.ContainsFunc(o.Renames.Items, func(r driveRename) bool {
+			return r.Slot.IsNull() || r.From.IsNull() || r.To.IsNull()
+		})
 		if o.name() == renameLogicalDrive && !o.Renames.Unknown && (len(o.Renames.Items) == 0 || incomplete) {
 			diags.AddAttributeError(path.Root("operation_type").AtListIndex(i), "Incomplete "+renameLogicalDrive,
 				"It needs a logical_drive_value block with device_slot_name, current_logical_drive_name and new_logical_drive_name.")

@@ -35,7 +35,9 @@ type preview struct {
 }
 
 // previewOf has no automatic updates if the only differences are the profile's own.
-func previewOf(ctx context.Context, c *client.Client, uri string, doc jsondoc.Object, settled []string) (preview, error) {
+func previewOf(
+	ctx context.Context, c *client.Client, uri string, doc jsondoc.Object, settled []string,
+) (preview, error) {
 	templateURI, linked := oneview.Templates.URI(doc.String("serverProfileTemplateUri"))
 	if !linked || doc.String("templateCompliance") == "Compliant" {
 		return preview{}, nil
@@ -70,8 +72,9 @@ func sentencesIn(reply jsondoc.Object, key string) ([]string, error) {
 }
 
 // bookkeeping is what changes in a profile or template with no change of settings.
-var bookkeeping = strings.Fields(`eTag modified taskUri state status inProgress templateCompliance refreshState reapplyState consistencyState
-	serverHardwareReapplyState allocatedMbps allocatedVFs maximumMbps interconnectUri interconnectPort description serverProfileDescription`)
+var bookkeeping = strings.Fields(`eTag modified taskUri state status inProgress templateCompliance refreshState
+	reapplyState consistencyState serverHardwareReapplyState allocatedMbps allocatedVFs maximumMbps
+	interconnectUri interconnectPort description serverProfileDescription`)
 
 func digest(doc jsondoc.Object) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(canonical(doc))))

@@ -60,7 +60,9 @@ func placeProfile(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Ob
 		return nil, err
 	}
 	moves := doc.String("serverHardwareUri") != in.Before.String("serverHardwareUri")
-	for key, own := range map[string]string{"serverHardwareTypeUri": server.TypeURI, "enclosureGroupUri": server.GroupURI} {
+	for key, own := range map[string]string{
+		"serverHardwareTypeUri": server.TypeURI, "enclosureGroupUri": server.GroupURI,
+	} {
 		// What a template or the configuration says stands, for the appliance to judge.
 		open := doc.String(key) == in.Before.String(key)
 		if open && own != "" && (moves || in.Creating()) {
@@ -84,10 +86,13 @@ func placeProfile(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Ob
 
 // transform has the appliance adapt an existing profile or template to another
 // hardware type or enclosure group, if the document has one.
-func transform(ctx context.Context, c lifecycle.Change, declared *settings, doc jsondoc.Object) (jsondoc.Object, error) {
+func transform(
+	ctx context.Context, c lifecycle.Change, declared *settings, doc jsondoc.Object,
+) (jsondoc.Object, error) {
 	oldType, oldGroup := c.Before.String("serverHardwareTypeUri"), c.Before.String("enclosureGroupUri")
 	hardwareType, group := doc.String("serverHardwareTypeUri"), doc.String("enclosureGroupUri")
-	if declaredType, ok := oneview.HardwareTypes.URI(declared.HardwareTypeURI.ValueString()); ok && hardwareType == oldType {
+	declaredType, ok := oneview.HardwareTypes.URI(declared.HardwareTypeURI.ValueString())
+	if ok && hardwareType == oldType {
 		hardwareType = declaredType
 	}
 	if c.Creating() || (hardwareType == oldType && group == oldGroup) {

@@ -128,7 +128,8 @@ func (w wanted) list(ctx context.Context, c *client.Client) ([]oneview.Server, e
 	if w.groupURI != "" {
 		filters = append(filters, "serverGroupUri='"+w.groupURI+"'")
 	}
-	docs, err := c.List(ctx, oneview.Servers.Collection, url.Values{"filter": append(filters, w.filters...), "count": {"256"}})
+	docs, err := c.List(ctx, oneview.Servers.Collection,
+		url.Values{"filter": append(filters, w.filters...), "count": {"256"}})
 	if err != nil {
 		return nil, fmt.Errorf("listing the free servers: %w", err)
 	}
@@ -155,7 +156,8 @@ func enforce(ctx context.Context, c *client.Client, filter string, servers []jso
 		}), nil
 	}
 	// No server is in both states, so any member shows that filters are ignored.
-	page, err := c.GetShared(ctx, oneview.Servers.Collection+"?"+url.Values{"filter": {"state='Removed'", freeFilter}, "count": {"1"}}.Encode())
+	query := url.Values{"filter": {"state='Removed'", freeFilter}, "count": {"1"}}
+	page, err := c.GetShared(ctx, oneview.Servers.Collection+"?"+query.Encode())
 	if err == nil && len(page.Objects("members")) > 0 {
 		err = fmt.Errorf("this appliance ignores filters, and the provider cannot apply %q itself. Use filters of the form attribute='value'", filter)
 	}

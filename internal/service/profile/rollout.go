@@ -21,7 +21,8 @@ const templateKey = "serverProfileTemplateUri"
 
 func validateRollout(config *profileModel, diags *diag.Diagnostics) {
 	if !config.TemplateRevision.IsNull() && !config.FollowTemplate.ValueBool() && !config.FollowTemplate.IsUnknown() {
-		diags.AddAttributeWarning(path.Root("template_revision"), "template_revision has no effect", "It needs follow_template = true.")
+		diags.AddAttributeWarning(path.Root("template_revision"), "template_revision has no effect",
+			"It needs follow_template = true.")
 	}
 }
 
@@ -120,7 +121,7 @@ func startRollout(ctx context.Context, in input, doc jsondoc.Object) (jsondoc.Ob
 		return doc, err
 	}
 	taken := inherit(doc, r.template, r.own)
-	if skipped := append(taken.skipped, r.edit.onlyForNewProfiles(doc)...); len(skipped) > 0 {
+	if skipped := slices.Concat(taken.skipped, r.edit.onlyForNewProfiles(doc)); len(skipped) > 0 {
 		in.Warn("part of its template does not roll out", lifecycle.Bullets(skipped)+
 			"\n\nThese stay as they are, and only new profiles get the template's. To change one here, declare it in the profile. "+
 			"A disk is then made again, which needs allow_data_loss.")
@@ -205,7 +206,8 @@ func (r rollout) givesSecrets(in input) bool {
 	return shown || slices.ContainsFunc(due, given)
 }
 
-// missedPasswords reports whether an earlier apply changed the template's iLO passwords, and did not update the profile.
+// missedPasswords reports whether an earlier apply changed the template's iLO passwords, and did not update
+// the profile.
 func (r rollout) missedPasswords(in input) bool {
 	is, isRevision := revisionIn(in.Plan.TemplateRevision)
 	was, wasRevision := revisionIn(in.Prior.TemplateRevision)

@@ -120,7 +120,7 @@ func TestFirmwareLosesWhatBelongedToTheOldChoice(t *testing.T) {
 		firmware_schedule_date_time = "2040-01-01T00:00:00Z"`)
 	otherBaseline := func() {
 		env.Sim.Edit(it.URI(), func(doc simulator.Document) {
-			doc["firmware"].(simulator.Document)["firmwareBaselineUri"] = "/rest/firmware-drivers/older"
+			acctest.Inside(doc, "firmware")["firmwareBaselineUri"] = "/rest/firmware-drivers/older"
 		})
 	}
 	for _, c := range []struct {

@@ -161,5 +161,7 @@ func checkNewJBODs(ctx context.Context, in storageInput, req lifecycle.Request) 
 }
 
 func ownsJBOD(prior *profileStorageModel, id int64) bool {
-	return prior != nil && slices.ContainsFunc(prior.JBODs.Items, func(jbod localstorage.JBOD) bool { return jbod.ID.ValueInt64() == id })
+	return prior != nil && slices.ContainsFunc(prior.JBODs.Items, func(jbod localstorage.JBOD) bool {
+		return jbod.ID.ValueInt64() == id
+	})
 }

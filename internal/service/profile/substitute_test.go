@@ -24,7 +24,7 @@ func misreport(env *acctest.Env, edit func(simulator.Document)) (mend func()) {
 }
 
 func firstElement(doc simulator.Document, section, list string) simulator.Document {
-	return doc[section].(simulator.Document)[list].([]any)[0].(simulator.Document)
+	return acctest.Inside(doc, section+"."+list+".0")
 }
 
 func TestActivationThatReadsBackAsNull(t *testing.T) {

@@ -41,7 +41,8 @@ func DataSources() []func() datasource.DataSource {
 
 // metadata is [lifecycle.Metadata] for objects whose type is never sent.
 func metadata(names ...string) attrs.Map {
-	return attrs.Join(lifecycle.Metadata(names...), attrs.Map{"type": attrs.ReadOnlyString("Version of the object's JSON form.")})
+	return attrs.Join(lifecycle.Metadata(names...),
+		attrs.Map{"type": attrs.ReadOnlyString("Version of the object's JSON form.")})
 }
 
 // ignoredMetadata is for those that the legacy provider let users set.

@@ -43,7 +43,9 @@ func snapshot() lifecycle.Resource[*snapshotModel] {
 			// No source shows an update, and what differs here is only a name's spelling.
 			Update: func(context.Context, snapshotInput, lifecycle.Request) error { return nil },
 			Delete: func(ctx context.Context, in snapshotInput) error {
-				return in.Write(ctx, client.Request{Method: http.MethodDelete, URI: in.URI, ETag: cmp.Or(in.Before.String("eTag"), "*")})
+				return in.Write(ctx, client.Request{
+					Method: http.MethodDelete, URI: in.URI, ETag: cmp.Or(in.Before.String("eTag"), "*"),
+				})
 			},
 		},
 		Schema: schema.Schema{

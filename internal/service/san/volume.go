@@ -119,25 +119,26 @@ func volumeSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A SAN volume. It is made from a volume template or, with only a pool given, from the root template of that pool's array. " +
 			"It can grow in place, and never shrink. A replacement or a destroy loses the data, and needs consent.",
-		Attributes: attrs.Join(metadata("category", "etag", "state", "status", "initial_scope_uris"), sourceAttributes(), attrs.Map{
-			"name":                 name,
-			"description":          attrs.String("Description of the volume."),
-			"provisioned_capacity": capacity("Size in bytes. It can only grow. The array may round it up. Default: the template's."),
-			"storage_pool_uri":     attrs.URI("URI of the pool that holds it. Default: the template's."+replaces, oneview.StoragePools.Collection),
-			"provisioning_type":    attrs.Enum("When its space is allocated. Default: the template's."+replaces, "Thin", "Full"),
-			"is_shareable":         attrs.Bool("Whether several profiles may attach it. Default: the template's."),
-			"volume_template_uri":  attrs.URI("URI of its volume template. Changing it changes no other value. It wins over `template_name`.", oneview.VolumeTemplates.Collection),
-			"template_name":        attrs.Uncomputed(attrs.Trimmed("Name or URI of its volume template. It wins over `template_uri`.")),
-			"template_uri":         attrs.Uncomputed(attrs.URI("URI of its volume template.", oneview.VolumeTemplates.Collection)),
-			"keep_on_array": attrs.Switch("Whether a destroy only removes the volume from OneView, and leaves it on the array with its data. " +
-				"Such a destroy needs no consent. It is read from state, so apply it before the destroy."),
+		Attributes: attrs.Join(metadata("category", "etag", "state", "status", "initial_scope_uris"), sourceAttributes(),
+			attrs.Map{
+				"name":                 name,
+				"description":          attrs.String("Description of the volume."),
+				"provisioned_capacity": capacity("Size in bytes. It can only grow. The array may round it up. Default: the template's."),
+				"storage_pool_uri":     attrs.URI("URI of the pool that holds it. Default: the template's."+replaces, oneview.StoragePools.Collection),
+				"provisioning_type":    attrs.Enum("When its space is allocated. Default: the template's."+replaces, "Thin", "Full"),
+				"is_shareable":         attrs.Bool("Whether several profiles may attach it. Default: the template's."),
+				"volume_template_uri":  attrs.URI("URI of its volume template. Changing it changes no other value. It wins over `template_name`.", oneview.VolumeTemplates.Collection),
+				"template_name":        attrs.Uncomputed(attrs.Trimmed("Name or URI of its volume template. It wins over `template_uri`.")),
+				"template_uri":         attrs.Uncomputed(attrs.URI("URI of its volume template.", oneview.VolumeTemplates.Collection)),
+				"keep_on_array": attrs.Switch("Whether a destroy only removes the volume from OneView, and leaves it on the array with its data. " +
+					"Such a destroy needs no consent. It is read from state, so apply it before the destroy."),
 
-			"template_version":           attrs.ReadOnlyString("Version of its template's form."),
-			"allocated_capacity":         attrs.ReadOnlyString("Bytes that it takes up on the array."),
-			"device_volume_name":         attrs.ReadOnlyString("Name of the volume on the array."),
-			"requesting_refresh":         ignoredBool("Whether OneView has been asked to read it from the array again."),
-			"device_specific_attributes": volumeDeviceColumns.Attribute("What the array reports of it, as one element."),
-		}),
+				"template_version":           attrs.ReadOnlyString("Version of its template's form."),
+				"allocated_capacity":         attrs.ReadOnlyString("Bytes that it takes up on the array."),
+				"device_volume_name":         attrs.ReadOnlyString("Name of the volume on the array."),
+				"requesting_refresh":         ignoredBool("Whether OneView has been asked to read it from the array again."),
+				"device_specific_attributes": volumeDeviceColumns.Attribute("What the array reports of it, as one element."),
+			}),
 		Blocks: attrs.Blocks{"properties": attrs.Single("Properties of the volume. Where one has a top-level argument too, that wins.", attrs.Map{
 			"name":                  attrs.Uncomputed(attrs.Trimmed("The same as the top-level `name`.")),
 			"description":           attrs.Uncomputed(attrs.String("The same as the top-level `description`.")),
@@ -160,7 +161,9 @@ func volumeSchema() schema.Schema {
 }
 
 // readVolume reports a feature that the array lacks as off.
-func readVolume(ctx context.Context, in lifecycle.Reading[*volumeModel], live *volumeModel) (_ *volumeModel, err error) {
+func readVolume(
+	ctx context.Context, in lifecycle.Reading[*volumeModel], live *volumeModel,
+) (_ *volumeModel, err error) {
 	device := in.Doc.Object(deviceAttributes).Clone()
 	device["isCompressed"], device["isDeduplicated"] = device.Bool("isCompressed"), device.Bool("isDeduplicated")
 	live.Device, err = volumeDeviceColumns.ReadOneAt(jsondoc.Object{deviceAttributes: device}, deviceAttributes)

@@ -60,15 +60,16 @@ func scope() lifecycle.Resource[*model] {
 		Name: "scope", Kind: oneview.Scopes, Validate: validateMembers, Orders: memberOrders, Read: readMembers,
 		Schema: schema.Schema{
 			MarkdownDescription: "A scope: a group of objects to which a user's role can be confined.",
-			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "etag", "state", "scopes_uri", "initial_scope_uris"), attrs.Map{
-				"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
-				"description": attrs.String("Description of the scope."),
-				"added_resource_uris": attrs.SetOf(attrs.URI("URIs of objects to keep in the scope. One that is dropped from this set leaves the scope; other members are left alone. " +
-					"Do not list an object that sets its own `initial_scope_uris`.")),
-				"removed_resource_uris": attrs.SetOf(attrs.URI("URIs of objects to keep out of the scope.")),
-				"appliance_id":          attrs.ReadOnlyString("ID of the appliance that holds the scope."),
-				"old_uri":               attrs.ReadOnlyString("URI that the scope had in an earlier release."),
-			}),
+			Attributes: attrs.Join(lifecycle.Metadata("type", "category", "etag", "state", "scopes_uri", "initial_scope_uris"),
+				attrs.Map{
+					"name":        attrs.Name("Name, unique on the appliance. Renaming keeps the URI."),
+					"description": attrs.String("Description of the scope."),
+					"added_resource_uris": attrs.SetOf(attrs.URI("URIs of objects to keep in the scope. One that is dropped from this set leaves the scope; other members are left alone. " +
+						"Do not list an object that sets its own `initial_scope_uris`.")),
+					"removed_resource_uris": attrs.SetOf(attrs.URI("URIs of objects to keep out of the scope.")),
+					"appliance_id":          attrs.ReadOnlyString("ID of the appliance that holds the scope."),
+					"old_uri":               attrs.ReadOnlyString("URI that the scope had in an earlier release."),
+				}),
 			Blocks: attrs.Blocks{"ext_attributes": attrs.Single("Further attributes that the appliance keeps. Deprecated: it has no effect.", attrs.Map{
 				"type": attrs.UnusedString("Type of the attributes."),
 			}, nil)},

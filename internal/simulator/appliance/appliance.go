@@ -38,8 +38,12 @@ func (s *Family) register() {
 	s.passphrases = map[string]core.Object{}
 	s.MayLogIn, s.MayWrite = s.userMayLogIn, s.userMayWrite
 	s.secrets, s.issuers = map[string]string{}, map[string][]byte{}
-	s.serveSettings(setting{method: http.MethodPut, uri: rest.SSHAccessPath, shape: sshAccessShape, prepare: prepareSSHAccess})
-	s.serveSettings(setting{method: http.MethodPost, uri: rest.TimeAndLocalePath, shape: timeShape, prepare: prepareTimeAndLocale})
+	s.serveSettings(setting{
+		method: http.MethodPut, uri: rest.SSHAccessPath, shape: sshAccessShape, prepare: prepareSSHAccess,
+	})
+	s.serveSettings(setting{
+		method: http.MethodPost, uri: rest.TimeAndLocalePath, shape: timeShape, prepare: prepareTimeAndLocale,
+	})
 	s.serveDirectories()
 	s.serveLoginSettings()
 	s.serveAuthorities()

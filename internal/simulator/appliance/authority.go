@@ -14,7 +14,9 @@ import (
 const authorityType = "CertificateAuthorityInfo"
 
 func (s *Family) serveAuthorities() {
-	store := &core.CRUD{Kind: core.Kind{Path: rest.AuthoritiesPath, Types: map[int]string{0: authorityType}, DeleteNeedsETag: true}}
+	store := &core.CRUD{Kind: core.Kind{
+		Path: rest.AuthoritiesPath, Types: map[int]string{0: authorityType}, DeleteNeedsETag: true,
+	}}
 	s.ServeReads(&store.Kind)
 	s.Handle(http.MethodPost, store.Path, s.addAuthority)
 	s.Handle(http.MethodDelete, store.Path+"/{id}", func(c *core.Call) (core.Reply, error) { return s.Delete(c, store) })
@@ -43,7 +45,9 @@ func (s *Family) addAuthority(c *core.Call) (core.Reply, error) {
 	case !parsed.IsCA:
 		return core.Reply{}, core.Invalid("INVALID_CERTIFICATE", "The certificate is not that of an authority.")
 	}
-	doc := core.Object{"uri": rest.AuthoritiesPath + "/" + alias, "certificateDetails": detail.Set(describeCertificate(parsed))}
+	doc := core.Object{
+		"uri": rest.AuthoritiesPath + "/" + alias, "certificateDetails": detail.Set(describeCertificate(parsed)),
+	}
 	checkFree := func() error {
 		if s.Docs[doc.URI()] != nil || slices.ContainsFunc(s.authorities(), parsed.Equal) {
 			return core.Refusal(http.StatusConflict, "DUPLICATE_CERTIFICATE", "The certificate, or the alias %s, already exists.", alias)

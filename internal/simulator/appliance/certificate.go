@@ -138,7 +138,8 @@ func (s *Family) fetchCertificate(c *core.Call) (core.Reply, error) {
 // has after so many renewals. Its key is no secret.
 func CertificateOf(host string, renewals int) string { return certificateOf(host, renewals, nil) }
 
-// presentedBy names the issuer of a directory server's certificate. The simulator has no authority's key to sign it with.
+// presentedBy names the issuer of a directory server's certificate. The simulator has no authority's key to
+// sign it with.
 func (s *Family) presentedBy(host string) string {
 	return certificateOf(host, 0, s.issuers[strings.ToLower(host)])
 }

@@ -87,7 +87,8 @@ func (s *Family) writeDirectory(c *core.Call, k *core.Kind) (core.Reply, error) 
 	if err != nil {
 		return core.Reply{}, err
 	}
-	if err := core.FirstError(func() error { return s.checkDirectory(doc) }, func() error { return s.bind(doc) }); err != nil {
+	err = core.FirstError(func() error { return s.checkDirectory(doc) }, func() error { return s.bind(doc) })
+	if err != nil {
 		return core.Reply{}, err
 	}
 	credential := doc.Child("credential")
@@ -109,7 +110,8 @@ func (s *Family) writeDirectory(c *core.Call, k *core.Kind) (core.Reply, error) 
 }
 
 func (s *Family) checkDirectory(doc core.Object) error {
-	err := core.RequireFields(doc, "name", "authProtocol", "baseDN", "directoryBindingType", "authnType", "userNamingAttribute")
+	err := core.RequireFields(doc, "name", "authProtocol", "baseDN", "directoryBindingType", "authnType",
+		"userNamingAttribute")
 	namesake := s.directoryNamed(doc.Name())
 	switch {
 	case err != nil:
@@ -183,7 +185,8 @@ func (s *Family) writeGroup(c *core.Call, k *core.Kind) (core.Reply, error) {
 	case err != nil:
 		return core.Reply{}, err
 	case directory == nil:
-		return core.Reply{}, core.Invalid("AUTHN_LOGINDOMAIN_NOT_FOUND", "The directory %q was not found.", wanted.Text("loginDomain"))
+		return core.Reply{}, core.Invalid("AUTHN_LOGINDOMAIN_NOT_FOUND", "The directory %q was not found.",
+			wanted.Text("loginDomain"))
 	case !distinguishedName.MatchString(dn):
 		return core.Reply{}, core.Invalid("AUTHN_LOGINDOMAIN_GROUP_NOT_FOUND", "The directory has no group %q.", dn)
 	case c.Method == http.MethodPut && existing == nil:

@@ -43,7 +43,8 @@ func (s *Family) addLicense(c *core.Call, k *core.Kind) (core.Reply, error) {
 		return core.Reply{}, core.Invalid("LICENSE_ALREADY_EXISTS", "The license key already exists.")
 	}
 	return core.ReplyOK(k.Render(s.Put(core.NewURI(k.Path), core.Object{
-		"key": key, "product": "HPE OneView Advanced", "productDescription": "HPE OneView Advanced", "licenseType": "Permanent",
+		"key": key, "product": "HPE OneView Advanced", "productDescription": "HPE OneView Advanced",
+		"licenseType":   "Permanent",
 		"totalCapacity": licenseCapacity, "availableCapacity": licenseCapacity, "nodes": []core.Object{},
 		"additionalKeys": []string{}, "eon": nil, "salesOrder": nil,
 	}), c.Version))

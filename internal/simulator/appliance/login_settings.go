@@ -31,7 +31,8 @@ var (
 func (s *Family) serveLoginSettings() {
 	s.LoginRules = s.loginRules
 	served := setting{
-		method: http.MethodPut, uri: rest.LoginSettingsPath, shape: loginSettingsShape, prepare: s.prepareLoginSettings, atOnce: true,
+		method: http.MethodPut, uri: rest.LoginSettingsPath, shape: loginSettingsShape, prepare: s.prepareLoginSettings,
+		atOnce: true,
 	}
 	s.serveSettings(served)
 	s.Handle(http.MethodPut, served.uri, func(c *core.Call) (core.Reply, error) {

@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	emailShape = core.Record(core.StampFields, core.Texts("senderEmailAddress password smtpServer"), core.Integers("smtpPort"),
+	emailShape = core.Record(core.StampFields, core.Texts("senderEmailAddress password smtpServer"),
+		core.Integers("smtpPort"),
 		core.Enum("smtpProtocol", "PLAINTEXT TLS STARTTLS"), core.Flags("alertEmailDisabled"),
 		core.Sections("alertEmailFilters", core.Texts("filterName filter displayFilter userQueryFilter scopeQuery"),
 			core.Flags("disabled"), core.TextLists("emails")))
@@ -28,14 +29,19 @@ var (
 		"communicationProtocol": nil,
 	}
 
-	syslogShape   = core.Record(core.StampFields, core.Texts("remoteSyslogDestination remoteSyslogPort"), core.Flags("enabled sendTestLog"))
+	syslogShape = core.Record(core.StampFields, core.Texts("remoteSyslogDestination remoteSyslogPort"),
+		core.Flags("enabled sendTestLog"))
 	factorySyslog = core.Object{
-		"type": "RemoteSyslog", "enabled": false, "sendTestLog": false, "remoteSyslogDestination": nil, "remoteSyslogPort": "514",
+		"type": "RemoteSyslog", "enabled": false, "sendTestLog": false, "remoteSyslogDestination": nil,
+		"remoteSyslogPort": "514",
 	}
 
 	auditForwardingShape = core.Record(core.StampFields, core.Flags("forwardingEnabled"),
-		core.Sections("remoteDestinations", core.Texts("destination"), core.Integers("port"), core.Enum("protocol", "UDP TLS")))
-	factoryAuditForwarding = core.Object{"type": "AuditLogSettings", "forwardingEnabled": false, "remoteDestinations": []core.Object{}}
+		core.Sections("remoteDestinations", core.Texts("destination"), core.Integers("port"),
+			core.Enum("protocol", "UDP TLS")))
+	factoryAuditForwarding = core.Object{
+		"type": "AuditLogSettings", "forwardingEnabled": false, "remoteDestinations": []core.Object{},
+	}
 
 	networkShape = core.Record(core.StampFields, core.Sections("applianceNetworks",
 		core.Texts(`interfaceName device macAddress hostname domainName ipv4Type app1Ipv4Addr app2Ipv4Addr virtIpv4Addr
@@ -54,7 +60,10 @@ func (s *Family) serveOperations() {
 		{method: http.MethodPost, uri: rest.EmailPath, shape: emailShape, prepare: prepareEmail},
 		{method: http.MethodPost, uri: rest.ProxyPath, shape: proxyShape, prepare: prepareProxy},
 		{method: http.MethodPut, uri: rest.RemoteSyslogPath, shape: syslogShape, prepare: prepareSyslog},
-		{method: http.MethodPut, uri: rest.AuditForwardingPath, shape: auditForwardingShape, prepare: prepareAuditForwarding, atOnce: true},
+		{
+			method: http.MethodPut, uri: rest.AuditForwardingPath, shape: auditForwardingShape, prepare: prepareAuditForwarding,
+			atOnce: true,
+		},
 		{method: http.MethodPost, uri: rest.ApplianceNetworkPath, shape: networkShape, prepare: prepareNetwork},
 	} {
 		s.serveSettings(served)

@@ -25,7 +25,9 @@ var requestShape = core.Record(core.Flags("cnsaCertRequested"), core.Texts(`type
 	unstructuredName challengePassword`))
 
 func (s *Family) serveOwnCertificate() {
-	s.Handle(http.MethodGet, rest.OwnCertificatePath, func(*core.Call) (core.Reply, error) { return core.ReplyOK(s.ownCertificate()) })
+	s.Handle(http.MethodGet, rest.OwnCertificatePath, func(*core.Call) (core.Reply, error) {
+		return core.ReplyOK(s.ownCertificate())
+	})
 	s.Handle(http.MethodPost, rest.CertificateRequestPath, s.requestCertificate)
 	s.Handle(http.MethodPut, rest.CertificateRequestPath, s.installCertificate)
 }
@@ -38,7 +40,9 @@ func (s *Family) ownCertificate() core.Object {
 }
 
 func (s *Family) describeOwn(text string) {
-	doc := core.Object{}.Set(s.Docs[rest.OwnCertificatePath]).Set(core.Object{"type": "CertificateDtoV3", "base64Data": text})
+	doc := core.Object{}.Set(s.Docs[rest.OwnCertificatePath]).Set(core.Object{
+		"type": "CertificateDtoV3", "base64Data": text,
+	})
 	parsed, _ := parseCertificate(doc) // It is the simulator's own.
 	described := describeCertificate(parsed)
 	doc.Set(described.Pick("commonName", "alternativeName", "organization", "organizationalUnit", "country", "locality",

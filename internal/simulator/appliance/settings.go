@@ -50,12 +50,11 @@ func (s *Family) settingsAt(uri string) core.Object {
 }
 
 // putSettings keeps the document out of a collection whose path it happens to be below.
-func (s *Family) putSettings(uri string, doc core.Object) core.Object {
-	stored, above := s.Put(uri, doc), core.CollectionOf(uri)
-	if s.Kinds[above] != nil {
+func (s *Family) putSettings(uri string, doc core.Object) {
+	s.Put(uri, doc)
+	if above := core.CollectionOf(uri); s.Kinds[above] != nil {
 		s.Order[above] = core.Without(s.Order[above], uri)
 	}
-	return stored
 }
 
 // setting is a document of which the appliance has one.
@@ -69,7 +68,9 @@ type setting struct {
 }
 
 func (s *Family) serveSettings(served setting) {
-	s.Handle(http.MethodGet, served.uri, func(*core.Call) (core.Reply, error) { return core.ReplyOK(s.settingsAt(served.uri)) })
+	s.Handle(http.MethodGet, served.uri, func(*core.Call) (core.Reply, error) {
+		return core.ReplyOK(s.settingsAt(served.uri))
+	})
 	s.Handle(served.method, served.uri, func(c *core.Call) (core.Reply, error) { return s.writeSettings(c, served) })
 }
 

@@ -219,7 +219,9 @@ func (s *Family) userMayWrite(c *core.Call) bool {
 		}
 		permissions = s.directoryPermissions(domain, c.Session.User)
 	}
-	concernsAppliance := slices.ContainsFunc(administeredPaths, func(path string) bool { return strings.HasPrefix(c.Path, path) })
+	concernsAppliance := slices.ContainsFunc(administeredPaths, func(path string) bool {
+		return strings.HasPrefix(c.Path, path)
+	})
 	return slices.ContainsFunc(permissions, func(permission core.Object) bool {
 		role, scope := permission.Text("roleName"), permission.Text("scopeUri")
 		switch {

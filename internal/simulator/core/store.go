@@ -31,7 +31,8 @@ func CollectionOf(uri string) string { return uri[:max(strings.LastIndex(uri, "/
 func IDOf(uri string) string { return uri[strings.LastIndex(uri, "/")+1:] }
 
 func CategoryOf(uri string) string {
-	if parent := CollectionOf(CollectionOf(CollectionOf(uri))); parent == rest.InterconnectsPath || parent == rest.VolumesPath {
+	parent := CollectionOf(CollectionOf(CollectionOf(uri)))
+	if parent == rest.InterconnectsPath || parent == rest.VolumesPath {
 		return IDOf(CollectionOf(uri))
 	}
 	return strings.TrimPrefix(CollectionOf(uri), "/rest/")

@@ -51,7 +51,7 @@ var (
 func (s *Family) SetDevicePassword(address, password string) {
 	s.LockFor("SetDevicePassword")
 	defer s.Unlock()
-	s.devicePasswords[address] = password
+	s.devicePasswords[s.Resolve(address)] = password
 }
 
 // NameDevice gives an address a DNS name, of which the device knows nothing.

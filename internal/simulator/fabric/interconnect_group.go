@@ -191,8 +191,8 @@ func (s *Family) checkModuleTypes(group core.Object) error {
 // checkSectionTypes refuses settings with no type, in the API versions that need one for every object.
 func checkSectionTypes(c *core.Call) error {
 	var group core.Object
-	if c.Version >= sectionTypeOptionalSince || json.Unmarshal(c.Body, &group) != nil {
-		return nil
+	if c.Version < sectionTypeOptionalSince {
+		_ = json.Unmarshal(c.Body, &group) // A malformed body is refused later.
 	}
 	for _, key := range []string{"ethernetSettings", "igmpSettings"} {
 		if settings := group.Child(key); settings != nil && !settings.Has("type") {

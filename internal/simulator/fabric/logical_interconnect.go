@@ -47,7 +47,8 @@ func (s *Family) putInternalNetworks(c *core.Call) (core.Reply, error) {
 	changed := core.Object{"internalNetworkUris": networks}
 	for _, set := range s.uplinkSetsOf(c.URI) {
 		if len(core.Except(set.Texts("networkUris"), changed.Texts("internalNetworkUris"))) < len(set.Texts("networkUris")) {
-			return core.Reply{}, core.Invalid("CRM_NETWORK_ALREADY_ASSIGNED", "%s carries one of the networks.", core.Mention(set))
+			return core.Reply{}, core.Invalid("CRM_NETWORK_ALREADY_ASSIGNED", "%s carries one of the networks.",
+				core.Mention(set))
 		}
 	}
 	return s.startOn(c, c.URI, core.TaskUpdate, c.Doc, func() { s.Change(c.URI, changed) })

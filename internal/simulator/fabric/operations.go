@@ -51,7 +51,8 @@ func (s *Family) serveOperations() {
 		s.Handle(http.MethodPatch, collection+"/{id}", s.patchModule)
 	}
 	s.Handle(http.MethodPut, rest.LogicalInterconnectsPath+"/{id}/firmware", s.updateFirmware(moduleFirmwareShape))
-	s.Handle(http.MethodPut, rest.SASLogicalInterconnectsPath+"/{id}/firmware", s.updateFirmware(core.Record(sasFirmwareFields)))
+	s.Handle(http.MethodPut, rest.SASLogicalInterconnectsPath+"/{id}/firmware",
+		s.updateFirmware(core.Record(sasFirmwareFields)))
 }
 
 func (s *Family) patchModule(c *core.Call) (core.Reply, error) {

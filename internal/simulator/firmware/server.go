@@ -22,7 +22,8 @@ var components = []string{"System ROM", "iLO", "Storage controller"}
 // Order is one installation on a server.
 type Order struct {
 	BaselineURI string
-	// Online leaves it to the agent on the host. That stages it only, activates it now, or else leaves it for the next boot.
+	// Online leaves it to the agent on the host. That stages it only, activates it now, or else leaves it for
+	// the next boot.
 	Online, StageOnly, ActivateNow bool
 }
 

@@ -79,7 +79,8 @@ func (s *Family) prepareClusterProfile(old, doc core.Object) error {
 			manager.Text("hypervisorType"))
 	}
 	for _, request := range doc.Objects("addHostRequests") {
-		if server := s.Linked(request, "serverHardwareUri"); server.Has("serverProfileUri") || server.Text("powerState") != "Off" {
+		server := s.Linked(request, "serverHardwareUri")
+		if server.Has("serverProfileUri") || server.Text("powerState") != "Off" {
 			return core.Invalid("SERVER_NOT_AVAILABLE", "%s must be off, and have no profile.", core.Mention(server))
 		}
 	}

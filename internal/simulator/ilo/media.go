@@ -34,7 +34,9 @@ func (s *Family) serveMedia() {
 		return ok(link(mediaPath).Set(core.Object{"Members": []core.Object{link(mediaPath + "/1"), link(cdPath)}}))
 	})
 	s.serve(http.MethodGet, mediaPath+"/1", func(*call) core.Reply { return ok(medium(mediaPath+"/1", "", "Floppy", "USBStick")) })
-	s.serve(http.MethodGet, cdPath, func(c *call) core.Reply { return ok(medium(cdPath, s.media[c.server.URI()].Image, "CD", "DVD")) })
+	s.serve(http.MethodGet, cdPath, func(c *call) core.Reply {
+		return ok(medium(cdPath, s.media[c.server.URI()].Image, "CD", "DVD"))
+	})
 	s.serve(http.MethodPost, cdPath+"/Actions/VirtualMedia.InsertMedia", s.insert)
 	s.serve(http.MethodPost, cdPath+"/Actions/VirtualMedia.EjectMedia", s.eject)
 	s.serve(http.MethodPatch, systemPath, s.overrideBoot)
@@ -42,7 +44,9 @@ func (s *Family) serveMedia() {
 }
 
 func medium(path, image string, types ...string) core.Object {
-	return link(path).Set(core.Object{"Image": image, "Inserted": image != "", "MediaTypes": types, "WriteProtected": true})
+	return link(path).Set(core.Object{
+		"Image": image, "Inserted": image != "", "MediaTypes": types, "WriteProtected": true,
+	})
 }
 
 func (c *call) decode() (body core.Object, valid bool) {

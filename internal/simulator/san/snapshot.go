@@ -24,7 +24,8 @@ func (s *Family) serveSnapshots() {
 		}})
 	})
 	s.Handle(http.MethodPost, rest.VolumesPath+"/from-snapshot", func(c *core.Call) (core.Reply, error) {
-		return s.createVolume(c, core.Record(newVolumeShape.Fields, core.Link("snapshotUri", core.AnyCollection)), "snapshotUri")
+		return s.createVolume(c, core.Record(newVolumeShape.Fields, core.Link("snapshotUri", core.AnyCollection)),
+			"snapshotUri")
 	})
 	s.Handle(http.MethodPost, rest.VolumesPath+"/from-existing", s.addFromArray)
 	s.serveRepair(rest.VolumesPath, "ExtraManagedStorageVolumePaths", rest.VolumesPath)
@@ -71,7 +72,9 @@ func (s *Family) addFromArray(c *core.Call) (core.Reply, error) {
 		s.PutScoped(volume)
 		s.VolumeMarkers[volume.URI()] = s.VolumeMarkers[old.URI()]
 		delete(s.VolumeMarkers, old.URI())
-		s.unmanagedVolumes = slices.DeleteFunc(s.unmanagedVolumes, func(other unmanagedVolume) bool { return other == wanted })
+		s.unmanagedVolumes = slices.DeleteFunc(s.unmanagedVolumes, func(other unmanagedVolume) bool {
+			return other == wanted
+		})
 		return nil
 	}})
 }
