@@ -105,7 +105,12 @@ func start(t T, options simulator.Options) *Env {
 		t.Fatalf("making a client: %v", err)
 	}
 	env := &Env{Sim: sim, Arguments: ArgumentsFor(sim), t: t, rest: rest}
-	t.Cleanup(env.finish)
+	// A finished test holds on to its cleanups until all of its siblings have ended.
+	unfinished := env
+	t.Cleanup(func() {
+		unfinished.finish()
+		unfinished = nil
+	})
 	return env
 }
 

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,6 +65,11 @@ func (op *operation) gateWrite(ctx context.Context) error {
 		return err
 	}
 	return op.enterTurn(ctx, harm)
+}
+
+// NotKnownYet is [ErrNotKnownYet] for a plan that can tell the harm without the object. It judges that.
+func (c Change) NotKnownYet(ctx context.Context, harm impact.Impact) error {
+	return cmp.Or(c.passWrite(ctx, harm, c.Consent, nil), ErrNotKnownYet)
 }
 
 // passWrite judges harm, shows it in a plan, and opens the gate unless any is refused.

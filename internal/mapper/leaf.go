@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -79,6 +80,9 @@ func convertEach[T any, V attr.Value](plain []T, convert func(T) V) []attr.Value
 func Known(value attr.Value) bool { return !value.IsNull() && !isUnknown(value) }
 
 func isUnknown(value attr.Value) bool {
+	if entries, isMap := value.(types.Map); isMap {
+		return value.IsUnknown() || slices.ContainsFunc(slices.Collect(maps.Values(entries.Elements())), attr.Value.IsUnknown)
+	}
 	collection, ok := value.(Collection)
 	return value.IsUnknown() || (ok && slices.ContainsFunc(collection.Elements(), attr.Value.IsUnknown))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
 	"sync"
 	"syscall"
@@ -15,6 +16,13 @@ import (
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/simulator"
 )
+
+// Terraform would inherit the ignoring of SIGHUP from a test that runs under nohup, but no handler.
+func init() {
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+}
 
 // signalApply starts an apply in a process group of its own, and signals that group
 // when due is closed. The first function waits for Terraform, and the second for its provider.

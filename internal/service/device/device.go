@@ -18,6 +18,7 @@ import (
 	"terraform-provider-oneview/internal/impact"
 	"terraform-provider-oneview/internal/jsondoc"
 	"terraform-provider-oneview/internal/lifecycle"
+	"terraform-provider-oneview/internal/oneview"
 	"terraform-provider-oneview/internal/service/inuse"
 )
 
@@ -67,8 +68,16 @@ func assess(ctx context.Context, call lifecycle.Call, m *model) (impact.Impact, 
 	if err != nil || chosen.interrupts == nil {
 		return nil, err
 	}
+	target := target{Object: doc}
+	if uri, isModule := oneview.LogicalInterconnects.URI(doc.String("logicalInterconnectUri")); isModule {
+		logical, err := call.Read(ctx, uri)
+		if err != nil {
+			return nil, fmt.Errorf("reading its logical interconnect: %w", client.Aside(err))
+		}
+		target.linked = logical.Strings("interconnects")
+	}
 	users, err := inuse.Survey{Call: call}.Users(ctx)
-	harm := impact.Dependents(users, chosen.interrupts(doc), chosen.effect)
+	harm := impact.Dependents(users, chosen.interrupts(target), chosen.effect)
 	return call.Run.ConsentByName(harm, doc, "Make sure that they have another path, or are not in use."), err
 }
 
@@ -95,6 +104,12 @@ func (t deviceType) names() []string { return slices.Sorted(maps.Keys(t.operatio
 type operation struct {
 	request func(device jsondoc.Object) client.Request
 	// interrupts tells the profiles that it may cut off, and effect how. It is nil if there can be none.
-	interrupts func(device jsondoc.Object) inuse.Test
+	interrupts func(target) inuse.Test
 	effect     string
+}
+
+// target is a device's document and, for a module, the URIs of all in its logical interconnect.
+type target struct {
+	jsondoc.Object
+	linked []string
 }

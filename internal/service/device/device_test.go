@@ -83,3 +83,14 @@ func TestOperationThatADeviceLacksFailsThePlan(t *testing.T) {
 	env := inService(t)
 	env.ExpectError(env.PlanAction(action, operation("enclosure", "Frame1", "reset")), "takes only reapply, refresh")
 }
+
+func TestResetCountsTheOtherFramesOfALogicalInterconnect(t *testing.T) {
+	env := inService(t)
+	plugged := env.Get(acctest.At(env.Doc(simulator.ProfilesPath, "web"), "connectionSettings.connections.0.interconnectUri"))
+	master := simulator.InterconnectsPath + "/master"
+	env.Load(master, simulator.Document{
+		"uri": master, "name": "master", "enclosureUri": simulator.EnclosuresPath + "/other",
+		"logicalInterconnectUri": plugged.String("logicalInterconnectUri"),
+	})
+	env.ExpectError(env.PlanAction(action, operation("interconnect", master, "reset")), "would cut servers off", `"web"`)
+}

@@ -42,7 +42,7 @@ var deviceTypes = map[string]deviceType{
 }
 
 func withPower(
-	users func(jsondoc.Object) inuse.Test, resetPath string, others map[string]operation,
+	users func(target) inuse.Test, resetPath string, others map[string]operation,
 ) map[string]operation {
 	others["uid_on"], others["uid_off"] = replace("/uidState", "On"), replace("/uidState", "Off")
 	others["power_on"], others["power_off"] = replace("/powerState", "On"), replace("/powerState", "Off").cutting(users)
@@ -50,7 +50,7 @@ func withPower(
 	return others
 }
 
-func (o operation) cutting(users func(jsondoc.Object) inuse.Test) operation {
+func (o operation) cutting(users func(target) inuse.Test) operation {
 	o.interrupts, o.effect = users, "it loses what it reaches through this device"
 	return o
 }
@@ -79,22 +79,26 @@ func repair(of client.Kind, fault string) operation {
 }
 
 // inFrameOf takes a device that does not say where it is to be anywhere.
-func inFrameOf(device jsondoc.Object, user oneview.User) bool {
+func inFrameOf(device target, user oneview.User) bool {
 	return device.String("enclosureUri") == "" || user.In(device.String("enclosureUri"))
 }
 
-func pluggedIn(module jsondoc.Object) inuse.Test {
+// pluggedIn also counts the other frames, whose traffic may pass through the module.
+func pluggedIn(module target) inuse.Test {
 	return func(user oneview.User) bool {
 		return slices.ContainsFunc(user.Connections, func(plug oneview.Plug) bool {
-			return plug.InterconnectURI == module.String("uri") || (plug.InterconnectURI == "" && inFrameOf(module, user))
+			if !inFrameOf(module, user) {
+				return slices.Contains(module.linked, plug.InterconnectURI)
+			}
+			return plug.InterconnectURI == module.String("uri") || plug.InterconnectURI == ""
 		})
 	}
 }
 
-func withJBODs(device jsondoc.Object) inuse.Test {
+func withJBODs(device target) inuse.Test {
 	return func(user oneview.User) bool { return len(user.JBODs) > 0 && inFrameOf(device, user) }
 }
 
-func itself(profile jsondoc.Object) inuse.Test {
+func itself(profile target) inuse.Test {
 	return func(user oneview.User) bool { return user.Name == profile.String("name") }
 }

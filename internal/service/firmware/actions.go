@@ -97,7 +97,15 @@ func (m *serverUpdateModel) install(ctx context.Context, call lifecycle.Call, tu
 		return err
 	}
 	online := OnlineInstall{Server: server, BaselineURI: m.BaselineURI.ValueString(), Activates: true, Consent: consent}
-	return online.Await(ctx, call, turn)
+	if err := online.Await(ctx, call, turn); err != nil || server.AgentMode == "" {
+		return err
+	}
+	server, err = oneview.Read[oneview.Server](ctx, call.Client.Get, server.URI)
+	if err == nil && server.FirmwareState != "Activated" && server.FirmwareState != "" {
+		const text = "Smart Update Tools are in the mode %s, and have stopped at %s. Finish it on the host."
+		call.Warn("its firmware is not active yet", fmt.Sprintf(text, server.AgentMode, server.FirmwareState))
+	}
+	return err
 }
 
 func takeOutOfService(

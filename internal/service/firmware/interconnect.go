@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -37,7 +38,7 @@ func interconnectUpdate() lifecycle.Action[*interconnectUpdateModel] {
 		Name: "logical_interconnect_firmware_update", Verb: "update the firmware of", Timeout: updateTimeout,
 		Noun: oneview.LogicalInterconnects.Noun,
 		Description: "Installs a service pack on the modules of a logical interconnect, by default one side at a time. " +
-			"No source says that SAS modules keep serving meanwhile, so while profiles use a SAS logical interconnect, " +
+			"No source says that SAS modules keep serving meanwhile, so while profiles use a SAS logical interconnect, or one with a single side, " +
 			"its name must be in `ov_allow_destroy`.",
 		Arguments: attrs.Map{
 			"logical_interconnect":  attrs.Name("Name or URI of a logical interconnect, SAS or not."),
@@ -62,9 +63,14 @@ func (m *interconnectUpdateModel) find(
 
 func interconnectImpact(ctx context.Context, call lifecycle.Call, m *interconnectUpdateModel) (impact.Impact, error) {
 	doc, isSAS, err := m.find(ctx, call.Client)
-	takesTurns := !isSAS && m.Mode.ValueString() != parallel
-	if err != nil || takesTurns || m.Command.ValueString() == stage {
+	if err != nil || m.Command.ValueString() == stage {
 		return nil, err
+	}
+	together := !isSAS && m.Mode.ValueString() == parallel
+	if !isSAS && !together {
+		if redundant, err := hasTwoSides(ctx, call, doc); redundant || err != nil {
+			return nil, err
+		}
 	}
 	users, err := inuse.Survey{Call: call}.Users(ctx)
 	frames := doc.Strings("enclosureUris")
@@ -72,10 +78,17 @@ func interconnectImpact(ctx context.Context, call lifecycle.Call, m *interconnec
 		return (len(frames) == 0 || user.In(frames...)) && (!isSAS || len(user.JBODs) > 0)
 	}
 	harm := impact.Dependents(users, uses, "the modules restart")
-	if isSAS {
+	if !together {
 		return call.Run.ConsentByName(harm, doc, "Shut those servers down for it."), err
 	}
 	return harm.With(func(item *impact.Item) { item.Why, item.Asked = "the modules restart together", true }), err
+}
+
+func hasTwoSides(ctx context.Context, call lifecycle.Call, interconnect jsondoc.Object) (bool, error) {
+	group, err := oneview.Read[struct {
+		Redundancy string `ov:"redundancyType"`
+	}](ctx, call.Read, interconnect.String("logicalInterconnectGroupUri"))
+	return len(interconnect.Strings("interconnects")) > 1 && !strings.HasPrefix(group.Redundancy, "NonRedundant"), err
 }
 
 func updateInterconnect(ctx context.Context, call lifecycle.Call, m *interconnectUpdateModel) error {

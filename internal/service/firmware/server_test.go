@@ -59,6 +59,12 @@ func TestServerWithNoProfileFromCheckToProof(t *testing.T) {
 	expectFirmware(env, acctest.Want{"update_required": "false", "updates.#": "0", "components.name=iLO.version": version})
 }
 
+func TestActionSaysIfTheAgentOnlyStages(t *testing.T) {
+	env, _ := withAgent(t, "AutoStage")
+	said := env.Invoke(serverAction, onServer+ofBaseline+mayStop+`firmware_install_type = "FirmwareOnly"`)
+	env.ExpectWarning(said, "its firmware is not active yet", "Staged")
+}
+
 func TestNoBaselineComparesNothing(t *testing.T) {
 	env, _ := withAgent(t, "AutoDeploy")
 	found, said := env.Lookup("oneview_server_firmware", onServer)
@@ -119,6 +125,10 @@ func TestInterconnectFirmwareIsOrchestratedByDefault(t *testing.T) {
 	env.Expect(env.LastBody("PUT", simulator.LogicalInterconnectsPath), acctest.Want{"command": "Update", "sppUri": simulator.FirmwareURI})
 	env.ExpectError(env.Invoke(interconnectAction, sas), "would cut servers off", `"web"`)
 	env.ExpectSuccess(env.Invoke(interconnectAction, sas+`command = "Stage"`))
+	env.Sim.Edit(env.URI(simulator.InterconnectGroupsPath, simulator.InterconnectGroupName), func(doc simulator.Document) {
+		doc["redundancyType"] = "NonRedundantASide"
+	})
+	env.ExpectError(env.Invoke(interconnectAction, ethernet), "would cut servers off", `"web"`)
 	if cut := env.Sim.Activity().CutOff; len(cut) > 0 {
 		t.Errorf("they have cut off %v", cut)
 	}

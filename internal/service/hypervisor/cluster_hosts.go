@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -53,7 +52,12 @@ func hostOrders(ctx context.Context, in clusterInput, req lifecycle.Request) ([]
 			Why: "it is deployed as a host",
 		})
 	}
-	if len(requests) == 0 {
+	if in.Undecided("hosts") {
+		order.Impact = append(order.Impact, impact.Item{
+			Kind: impact.DataLoss, What: "the disks of any new host", Why: "hosts is not known until the apply", Unsure: true,
+		})
+	}
+	if len(order.Impact) == 0 {
 		return nil, nil
 	}
 	order.Send = func(ctx context.Context, uri string) (lifecycle.Notes, error) {
@@ -75,9 +79,11 @@ func freeServer(ctx context.Context, in clusterInput, name, template string) (on
 	switch {
 	case err != nil, profile.URI == "":
 		return server, err
-	case !slices.Contains([]string{"", profile.TemplateURI}, template):
-		return server, fmt.Errorf("%q has a profile that is not from the cluster's template, %s", server.Label(), profile.URI)
+	case template == "" || profile.TemplateURI != template || len(in.Before.Strings("hypervisorHostProfileUris")) == 0:
+		return server, fmt.Errorf("%q has the profile %s, and is no host of this cluster", server.Label(), profile.URI)
 	}
+	in.Warn("a server in hosts is not added",
+		fmt.Sprintf("%q has a profile from the cluster's template, so it is taken to be a host already.", server.Label()))
 	return oneview.Server{}, nil
 }
 

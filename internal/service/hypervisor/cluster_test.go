@@ -111,6 +111,7 @@ func TestHostsAreAddedOnceAndOnlyWithConsent(t *testing.T) {
 	expectNoWrite(t, env, func() {
 		env.ExpectError(it.Apply(hosts(free)), "would destroy data", free, "allow_data_loss")
 		env.ExpectError(it.Apply(hosts(running)+consent), "is not off")
+		env.ExpectWarning(it.Plan(config+"\nhosts = [unknown]\n"+consent).Diagnostics, "destroys data")
 	})
 	env.ExpectWarning(it.Converge(hosts(free)+consent), "destroys data", free)
 	expectNoWrite(t, env, func() {

@@ -26,7 +26,7 @@ func bootFromImage() lifecycle.Action[*installModel] {
 		},
 		Subject: func(m *installModel) string { return m.Server.ValueString() },
 		Impact: func(ctx context.Context, call lifecycle.Call, m *installModel) (impact.Impact, error) {
-			server, err := call.FindServer(ctx, m.Server)
+			server, err := findServer(ctx, call, m.Server)
 			return impact.Stopping(server, "it is shut down to boot the image"), cmp.Or(err, checkILO(server))
 		},
 		Invoke: invokeBoot,
@@ -34,9 +34,12 @@ func bootFromImage() lifecycle.Action[*installModel] {
 }
 
 func invokeBoot(ctx context.Context, call lifecycle.Call, m *installModel) error {
-	server, err := call.FindServer(ctx, m.Server)
+	server, err := findServer(ctx, call, m.Server)
 	if err != nil {
 		return err
+	}
+	if !server.Off() && lifecycle.ConsentOf(m).Power() == impact.Never {
+		return fmt.Errorf("%q is not off, and was left alone. Shut it down, or set power_off", server.Label())
 	}
 	// It does not come back into service, so it is drained and not verified.
 	turn := call.NewTurn(power.ForAction, m)

@@ -45,16 +45,21 @@ func (webURL) ValidateString(_ context.Context, req validator.StringRequest, res
 		return
 	}
 	parsed, err := url.Parse(strings.TrimSpace(req.ConfigValue.ValueString()))
-	if err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+	if err != nil || parsed.Hostname() == "" || spillsPassword(parsed) || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 		resp.Diagnostics.AddAttributeError(req.Path, "Invalid image URL", "It must start with http:// or https:// and a host. "+
 			"Special characters in a user name or password must be percent-encoded, as urlencode() does.")
 	}
 }
 
+// spillsPassword reports whether a slash in a password may have ended the host early.
+func spillsPassword(parsed *url.URL) bool {
+	return strings.Contains(parsed.Host, ":") && strings.Contains(parsed.EscapedPath()+parsed.RawQuery+parsed.Fragment, "@")
+}
+
 // plain is a URL without its credentials and its query, which may be a signature.
 func plain(imageURL string) string {
 	parsed, err := url.Parse(strings.TrimSpace(imageURL))
-	if err != nil {
+	if err != nil || spillsPassword(parsed) {
 		return "an image whose URL is malformed"
 	}
 	return (&url.URL{Scheme: parsed.Scheme, Host: strings.ToLower(parsed.Host), Path: parsed.Path}).String()

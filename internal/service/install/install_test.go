@@ -277,6 +277,7 @@ func TestBadArgumentsFailThePlan(t *testing.T) {
 	said := it.Plan(strings.Replace(s.config(), "https:", "nfs:", 1)).Diagnostics
 	s.ExpectError(said, "must start with http:// or https://")
 	s.expectNoSecret(said)
+	s.ExpectError(it.Plan(strings.Replace(s.config(), "reader:", "reader:/", 1)).Diagnostics, "percent-encoded")
 	s.ExpectError(it.Plan(`server = "web"`).Diagnostics, "needs image_url and ready_address")
 }
 
@@ -292,4 +293,12 @@ func TestTerraformPrintsNoCredentials(t *testing.T) {
 	if strings.Contains(printed+acctest.ReadFile(t, log), secret) || len(s.Sim.Activity().ImageBoots) != 2 {
 		t.Errorf("the credentials are in the log or the output, or a boot is missing:\n%s", printed)
 	}
+}
+
+func TestAddressOfAnotherHostIsRefused(t *testing.T) {
+	s := newSite(t)
+	// This leads to the listener on loopback, under an address that is not a loopback one.
+	s.ready = strings.Replace(s.AnsweringAddress(), "127.0.0.1", "0.0.0.0", 1)
+	s.ExpectError(s.Resource(installType).Apply(s.config()), "answers while", "is off")
+	s.expectBoots(0)
 }

@@ -21,14 +21,13 @@ const (
 	startedMark = markPrefix + "Started"
 )
 
-// finishedMark tells an install from one with another server argument, or other triggers.
+// finishedMark tells an install from one with other triggers.
 func finishedMark(m *installModel) string {
-	server := strings.TrimRight(strings.ToLower(strings.TrimSpace(m.Server.ValueString())), "/")
 	triggers := map[string]string{}
 	for key, value := range m.Triggers.Elements() {
 		triggers[key] = value.String()
 	}
-	return fmt.Sprintf("%s%.6x", markPrefix, sha256.Sum256(fmt.Appendf(nil, "%q %q", server, triggers)))
+	return fmt.Sprintf("%s%.6x", markPrefix, sha256.Sum256(fmt.Appendf(nil, "%q", triggers)))
 }
 
 func isMark(label string) bool {

@@ -19,7 +19,6 @@ import (
 	"terraform-provider-oneview/internal/lifecycle"
 	"terraform-provider-oneview/internal/mapper"
 	"terraform-provider-oneview/internal/oneview"
-	"terraform-provider-oneview/internal/power"
 	"terraform-provider-oneview/internal/service/hardware"
 )
 
@@ -103,15 +102,10 @@ func compareInstalls(config, prior *installModel) (_ *installModel, replace []st
 	return config, replace
 }
 
-func adoptServer(ctx context.Context, in input) (string, error) {
-	if in.Undecided("server", "triggers") {
-		return "", lifecycle.ErrNotKnownYet
-	}
-	server, err := in.FindServer(ctx, in.Plan.Server)
-	return server.URI, err
-}
-
 func reviewInstall(_ context.Context, in input, _ lifecycle.Request, _ *diag.Diagnostics) error {
+	if in.Prior != nil && !in.Prior.ReadyAddress.IsNull() && in.Plan.ReadyAddress.IsNull() {
+		return &lifecycle.ArgumentError{Argument: "ready_address", Err: errors.New("an install keeps its ready_address")}
+	}
 	if in.Prior != nil && !in.Prior.ImageURL.IsNull() && !in.Plan.ImageURL.Equal(in.Prior.ImageURL) {
 		in.Warn("a new image_url installs nothing", "It is only recorded. To install it, change triggers too.")
 	}
@@ -122,8 +116,8 @@ func reviewInstall(_ context.Context, in input, _ lifecycle.Request, _ *diag.Dia
 type target struct {
 	oneview.Server
 	marks []string
-	// isNew is true if this apply has made its profile, and has found it off.
-	isNew bool
+	// isNew is true if this apply makes its profile, and finds it off. Vacated is true if it deletes one.
+	isNew, vacated bool
 }
 
 func targetOf(ctx context.Context, in input) (t target, err error) {
@@ -132,19 +126,30 @@ func targetOf(ctx context.Context, in input) (t target, err error) {
 	}
 	t.URI = in.URI
 	t.marks, err = marksOf(ctx, in.Client, t.Server)
-	t.isNew = hardware.HasNewProfile(in.Run, in.URI) && len(t.marks) == 0
+	assignments := hardware.AssignmentsOf(in.Run)
+	t.vacated = assignments.WasVacated(in.URI)
+	t.isNew = assignments.IsNew(in.URI, in.Planning) && len(t.marks) == 0
 	return t, err
 }
 
 func installOrders(ctx context.Context, in input, _ lifecycle.Request) ([]lifecycle.Order, error) {
-	if in.Prior != nil {
+	imported := in.Prior != nil && in.Prior.ReadyAddress.IsNull() && !in.Plan.ReadyAddress.IsNull()
+	if in.Prior != nil && !imported {
 		return nil, nil
 	}
 	t, err := targetOf(ctx, in)
-	if err != nil {
+	if err != nil || (imported && len(t.marks) > 0) {
 		return nil, err
 	}
-	if slices.ContainsFunc(t.marks, func(mark string) bool { return strings.EqualFold(mark, finishedMark(in.Plan)) }) {
+	if imported {
+		record := func(ctx context.Context, _ string) (lifecycle.Notes, error) {
+			t.finish(ctx, in)
+			return nil, nil
+		}
+		return []lifecycle.Order{{Name: "the label of the install", Send: record}}, nil
+	}
+	isThisOne := func(mark string) bool { return strings.EqualFold(mark, finishedMark(in.Plan)) }
+	if slices.ContainsFunc(t.marks, isThisOne) && !t.vacated {
 		in.Warn("it is installed already", "Its label in OneView shows an install with these arguments, "+
 			"so this is only recorded. To install it again, change triggers.")
 		return nil, nil
@@ -172,7 +177,7 @@ func installImpact(ctx context.Context, in input, req lifecycle.Request) (impact
 		return nil, nil
 	}
 	t, err := targetOf(ctx, in)
-	if err != nil || t.isNew {
+	if err != nil || (t.isNew && !in.Replacing()) {
 		return nil, err
 	}
 	loss := impact.Item{Kind: impact.DataLoss, What: fmt.Sprintf("whatever the installer overwrites on %q", t.Label())}
@@ -181,81 +186,14 @@ func installImpact(ctx context.Context, in input, req lifecycle.Request) (impact
 		loss.Why = "an earlier install was started, and may have finished"
 	case len(t.marks) > 0:
 		loss.Why = "it has been installed"
+	case in.Replacing():
+		loss.Why = "this installs again"
+	case t.vacated:
+		loss.Why = "it has had another profile until now"
 	case !t.Off():
 		loss.Why = "it is not off, so it may be in use"
 	default:
 		loss.Asked = true
 	}
 	return append(impact.Impact{loss}, impact.Stopping(t.Server, "it is shut down to boot the installer")...), nil
-}
-
-func (t target) install(ctx context.Context, in input) error {
-	imageURL, ejectOther := in.Secrets.ImageURL.ValueString(), in.Plan.EjectOther.ValueBool()
-	// The image comes first, so that a mistake in it costs no outage.
-	return withMount(ctx, in.Call, t.Server, imageURL, ejectOther, func(m *mount) error {
-		if err := t.stop(ctx, in); err != nil {
-			return err
-		}
-		if err := t.boot(ctx, in, m); err != nil {
-			return err
-		}
-		address := in.Plan.ReadyAddress.ValueString()
-		if err := in.Power().AwaitAnswer(ctx, address); err != nil {
-			return fmt.Errorf("%q has booted the installer, and has not come up: %w\n\nLook at its console. "+
-				"Another install needs allow_data_loss", t.Label(), err)
-		}
-		t.finish(ctx, in)
-		return m.undo(ctx)
-	})
-}
-
-// stop takes a turn, except for a server that has nothing to drain yet.
-func (t target) stop(ctx context.Context, in input) error {
-	if t.isNew {
-		_, err := in.Power().Stop(ctx, t.URI, true)
-		return err
-	}
-	server, err := in.Power().Settled(ctx, t.URI)
-	switch {
-	case err != nil, server.Off():
-		return err
-	case t.Off(), !server.Running():
-		return fmt.Errorf("%q is not known to be off any more, and was left alone. Plan again", t.Label())
-	}
-	if err := in.Turn.Take(ctx, 1); err != nil {
-		return err
-	}
-	return in.Turn.Stop(ctx, t.URI, in.Consent.Power() == impact.Force, false)
-}
-
-func (t target) boot(ctx context.Context, in input, m *mount) error {
-	if address := in.Plan.ReadyAddress.ValueString(); in.Power().Answers(ctx, address) {
-		in.Warn("ready_address answers while the server is off", address+" must be another host's, "+
-			"so the image is ejected as soon as the server has left its self-test.")
-	}
-	if err := m.bootNext(ctx); err != nil {
-		return err
-	}
-	if err := setMarks(ctx, in.Client, t.Server, startedMark); err != nil {
-		return fmt.Errorf("recording the install as a label: %w", err)
-	}
-	if err := in.Power().Start(ctx, t.URI); err != nil {
-		return err
-	}
-	return power.Poll(ctx, func(ctx context.Context) error {
-		// An iLO that does not answer leaves it to ready_address.
-		if state, _ := m.ilo.PostState(ctx); state == "InPost" || state == "InPostDiscoveryStart" {
-			return fmt.Errorf("%q is still in its self-test", t.Label())
-		}
-		return nil
-	})
-}
-
-func (t target) finish(ctx context.Context, in input) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
-	defer cancel()
-	if err := setMarks(ctx, in.Client, t.Server, finishedMark(in.Plan)); err != nil {
-		const text = "It keeps the label %s, so if its state is lost, a plan fails and does not install it again: %v"
-		in.Warn("the end of the install is not recorded in OneView", fmt.Sprintf(text, startedMark, err))
-	}
 }

@@ -65,9 +65,7 @@ func writeImpact(ctx context.Context, in input, req lifecycle.Request) (impact.I
 	if err != nil {
 		return nil, err
 	}
-	if in.Creating() && !in.Planning {
-		hardware.NoteNewProfile(in.Run, a.target)
-	}
+	hardware.AssignmentsOf(in.Run).NoteProfile(in.Change, a.after.Name, a.target)
 	disks, err := a.diskLosses(ctx)
 	if err != nil {
 		return nil, err
@@ -254,6 +252,7 @@ func destroyImpact(ctx context.Context, in input) (impact.Impact, error) {
 		return nil, err
 	}
 	profile := disks.Before.Profile
+	hardware.AssignmentsOf(in.Run).NoteVacated(profile.ServerURI)
 	harm := disks.Before.Removal()
 	for _, list := range storageGaps(in.Gaps()) {
 		harm = append(harm, impact.Item{Kind: impact.DataLoss, What: "whatever is in " + list.Block + ", which the appliance's reply lacks"})

@@ -53,6 +53,21 @@ func reviewServer(ctx context.Context, in input, req lifecycle.Request) error {
 	return nil
 }
 
+// checkVirtualMACs refuses what OneView would, which in a replacement is only after the delete.
+func checkVirtualMACs(ctx context.Context, in input, doc jsondoc.Object) error {
+	if !in.Creating() || doc.String("macType") != "Virtual" {
+		return nil
+	}
+	hardwareType, err := oneview.Read[struct {
+		Platform     string   `ov:"platform"`
+		Capabilities []string `ov:"capabilities"`
+	}](ctx, in.Client.GetShared, doc.String("serverHardwareTypeUri"))
+	if hardwareType.Platform != "RackServer" || slices.Contains(hardwareType.Capabilities, "VirtualMAC") {
+		return err
+	}
+	return &lifecycle.ArgumentError{Argument: "mac_type", Err: errors.New("this rack server has no virtual MAC addresses")}
+}
+
 // warnOfUnknownValues looks for what is new in a document, and is not on the appliance.
 // It only warns, so a read that fails leaves the judgement to the apply.
 func warnOfUnknownValues(ctx context.Context, c lifecycle.Change, doc jsondoc.Object) {

@@ -200,7 +200,7 @@ func reviewProfile(ctx context.Context, in input, req lifecycle.Request, diags *
 	if err := cmp.Or(checkIdentifiers(in), checkBayHasType(in, req.Doc), checkHardware(in, req.Doc)); err != nil {
 		return err
 	}
-	if err := reviewServer(ctx, in, req); err != nil {
+	if err := cmp.Or(reviewServer(ctx, in, req), checkVirtualMACs(ctx, in, req.Doc)); err != nil {
 		return err
 	}
 	warnOfUnknownValues(ctx, in.Change, req.Doc)

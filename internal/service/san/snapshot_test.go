@@ -34,8 +34,11 @@ func TestVolumeFromASnapshot(t *testing.T) {
 	env.Expect(env.LastBody("POST", simulator.VolumesPath+"/from-snapshot"), want{"snapshotUri": snapshot.URI()})
 	env.Expect(env.Get(it.URI()), want{"name": "copy", "storagePoolUri": env.Get(volume.URI()).String("storagePoolUri")})
 
-	// The snapshot may go once the volume is made.
+	// The snapshot may go once the volume is made, which then cannot be made again.
+	config := argument("name", "copy") + argument("snapshot_uri", snapshot.URI()) + consent
+	env.ExpectSuccess(snapshot.DestroyWithConsent())
 	defer watchWrites(t, env)()
+	env.ExpectError(it.PlanReplace(config).Apply(), "snapshot_uri")
 	it.Converge(argument("name", "copy"))
 }
 
@@ -48,7 +51,9 @@ func TestVolumeFromTheArrayKeepsItsData(t *testing.T) {
 	env.ExpectSuccess(volume.Destroy())
 
 	env.ExpectError(it.Apply(argument("name", "back")+system+argument("existing_volume_name", "other")), "no unmanaged volume")
-	it.Converge(argument("name", "back") + system + argument("existing_volume_name", doc.String("deviceVolumeName")))
+	config := argument("name", "back") + system + argument("existing_volume_name", doc.String("deviceVolumeName"))
+	it.Converge(config)
+	env.ExpectError(it.PlanReplace(config+consent).Apply(), "would erase the array's volume")
 	env.Expect(env.Get(it.URI()), want{"name": "back", "deviceVolumeName": doc.String("deviceVolumeName")})
 	if wiped := env.Sim.Activity().Wiped; len(wiped) > 0 {
 		t.Errorf("it has wiped %q", wiped)

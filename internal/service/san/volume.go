@@ -316,6 +316,9 @@ func declareVolume(_ context.Context, in volumeInput, declared *volumeModel) (*v
 }
 
 func completeVolume(ctx context.Context, in volumeInput, req lifecycle.Request) (lifecycle.Request, error) {
+	if err := checkSource(in); err != nil {
+		return req, err
+	}
 	if in.Creating() && given(in.Plan.NameOnArray) {
 		return in.Plan.fromArray(req), nil
 	}

@@ -3,6 +3,7 @@ package san
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"path"
@@ -42,6 +43,24 @@ func sourceAttributes() attrs.Map {
 	}
 }
 
+// checkSource refuses a replacement that would delete what the new volume is made from.
+func checkSource(in volumeInput) error {
+	const advice = " Nothing was changed. Untaint it if it is tainted, or take the argument out to get an empty volume"
+	snapshot, _ := oneview.Snapshots.URI(in.Plan.SnapshotURI.ValueString())
+	switch {
+	case !in.Creating() || !in.Replacing():
+		return nil
+	case given(in.Plan.NameOnArray):
+		err := errors.New("a replacement would erase the array's volume, and then not find it." + advice)
+		return &lifecycle.ArgumentError{Argument: "existing_volume_name", Err: err}
+	case snapshot != "" && in.Run.Destroys(snapshot, path.Dir(path.Dir(snapshot))):
+		return &lifecycle.ArgumentError{
+			Argument: "snapshot_uri", Err: errors.New("this plan deletes that snapshot." + advice),
+		}
+	}
+	return nil
+}
+
 // fromArray is the request that adds an array's own volume. An update then sets what else is declared.
 func (s volumeSource) fromArray(req lifecycle.Request) lifecycle.Request {
 	volume := req.Doc
@@ -64,6 +83,9 @@ func (s volumeSource) fromSnapshot(ctx context.Context, c *client.Client, reques
 	if !ok {
 		err := fmt.Errorf("such a URI has the form %s/<id>", oneview.Snapshots.Collection)
 		return &lifecycle.ArgumentError{Argument: "snapshot_uri", Err: err}
+	}
+	if _, err := c.Get(ctx, snapshot); err != nil {
+		return &lifecycle.ArgumentError{Argument: "snapshot_uri", Err: client.Aside(err)}
 	}
 	parent, err := c.GetShared(ctx, path.Dir(path.Dir(snapshot)))
 	if err != nil {

@@ -245,7 +245,7 @@ func TestNimbleVolumeHasAPerformancePolicy(t *testing.T) {
 	unwritten()
 
 	other := env.Resource(volumeType)
-	other.Converge(edited(config, "db", "vm") + policy("VMware ESX"))
+	other.Converge(edited(config, `"db"`, `"vm"`) + policy("VMware ESX"))
 	env.Expect(env.Get(other.URI()), want{held: ids.String("VMware ESX")})
 }
 
