@@ -11,7 +11,7 @@ import (
 
 // garbageAllowance trades memory for time: the Framework makes much short-lived
 // garbage. A higher GOGC would also multiply the listings of a large plan.
-const garbageAllowance = 48 << 20
+const garbageAllowance = 36 << 20
 
 // ballast is never touched, so it takes no memory, but the collector counts it
 // as live and lets that much more garbage gather.

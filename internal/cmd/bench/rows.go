@@ -49,7 +49,7 @@ var rows = []row{
 	{"destroy", "1.2x the tasks", work{
 		title: "Destroy of 100", onAppliance: 100, configured: 100, taskTime: taskTime, command: destroy, afterwards: -100,
 	}.measure, wallTimeOverTasks},
-	{"one", "8 requests", work{
+	{"one", "9 requests", work{
 		title: "Plan of 1 among 2,000", onAppliance: 2000, configured: 1, command: plan, says: noChanges,
 	}.measure, wallTimeOverFirst},
 	{"scale", "12x the CPU and memory for 10x the profiles", measureScale, usageOverFirst},

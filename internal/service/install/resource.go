@@ -36,8 +36,10 @@ type input = lifecycle.Input[*installModel]
 
 // The resource's object is the server, which it adopts. Installing again is a replacement.
 func serverInstall() lifecycle.Resource[*installModel] {
+	kind := oneview.Servers
+	kind.Noun = "server install"
 	return lifecycle.Resource[*installModel]{
-		Name: "server_install", Kind: oneview.Servers, Schema: installSchema(), Timeout: 2 * time.Hour,
+		Name: "server_install", Kind: kind, Schema: installSchema(), Timeout: 2 * time.Hour,
 		Identity: lifecycle.Identity[*installModel]{
 			Unlisted: true, Name: func(m *installModel) types.String { return m.Server },
 			ID: func(server jsondoc.Object) string { return server.String("uuid") },
