@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"terraform-provider-oneview/internal/acctest"
 	"terraform-provider-oneview/internal/jsondoc"
@@ -236,13 +238,16 @@ var orderStories = map[string]func(*orderTrial){
 		}
 		ctx, interrupt := context.WithCancel(o.t.Context())
 		defer interrupt()
-		release := o.Sim.InjectTask(simulator.TaskFault{Hold: true})
+		release := sync.OnceFunc(o.Sim.InjectTask(simulator.TaskFault{Hold: true}))
 		o.Sim.Inject(simulator.Fault{Path: "/rest/tasks/", Times: 1, Before: func(simulator.Request) {
 			interrupt()
-			release()
+			// A task that ends before the interruption is noticed has simply succeeded. But an
+			// apply that must start a server again waits for the end.
+			time.AfterFunc(time.Second, release)
 		}})
 		o.it.Context = ctx
 		interrupted := o.it.Apply(o.with)
+		release()
 		o.ExpectError(interrupted)
 		o.it.Context = nil
 		o.expectNotRepeated(interrupted.Errors())
