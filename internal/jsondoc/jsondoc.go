@@ -147,6 +147,15 @@ func (o Object) SetObjects(key string, objects []Object) {
 	o[key] = array
 }
 
+// Fill gives the object, unless it is nil, those of the values that it lacks.
+func (o Object) Fill(values Object) {
+	for key, value := range values {
+		if o != nil && o[key] == nil {
+			o[key] = value
+		}
+	}
+}
+
 func elementsOf[T Value](value Value) []T {
 	array, _ := value.(Array)
 	var elements []T

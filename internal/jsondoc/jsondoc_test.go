@@ -71,6 +71,13 @@ func TestEmptyListsAreNotNull(t *testing.T) {
 	expectJSON(t, o, `{"objects":[],"strings":[]}`)
 }
 
+func TestFillKeepsWhatIsThere(t *testing.T) {
+	doc := parse(t, `{"off": false, "null": null}`)
+	doc.Fill(jsondoc.Object{"off": true, "null": "a", "absent": "b"})
+	doc.Object("section").Fill(jsondoc.Object{"key": "c"})
+	expectJSON(t, doc, `{"absent":"b","null":"a","off":false}`)
+}
+
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{`{"a":[1,2.50,{"b":null}],"c":"\u00e9"}`, `1e400`, `[]`, `{"a":1}x`, `{"a":`, ""} {
 		f.Add([]byte(seed))

@@ -1,11 +1,8 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -113,41 +110,6 @@ func (c Change) IsForeign(datum impact.Datum) bool {
 	return c.op.memory.Data != nil && !c.op.memory.DataIsPartial && !c.Had(datum)
 }
 
-// Submit is [Call.Submit], unless the request would carry a gap back.
-func (c Change) Submit(ctx context.Context, request client.Request) (client.Result, error) {
-	if err := c.op.checkBody(request); err != nil {
-		return client.Result{}, err
-	}
-	return c.Call.Submit(ctx, request)
-}
-
-// Write is Submit for a caller that does not need the result.
-func (c Change) Write(ctx context.Context, request client.Request) error {
-	_, err := c.Submit(ctx, request)
-	return err
-}
-
-// Put replaces the object's document, provided that it is still c.Before.
-func (c Change) Put(ctx context.Context, req Request) error {
-	return c.Write(ctx, c.request(cmp.Or(c.op.Store.UpdateMethod, http.MethodPut), req.Query, req.Doc))
-}
-
-// Patch applies operations from [client.Replace], on the same condition.
-func (c Change) Patch(ctx context.Context, operations ...jsondoc.Value) error {
-	return c.Write(ctx, c.request(http.MethodPatch, nil, operations))
-}
-
-// Delete deletes the object, on the same condition.
-func (c Change) Delete(ctx context.Context, query url.Values) error {
-	return c.Write(ctx, c.request(http.MethodDelete, query, nil))
-}
-
-func (c Change) request(method string, query url.Values, body jsondoc.Value) client.Request {
-	return client.Request{
-		Method: method, URI: c.URI, Query: query, Body: body, ETag: c.Before.String("eTag"), ToCollection: c.op.Kind.Sole,
-	}
-}
-
 // Call is what any step has at hand, also in an action or a data source.
 type Call struct {
 	Reporter
@@ -204,28 +166,4 @@ func (c Call) FindServer(ctx context.Context, typed types.String) (oneview.Serve
 		return oneview.Server{}, &ArgumentError{"server", err}
 	}
 	return jsondoc.View[oneview.Server](doc)
-}
-
-// Submit sends a request, waits for its task and passes its warnings on.
-func (c Call) Submit(ctx context.Context, request client.Request) (client.Result, error) {
-	result, err := c.Client.Write(ctx, request)
-	for _, warning := range result.Warnings {
-		c.Warn("OneView finished with a warning", warning)
-	}
-	return result, err
-}
-
-// Write is Submit for a caller that does not need the result.
-func (c Call) Write(ctx context.Context, request client.Request) error {
-	_, err := c.Submit(ctx, request)
-	return err
-}
-
-// PatchAfresh sends an order that does not depend on the rest of the document.
-func (c Call) PatchAfresh(ctx context.Context, uri string, operations ...jsondoc.Value) error {
-	doc, err := c.Client.Get(ctx, uri)
-	if err != nil {
-		return err
-	}
-	return c.Write(ctx, client.Request{Method: http.MethodPatch, URI: uri, Body: operations, ETag: doc.String("eTag")})
 }

@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"context"
 	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -54,39 +53,37 @@ type memory struct {
 	Notes     Notes               `json:"notes,omitempty"`
 }
 
-type privateReader interface {
-	GetKey(context.Context, string) ([]byte, diag.Diagnostics)
-}
-
-type privateState interface {
-	privateReader
-	SetKey(context.Context, string, []byte) diag.Diagnostics
-}
-
 func newMemory() *memory { return &memory{Referents: map[string]referent{}, Notes: Notes{}} }
 
-func recall(ctx context.Context, private privateReader, diags *diag.Diagnostics) *memory {
+// recall opens private state as Terraform holds it: the Framework's JSON object of keys and bytes.
+func recall(private []byte, diags *diag.Diagnostics) *memory {
+	const summary = "Cannot read the resource's private state"
+	var keys map[string][]byte
+	// That of the legacy provider is JSON of another form, and has nothing of use.
+	if err := json.Unmarshal(private, &keys); err != nil && len(private) > 0 && !json.Valid(private) {
+		diags.AddError(summary, err.Error())
+	}
 	m := newMemory()
-	data, problems := private.GetKey(ctx, privateKey)
-	diags.Append(problems...)
-	if len(data) == 0 {
+	if len(keys[privateKey]) == 0 {
 		return m
 	}
-	if err := json.Unmarshal(data, m); err != nil {
-		diags.AddError("Cannot read the resource's private state", err.Error()+"\n\nRemove the resource from state and import it again.")
+	if err := json.Unmarshal(keys[privateKey], m); err != nil {
+		diags.AddError(summary, err.Error()+"\n\nRemove the resource from state and import it again.")
 	}
 	m.upgrade()
 	m.upgradeServerNotes()
 	return m
 }
 
-func (m *memory) store(ctx context.Context, private privateState, diags *diag.Diagnostics) {
-	data, err := json.Marshal(m)
-	if err != nil {
-		diags.AddError("Cannot write the resource's private state", err.Error())
-		return
-	}
-	diags.Append(private.SetKey(ctx, privateKey, data)...)
+func (m *memory) encode() []byte {
+	encoded, _ := json.Marshal(m) // It holds only text, numbers and switches.
+	return encoded
+}
+
+// pack is the reverse of recall.
+func (m *memory) pack() []byte {
+	private, _ := json.Marshal(map[string][]byte{privateKey: m.encode()}) // Bytes always encode.
+	return private
 }
 
 func (m *memory) ownership(state *Base, inherits bool) mapper.Ownership {
@@ -97,15 +94,3 @@ func (m *memory) ownership(state *Base, inherits bool) mapper.Ownership {
 
 // takenOver is true from an import or a takeover until the first update.
 func (m *memory) takenOver() bool { return m.Imported || m.FromLegacy }
-
-// wirePrivate is private state as Terraform holds it.
-type wirePrivate []byte
-
-func (w wirePrivate) GetKey(_ context.Context, key string) (_ []byte, diags diag.Diagnostics) {
-	var keys map[string][]byte
-	// That of the legacy provider is JSON of another form, and has nothing of use.
-	if err := json.Unmarshal(w, &keys); err != nil && len(w) > 0 && !json.Valid(w) {
-		diags.AddError("Cannot read the resource's private state", err.Error())
-	}
-	return keys[key], diags
-}

@@ -18,7 +18,7 @@ func recalled(t *testing.T, stored string) *memory {
 		t.Fatal(err)
 	}
 	var diags diag.Diagnostics
-	m := recall(t.Context(), wirePrivate(private), &diags)
+	m := recall(private, &diags)
 	if diags.HasError() {
 		t.Fatal(diags)
 	}

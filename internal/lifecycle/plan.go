@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/impact"
@@ -14,14 +12,29 @@ import (
 )
 
 // unchanged reports whether a plan is the state, with nothing to judge.
-func (r *managed) unchanged(ctx context.Context, req resource.ModifyPlanRequest) bool {
-	var diags diag.Diagnostics
-	config, prior := r.Load(ctx, req.Config.Raw, &diags), r.Load(ctx, req.State.Raw, &diags)
-	m := recall(ctx, req.Private, &diags)
-	if config == nil || prior == nil || len(diags) > 0 || r.plan(config, prior, m).Changed {
+func (in *instance) unchanged(config Model) bool {
+	if config == nil || in.prior == nil || in.plan(config, in.prior, in.memory).Changed {
 		return false
 	}
-	return r.Run == nil || r.Run.ledger.keeps(r.entry(baseOf(prior).URI.ValueString())) == nil
+	return in.run == nil || in.run.ledger.keeps(in.entry(baseOf(in.prior).URI.ValueString())) == nil
+}
+
+// planChange saves the plan, and returns the arguments that force a replacement.
+func (in *instance) planChange(ctx context.Context, config Model) (replace []string) {
+	op := in.newOperation(in.NewCall(in.run, &in.diags, config, in.prior), in.prior, in.memory)
+	op.Planning = true
+	if config == nil {
+		err := op.planDestroy(ctx)
+		op.Fail(op.destroyVerb(), err)
+		in.saveState(ctx, nil)
+	} else {
+		replace = op.planWrite(ctx, config)
+		in.saveState(ctx, op.Plan)
+	}
+	if in.memory.Destroy != (plannedDestroy{}) {
+		in.saveMemory(in.memory)
+	}
+	return replace
 }
 
 // plan works out the planned state. It does not ask the appliance.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -242,11 +243,24 @@ func (r Reference) describe(ctx context.Context, c *client.Client, uri string) (
 		return known, nil, fmt.Errorf("reading its %s: %w", r.Kinds[0].Noun, err)
 	}
 	name, err := jsondoc.NewPath("name").Text(target, uri)
-	known.Names[0] = cmp.Or(name, uri)
 	if aliases := r.Kinds[0].Aliases; aliases != nil {
 		known.Names = append(known.Names, aliases(target)...)
+	} else if name == "" && err == nil {
+		name, err = listedName(ctx, c, uri)
 	}
+	known.Names[0] = cmp.Or(name, uri)
 	return known, target, err
+}
+
+// listedName is for a reply that lacks its name, which would otherwise read as a rename.
+func listedName(ctx context.Context, c *client.Client, uri string) (string, error) {
+	members, err := c.List(ctx, path.Dir(uri), nil)
+	for _, member := range members {
+		if member.String("uri") == uri {
+			return member.String("name"), nil
+		}
+	}
+	return "", client.Aside(err)
 }
 
 func (r Reference) spell(known referent, typed []string) string {

@@ -222,10 +222,8 @@ var ErrBuildAgain = errors.New("the appliance did not keep a preparatory change"
 // Needs returns a Complete step that gives a new object those of the values that it lacks.
 func Needs[M Model](values jsondoc.Object) func(context.Context, Input[M], Request) (Request, error) {
 	return func(_ context.Context, in Input[M], req Request) (Request, error) {
-		for key, value := range values {
-			if in.Creating() && req.Doc[key] == nil {
-				req.Doc[key] = value
-			}
+		if in.Creating() {
+			req.Doc.Fill(values)
 		}
 		return req, nil
 	}

@@ -2,180 +2,215 @@ package lifecycle
 
 import (
 	"context"
-	"encoding/json"
-	"slices"
+	"errors"
+	"fmt"
+	"sync/atomic"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// Server hands Terraform's calls for an instance straight to its Framework resource.
-// The Framework's own server walks each value a dozen times, for defaults and plan
-// modifiers that the engine does not use, and that costs more than the work itself.
+// Protocol is protocol 6 with its optional parts. Terraform's plugin library finds
+// those by type assertion, so a wrapper must keep them.
+type Protocol interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+	tfprotov6.ActionServer
+}
+
+// Server answers the calls that Terraform makes for each instance, and leaves the rest to the
+// Framework's server. That walks each value a dozen times, for defaults and plan modifiers
+// that the engine does not use, which costs more than the work itself.
 type Server struct {
-	*Type
-	// Run is nil while the provider's configuration is unknown.
-	Run *Run
+	Protocol
+	// Types has those from [Type.Managed], by name.
+	Types func() map[string]*Type
+	// Run holds nil while the provider's configuration is unknown.
+	Run *atomic.Pointer[Run]
 }
 
 // ReadResource refreshes an instance.
-func (s Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
-	x := s.newExchange()
-	out := resource.ReadResponse{State: x.state(req.CurrentState), Identity: x.identity}
-	out.Private = openPrivate(ctx, out.Private, req.Private, &x.diags)
-	if x.diags.HasError() {
-		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Diagnostics: x.packDiagnostics(ctx, nil)}
+func (s Server) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
+	in := s.instanceOf(req.TypeName)
+	if in == nil {
+		return s.Protocol.ReadResource(ctx, req)
 	}
-	x.Read(ctx, resource.ReadRequest{State: out.State, Private: out.Private}, &out)
+	if in.open(ctx, packed{req.CurrentState, req.CurrentIdentity, req.Private}) {
+		in.read(ctx)
+	}
 	return &tfprotov6.ReadResourceResponse{
-		NewState: x.pack(out.State.Raw), NewIdentity: x.packIdentity(req.CurrentIdentity),
-		Private: packPrivate(ctx, out.Private), Diagnostics: x.packDiagnostics(ctx, out.Diagnostics),
-	}
+		NewState: in.state, NewIdentity: in.identity, Private: in.private, Diagnostics: in.packDiagnostics(ctx),
+	}, nil
 }
 
-// PlanResourceChange plans an instance. It has no use for Terraform's proposal.
+// PlanResourceChange has no use for Terraform's proposal, which matches elements
+// by index and would hand a removed connection's MAC address to its neighbour.
 func (s Server) PlanResourceChange(
 	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
-) *tfprotov6.PlanResourceChangeResponse {
-	x := s.newExchange()
-	resp := &tfprotov6.PlanResourceChangeResponse{
-		PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
+	in := s.instanceOf(req.TypeName)
+	if in == nil {
+		return s.Protocol.PlanResourceChange(ctx, req)
 	}
-	in := resource.ModifyPlanRequest{Config: tfsdk.Config(x.state(req.Config)), State: x.state(req.PriorState)}
-	in.Private = openPrivate(ctx, in.Private, req.PriorPrivate, &x.diags)
-	out := resource.ModifyPlanResponse{Plan: tfsdk.Plan(in.Config), Private: in.Private}
-	if !x.diags.HasError() && !x.unchanged(ctx, in) {
-		x.ModifyPlan(ctx, in, &out)
-		resp.PlannedState, resp.PlannedPrivate = x.pack(out.Plan.Raw), packPrivate(ctx, out.Private)
+	var replace []*tftypes.AttributePath
+	config := in.load(ctx, req.Config)
+	if in.open(ctx, packed{req.PriorState, req.PriorIdentity, req.PriorPrivate}) && !in.unchanged(config) {
+		for _, argument := range in.planChange(ctx, config) {
+			replace = append(replace, tftypes.NewAttributePath().WithAttributeName(argument))
+		}
 	}
-	for _, argument := range out.RequiresReplace {
-		resp.RequiresReplace = append(resp.RequiresReplace, packPath(ctx, argument))
-	}
-	resp.Diagnostics = x.packDiagnostics(ctx, out.Diagnostics)
-	return resp
+	return &tfprotov6.PlanResourceChangeResponse{
+		PlannedState: in.state, PlannedIdentity: in.identity, PlannedPrivate: in.private, RequiresReplace: replace,
+		Diagnostics: in.packDiagnostics(ctx),
+	}, nil
 }
 
 // ApplyResourceChange creates, updates or deletes an instance.
 func (s Server) ApplyResourceChange(
 	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
-) *tfprotov6.ApplyResourceChangeResponse {
-	x := s.newExchange()
-	config, plan := tfsdk.Config(x.state(req.Config)), tfsdk.Plan(x.state(req.PlannedState))
-	out := resource.UpdateResponse{State: x.state(req.PriorState), Identity: x.identity}
-	out.Private = openPrivate(ctx, out.Private, req.PlannedPrivate, &x.diags)
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	in := s.instanceOf(req.TypeName)
+	if in == nil {
+		return s.Protocol.ApplyResourceChange(ctx, req)
+	}
+	config, plan := in.unpack(req.Config), in.load(ctx, req.PlannedState)
 	switch {
-	case x.diags.HasError():
-		return &tfprotov6.ApplyResourceChangeResponse{
-			NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: x.packDiagnostics(ctx, nil),
-		}
-	case out.State.Raw.IsNull():
-		out.Private = openPrivate(ctx, out.Private, nil, &x.diags)
-		x.Create(ctx, resource.CreateRequest{Config: config, Plan: plan}, (*resource.CreateResponse)(&out))
-	case plan.Raw.IsNull():
-		x.Delete(ctx, resource.DeleteRequest{State: out.State, Private: out.Private}, (*resource.DeleteResponse)(&out))
-		if !out.Diagnostics.HasError() {
-			out.State.Raw, out.Private = plan.Raw, nil
-		}
+	case !in.open(ctx, packed{req.PriorState, req.PlannedIdentity, req.PlannedPrivate}):
+	case in.prior == nil:
+		in.create(ctx, config, plan)
+	case plan == nil:
+		in.delete(ctx)
 	default:
-		x.Update(ctx, resource.UpdateRequest{Config: config, Plan: plan, State: out.State, Private: out.Private}, &out)
+		in.update(ctx, config, plan)
 	}
 	return &tfprotov6.ApplyResourceChangeResponse{
-		NewState: x.pack(out.State.Raw), NewIdentity: x.packIdentity(req.PlannedIdentity),
-		Private: packPrivate(ctx, out.Private), Diagnostics: x.packDiagnostics(ctx, out.Diagnostics),
+		NewState: in.state, NewIdentity: in.identity, Private: in.private, Diagnostics: in.packDiagnostics(ctx),
+	}, nil
+}
+
+func (in *instance) read(ctx context.Context) {
+	in.saveIdentity(baseOf(in.prior).URI.ValueString())
+	if in.run == nil {
+		return
+	}
+	ctx, done := begin(ctx, in.run, baseOf(in.prior).Timeouts.Read, ReadTimeout, &in.diags)
+	defer done()
+
+	call := in.NewCall(in.run, &in.diags, in.prior)
+	state, err := in.refresh(ctx, call, in.prior, in.memory)
+	switch {
+	case errors.Is(err, ErrGone):
+		in.forget(ctx)
+	case err != nil:
+		call.Fail("read", fmt.Errorf("%w\n\nIts state is unchanged", err))
+	default:
+		in.save(ctx, state)
+		in.run.ledger.refreshes(in.entry(in.memory.URI), in.memory)
 	}
 }
 
-// exchange translates one call between the protocol's types and the Framework's.
-type exchange struct {
-	*managed
-	identity *tfsdk.ResourceIdentity
-	diags    diag.Diagnostics
-}
-
-var identityType = tftypes.Object{AttributeTypes: map[string]tftypes.Type{"uri": tftypes.String}}
-
-func (s Server) newExchange() *exchange {
-	identity := &tfsdk.ResourceIdentity{Schema: s.identitySchema(), Raw: tftypes.NewValue(identityType, nil)}
-	return &exchange{managed: &managed{s.Type, Configured{Run: s.Run}}, identity: identity}
-}
-
-func (x *exchange) state(packed *tfprotov6.DynamicValue) tfsdk.State {
-	raw, err := packed.Unmarshal(x.mapper.TerraformType())
-	if err != nil {
-		x.diags.AddError("Invalid value in "+x.TypeName(), err.Error())
+func (in *instance) create(ctx context.Context, config tftypes.Value, plan Model) {
+	// What the plan of a replacement knew is of the old object.
+	in.memory, in.private = newMemory(), nil
+	op := in.startWrite(ctx, "create", config, plan)
+	if op == nil {
+		return
 	}
-	return tfsdk.State{Schema: x.bound, Raw: raw}
-}
+	ctx, done := begin(ctx, in.run, baseOf(op.Plan).Timeouts.Create, in.timeout(), &in.diags)
+	defer done()
 
-func (x *exchange) pack(raw tftypes.Value) *tfprotov6.DynamicValue {
-	packed, err := tfprotov6.NewDynamicValue(raw.Type(), raw)
-	if err != nil {
-		x.diags.AddError(PanicSummary, err.Error())
+	// Whatever happens once the object exists, it must reach state.
+	var state Model
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			in.diags.AddError(PanicSummary, op.Redact(PanicDetail(recovered)))
+		}
+		// An adopted object cannot be orphaned, and tainting it could only do harm.
+		if op.URI == "" || (op.adopted && in.diags.HasError()) {
+			return
+		}
+		if state == nil {
+			state = op.unread(op.Plan)
+		}
+		in.memory.CreateFailed = in.diags.HasError()
+		in.save(ctx, op.secrets.Conceal(state))
+	}()
+
+	err := op.adopt(ctx)
+	if err == nil {
+		state, err = op.apply(ctx)
 	}
-	return &packed
-}
-
-// packIdentity gives the one from before, unless the call has set another.
-func (x *exchange) packIdentity(before *tfprotov6.ResourceIdentityData) *tfprotov6.ResourceIdentityData {
-	if x.identity.Raw.IsNull() {
-		return before
+	if err != nil && op.URI != "" && !op.adopted {
+		err = fmt.Errorf("%w\n\nThe %s exists as %s and is in state, marked as tainted: the next plan is to replace it. "+
+			"To keep it instead, run \"terraform untaint\" on it", err, in.Kind.Noun, op.URI)
 	}
-	return &tfprotov6.ResourceIdentityData{IdentityData: x.pack(x.identity.Raw)}
+	op.Fail("create", err)
 }
 
-// openPrivate takes a nil pointer for its type, which the Framework does not export.
-func openPrivate[T any, P interface {
-	*T
-	privateState
-}](ctx context.Context, _ P, packed wirePrivate, diags *diag.Diagnostics) P {
-	private := P(new(T))
-	value, problems := packed.GetKey(ctx, privateKey)
-	diags.Append(problems...)
-	diags.Append(private.SetKey(ctx, privateKey, value)...)
-	return private
+func (in *instance) update(ctx context.Context, config tftypes.Value, plan Model) {
+	op := in.startWrite(ctx, "update", config, plan)
+	if op == nil {
+		return
+	}
+	ctx, done := begin(ctx, in.run, baseOf(op.Plan).Timeouts.Update, in.timeout(), &in.diags)
+	defer done()
+
+	state, err := op.apply(ctx)
+	_, advised := errors.AsType[*ArgumentError](err)
+	if err != nil && !op.stored && op.sent && !advised {
+		err = fmt.Errorf("%w\n\nState is as it was. Once OneView has finished, plan and apply again: "+
+			"the plan shows what is left to do", err)
+	}
+	op.Fail("update", err)
+	if op.stored {
+		in.save(ctx, op.secrets.Conceal(state))
+		return
+	}
+	// The next refresh shows whatever part of it was done, but not an order.
+	in.saveState(ctx, op.withGivenOrders(in.prior))
+	if op.inDoubt {
+		before := recall(in.private, &in.diags)
+		before.InDoubt = true
+		in.saveMemory(before)
+	}
 }
 
-func packPrivate(ctx context.Context, private privateReader) []byte {
-	value, _ := private.GetKey(ctx, privateKey) // The key is valid.
-	if len(value) == 0 {
+// startWrite returns nil after an error. In its operation, write-only secrets look like any other.
+func (in *instance) startWrite(ctx context.Context, verb string, rawConfig tftypes.Value, plan Model) *operation {
+	config := in.Load(ctx, rawConfig, &in.diags)
+	if in.diags.HasError() {
 		return nil
 	}
-	packed, _ := json.Marshal(map[string][]byte{privateKey: value}) // Bytes always encode.
-	return packed
+	op := in.newOperation(in.NewCall(in.run, &in.diags, in.prior, plan), in.prior, in.memory)
+	if in.run == nil {
+		op.Fail(verb, ErrUnconfigured)
+		return nil
+	}
+	op.config, op.Consent = config, consentIn(baseOf(plan))
+	op.secrets, _ = in.mapper.WriteOnly(ctx, rawConfig, plan, in.prior) // The configuration has just been read.
+	op.Client.KeepSecret(op.secrets.Values()...)
+	op.revealSecrets(in.Store.NeedsSecrets)
+	return op
 }
 
-func (x *exchange) packDiagnostics(ctx context.Context, diags diag.Diagnostics) (packed []*tfprotov6.Diagnostic) {
-	for _, d := range slices.Concat(x.diags, diags) {
-		one := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityWarning, Summary: d.Summary(), Detail: d.Detail()}
-		if d.Severity() == diag.SeverityError {
-			one.Severity = tfprotov6.DiagnosticSeverityError
-		}
-		if placed, ok := d.(diag.DiagnosticWithPath); ok {
-			one.Attribute = packPath(ctx, placed.Path())
-		}
-		packed = append(packed, one)
+func (in *instance) delete(ctx context.Context) {
+	op := in.newOperation(in.NewCall(in.run, &in.diags, in.prior), in.mapper.WithoutStandIns(in.prior), in.memory)
+	err := ErrUnconfigured
+	if in.run != nil {
+		ctx, done := begin(ctx, in.run, baseOf(in.prior).Timeouts.Delete, in.timeout(), &in.diags)
+		defer done()
+		err = op.destroy(ctx)
 	}
-	return packed
-}
-
-func packPath(ctx context.Context, where path.Path) *tftypes.AttributePath {
-	packed := tftypes.NewAttributePath()
-	for _, step := range where.Steps() {
-		switch step := step.(type) {
-		case path.PathStepAttributeName:
-			packed = packed.WithAttributeName(string(step))
-		case path.PathStepElementKeyInt:
-			packed = packed.WithElementKeyInt(int(step))
-		case path.PathStepElementKeyString:
-			packed = packed.WithElementKeyString(string(step))
-		case path.PathStepElementKeyValue:
-			element, _ := step.ToTerraformValue(ctx) // It came from Terraform.
-			packed = packed.WithElementKeyValue(element)
-		}
+	if err != nil && !errors.Is(err, ErrGone) {
+		op.Fail(op.destroyVerb(), fmt.Errorf("%w\n\nIt stays in state", err))
 	}
-	return packed
+	if !in.diags.HasError() {
+		in.forget(ctx)
+		return
+	}
+	// Consent was for this run only.
+	in.memory.Destroy = plannedDestroy{}
+	in.saveMemory(in.memory)
 }

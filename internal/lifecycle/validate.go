@@ -3,9 +3,11 @@ package lifecycle
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -16,18 +18,55 @@ import (
 	"terraform-provider-oneview/internal/attrs"
 )
 
+// ValidateResourceConfig asks the Framework in any doubt, so that every message is still its own.
+func (s Server) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	if s.SurelyValid(ctx, req) {
+		return &tfprotov6.ValidateResourceConfigResponse{}, nil
+	}
+	return s.Protocol.ValidateResourceConfig(ctx, req)
+}
+
 // SurelyValid reports whether the Framework would have nothing to say of a configuration.
 // It walks the value once, where the Framework starts from the root for each attribute.
-// In any doubt it gives false, so that every message is still the Framework's.
-func (s Server) SurelyValid(ctx context.Context, packed *tfprotov6.DynamicValue) bool {
-	x := s.newExchange()
-	config := tfsdk.Config(x.state(packed))
-	if x.diags.HasError() {
+func (s Server) SurelyValid(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) bool {
+	in := s.instanceOf(req.TypeName)
+	if in == nil {
 		return false
 	}
-	var resp resource.ValidateConfigResponse
-	x.ValidateConfig(ctx, resource.ValidateConfigRequest{Config: config}, &resp)
-	return len(resp.Diagnostics) == 0 && validObject(ctx, s.bound.Attributes, s.bound.Blocks, config.Raw)
+	config := in.unpack(req.Config)
+	in.validate(in.Load(ctx, config, &in.diags), &in.diags)
+	return len(in.diags) == 0 && validObject(ctx, in.bound.Attributes, in.bound.Blocks, config)
+}
+
+// validate checks what the schema cannot say.
+func (t *Type) validate(config Model, diags *diag.Diagnostics) {
+	if config == nil {
+		return
+	}
+	for _, element := range t.mapper.Duplicates(config) {
+		detail := element + " is declared more than once. Give each block a key of its own."
+		diags.AddAttributeError(attributePath(element), "Duplicate block", detail)
+	}
+	for argument, reason := range t.mapper.Overruled(config) {
+		detail := "It is not sent while " + reason + "."
+		diags.AddAttributeWarning(attributePath(argument), argument+" has no effect", detail)
+	}
+	if t.Validate != nil {
+		t.Validate(config, diags)
+	}
+}
+
+// attributePath leads to the block in which an element's path starts.
+func attributePath(element string) path.Path {
+	block, _, _ := strings.Cut(element, "[")
+	names := strings.Split(block, ".")
+	where := path.Root(names[0])
+	for _, name := range names[1:] {
+		where = where.AtListIndex(0).AtName(name)
+	}
+	return where
 }
 
 func validObject(ctx context.Context, attributes attrs.Map, blocks attrs.Blocks, raw tftypes.Value) bool {

@@ -1,53 +1,18 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-oneview/internal/client"
 	"terraform-provider-oneview/internal/jsondoc"
-	"terraform-provider-oneview/internal/mapper"
 )
-
-// operation is one create, update or delete, or a plan's rehearsal of one.
-type operation struct {
-	*Type
-	// Input and request are those of the latest attempt.
-	Input[Model]
-	request Request
-	memory  *memory
-
-	// declared is Input.Declared as the user typed it, and config what it was made from.
-	declared, config Model
-	secrets          *mapper.WriteOnly[Model]
-	// unmatched has the names for which a plan found nothing.
-	unmatched []unmatchedName
-
-	adopted   bool // a create has found its object
-	leaving   bool // this is the last update of a shared object
-	forAction bool // an action has asked for this update
-	replacing bool // this planned create follows a delete
-
-	sent    bool // a request for the document has gone out
-	stored  bool // the document has been as planned
-	partial bool // only by a create, which an update must follow
-	// lost is the document as it was before a write whose reply never came.
-	lost jsondoc.Object
-	// uncertain is true if such a write may have been carried out, and inDoubt if it had a trigger.
-	uncertain, inDoubt bool
-	// orders has all that the change calls for, and given the names of those that are not to be sent again.
-	orders []Order
-	given  []string
-}
-
-func (t *Type) newOperation(call Call, prior Model, m *memory) *operation {
-	op := &operation{Type: t, memory: m}
-	op.Change = Change{Call: call, URI: baseOf(prior).URI.ValueString(), Notes: m.Notes, op: op}
-	op.Prior = prior
-	return op
-}
 
 // write carries out a create or an update, up to the read-back.
 func (op *operation) write(ctx context.Context) error {
@@ -105,6 +70,38 @@ func (op *operation) destroy(ctx context.Context) (err error) {
 	})
 }
 
+// repeat is the one retry loop. Each attempt starts from a fresh read, and has the
+// object to itself. All of them share one turn, in which servers may be stopped.
+func (op *operation) repeat(ctx context.Context, attempt func() error) (err error) {
+	op.Turn = op.newTurn()
+	defer func() { err = op.finishTurn(ctx, err) }()
+	retries := map[int]int{}
+	for {
+		err = op.locked(ctx, attempt)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		if err = op.remedy(ctx, err, retries); err != nil {
+			return err
+		}
+	}
+}
+
+func (op *operation) locked(ctx context.Context, attempt func() error) error {
+	keys := []string{cmp.Or(op.URI, op.Kind.Collection+"?name="+strings.ToLower(op.plannedName()))}
+	if op.Store.Lock != nil {
+		keys = append(keys, op.Store.Lock(op.Input)...)
+	}
+	for _, key := range keys {
+		unlock, err := op.Client.Lock(ctx, key)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	return attempt()
+}
+
 // read finds the object, and reads it afresh unless it is new or this is a plan.
 func (op *operation) read(ctx context.Context) (err error) {
 	if op.Prior == nil && op.URI == "" {
@@ -130,27 +127,6 @@ func (op *operation) current(ctx context.Context) (jsondoc.Object, error) {
 		op.URI = uri
 	}
 	return doc, err
-}
-
-// adopt finds the existing object that a create takes over, if it does.
-func (op *operation) adopt(ctx context.Context) (err error) {
-	if op.Store.Adopt != nil {
-		op.URI, err = op.Store.Adopt(ctx, op.Input)
-		op.adopted = op.URI != ""
-	}
-	return err
-}
-
-// leave makes the operation the last update of a shared object, if there is to be one.
-func (op *operation) leave() bool {
-	if op.Store.Leave != nil {
-		op.declared = op.Store.Leave(op.Prior)
-	}
-	if op.declared != nil {
-		op.Plan, op.Secrets, op.leaving = op.declared, op.declared, true
-		op.Consent = op.destroyConsent()
-	}
-	return op.leaving
 }
 
 // store writes the document and those that are linked to it, if they have changed.
@@ -187,32 +163,6 @@ func (op *operation) update(ctx context.Context) (err error) {
 	return err
 }
 
-// recoverLostWrite looks at what a write did whose reply never came.
-func (op *operation) recoverLostWrite(ctx context.Context) error {
-	before, now := op.lost, op.Before
-	if before == nil {
-		return nil
-	}
-	op.lost = nil
-	if eTag := now.String("eTag"); eTag != "" && eTag == before.String("eTag") {
-		op.inDoubt = op.inDoubt && op.uncertain
-		return nil
-	}
-	op.uncertain = true
-	if now.String("taskUri") == before.String("taskUri") {
-		return nil
-	}
-	return op.lastTaskError(ctx, now)
-}
-
-// lastTaskError tells how a write ended, where the object records its last task.
-func (op *operation) lastTaskError(ctx context.Context, doc jsondoc.Object) error {
-	if doc.String("taskUri") == "" {
-		return nil
-	}
-	return op.Client.TaskFailure(ctx, doc.String("taskUri"))
-}
-
 func (op *operation) delete(ctx context.Context) (err error) {
 	if op.Store.Delete != nil {
 		err = op.Store.Delete(ctx, op.Input)
@@ -226,4 +176,63 @@ func (op *operation) delete(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+// Submit is [Call.Submit], unless the request would carry a gap back.
+func (c Change) Submit(ctx context.Context, request client.Request) (client.Result, error) {
+	if err := c.op.checkBody(request); err != nil {
+		return client.Result{}, err
+	}
+	return c.Call.Submit(ctx, request)
+}
+
+// Write is Submit for a caller that does not need the result.
+func (c Change) Write(ctx context.Context, request client.Request) error {
+	_, err := c.Submit(ctx, request)
+	return err
+}
+
+// Put replaces the object's document, provided that it is still c.Before.
+func (c Change) Put(ctx context.Context, req Request) error {
+	return c.Write(ctx, c.request(cmp.Or(c.op.Store.UpdateMethod, http.MethodPut), req.Query, req.Doc))
+}
+
+// Patch applies operations from [client.Replace], on the same condition.
+func (c Change) Patch(ctx context.Context, operations ...jsondoc.Value) error {
+	return c.Write(ctx, c.request(http.MethodPatch, nil, operations))
+}
+
+// Delete deletes the object, on the same condition.
+func (c Change) Delete(ctx context.Context, query url.Values) error {
+	return c.Write(ctx, c.request(http.MethodDelete, query, nil))
+}
+
+func (c Change) request(method string, query url.Values, body jsondoc.Value) client.Request {
+	return client.Request{
+		Method: method, URI: c.URI, Query: query, Body: body, ETag: c.Before.String("eTag"), ToCollection: c.op.Kind.Sole,
+	}
+}
+
+// Submit sends a request, waits for its task and passes its warnings on.
+func (c Call) Submit(ctx context.Context, request client.Request) (client.Result, error) {
+	result, err := c.Client.Write(ctx, request)
+	for _, warning := range result.Warnings {
+		c.Warn("OneView finished with a warning", warning)
+	}
+	return result, err
+}
+
+// Write is Submit for a caller that does not need the result.
+func (c Call) Write(ctx context.Context, request client.Request) error {
+	_, err := c.Submit(ctx, request)
+	return err
+}
+
+// PatchAfresh sends an order that does not depend on the rest of the document.
+func (c Call) PatchAfresh(ctx context.Context, uri string, operations ...jsondoc.Value) error {
+	doc, err := c.Client.Get(ctx, uri)
+	if err != nil {
+		return err
+	}
+	return c.Write(ctx, client.Request{Method: http.MethodPatch, URI: uri, Body: operations, ETag: doc.String("eTag")})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	listschema "github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -153,7 +154,7 @@ func (l *listed) offered(ctx context.Context, docs []jsondoc.Object) (_ []jsondo
 func (l *listed) result(ctx context.Context, req list.ListRequest, member jsondoc.Object) list.ListResult {
 	result, uri := req.NewListResult(ctx), member.String("uri")
 	result.DisplayName = cmp.Or(l.of.Kind.Name(member), uri)
-	l.of.SetIdentity(ctx, result.Identity, uri, &result.Diagnostics)
+	result.Diagnostics.Append(result.Identity.SetAttribute(ctx, path.Root("uri"), uri)...)
 	if !req.IncludeResource {
 		return result
 	}

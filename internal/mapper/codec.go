@@ -26,7 +26,11 @@ func (m *Mapper[M]) FromTerraform(ctx context.Context, raw tftypes.Value) (M, er
 
 // ToTerraform is the reverse of [Mapper.FromTerraform].
 func (m *Mapper[M]) ToTerraform(ctx context.Context, model M) (tftypes.Value, error) {
-	return m.root.toTerraform(ctx, itemOf(model))
+	it := itemOf(model)
+	if !it.exists() {
+		return tftypes.NewValue(m.TerraformType(), nil), nil
+	}
+	return m.root.toTerraform(ctx, it)
 }
 
 // fromTerraform gives a write-only secret its stand-in, unless it is to reveal it.

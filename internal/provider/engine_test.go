@@ -12,7 +12,7 @@ import (
 func TestQuickValidationAgreesWithTheFramework(t *testing.T) {
 	const ilo = `"name": "a", "management_processor": [{"mp_settings": [{"administrator_account": [{`
 	framework := providerserver.NewProtocol6(&Provider{})()
-	quick := lifecycle.Server{Type: resourcesByName()["oneview_server_profile"]}
+	quick := lifecycle.Server{Types: resourcesByName, Run: &new(Provider).run}
 	for arguments, valid := range map[string]bool{
 		`"name": "a"`: true,
 		`"name": "a", "timeouts": {"create": "1h"}, "boot": [{"boot_order": ["PXE"]}]`:  true,
@@ -33,14 +33,12 @@ func TestQuickValidationAgreesWithTheFramework(t *testing.T) {
 		ilo + `"password_wo_version": 1}]}]}]`:                     false,
 		ilo + `"password_wo": "b", "password_wo_version": 1}]}]}]`: false, // under an old Terraform
 	} {
-		config := jsonValue("{%s}", arguments)
-		resp, err := framework.ValidateResourceConfig(t.Context(), &tfprotov6.ValidateResourceConfigRequest{
-			TypeName: quick.TypeName(), Config: config,
-		})
+		req := &tfprotov6.ValidateResourceConfigRequest{TypeName: "oneview_server_profile", Config: jsonValue("{%s}", arguments)}
+		resp, err := framework.ValidateResourceConfig(t.Context(), req)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := quick.SurelyValid(t.Context(), config); got != valid || (len(resp.Diagnostics) == 0) != valid {
+		if got := quick.SurelyValid(t.Context(), req); got != valid || (len(resp.Diagnostics) == 0) != valid {
 			t.Errorf("%s: SurelyValid is %t, and the Framework has %d messages", arguments, got, len(resp.Diagnostics))
 		}
 	}

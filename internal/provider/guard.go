@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -9,23 +10,22 @@ import (
 	"terraform-provider-oneview/internal/lifecycle"
 )
 
-// Server is protocol 6 with its optional parts. Terraform's plugin library finds
-// those by type assertion, so a wrapper must keep them.
-type Server interface {
-	tfprotov6.ProviderServer
-	tfprotov6.ListResourceServer
-	tfprotov6.ActionServer
-}
+// Server is all that the provider serves.
+type Server = lifecycle.Protocol
 
 // Server returns the provider behind the panic guard, which turns a panic into
 // an error for one resource. Without it, every operation in flight would die
 // with the process, and lose what it had created.
 func (p *Provider) Server() Server {
-	server, _ := providerserver.NewProtocol6(p)().(Server)
-	return guarded{adopting{tracked{engine{server, p, resourcesByName}, &p.changes}}}
+	framework, _ := providerserver.NewProtocol6(p)().(Server)
+	return guarded{lifecycle.Server{Protocol: adopting{framework}, Types: resourcesByName, Run: &p.run}, &p.changes}
 }
 
-type guarded struct{ Server }
+type guarded struct {
+	Server
+	// changes is held for reading while a call may change the appliance. See [Provider.Finish].
+	changes *sync.RWMutex
+}
 
 type diagnostics = []*tfprotov6.Diagnostic
 
@@ -90,6 +90,8 @@ func (g guarded) PlanResourceChange(
 func (g guarded) ApplyResourceChange(
 	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
 ) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	g.changes.RLock()
+	defer g.changes.RUnlock()
 	return guard(ctx, req, g.Server.ApplyResourceChange, func(d diagnostics) *tfprotov6.ApplyResourceChangeResponse {
 		return &tfprotov6.ApplyResourceChangeResponse{
 			NewState: req.PriorState, NewIdentity: req.PlannedIdentity, Private: req.PlannedPrivate, Diagnostics: d,

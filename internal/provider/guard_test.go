@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -32,7 +33,7 @@ func expectPanicReported(t *testing.T, got diagnostics, err error, cause string)
 }
 
 func TestGuardTurnsPanicIntoError(t *testing.T) {
-	server := reflect.ValueOf(guarded{panicking{}})
+	server := reflect.ValueOf(guarded{panicking{}, &sync.RWMutex{}})
 	for _, name := range strings.Fields("ConfigureProvider ValidateResourceConfig UpgradeResourceState ReadResource PlanResourceChange " +
 		"ApplyResourceChange ImportResourceState GenerateResourceConfig ValidateDataResourceConfig ReadDataSource") {
 		t.Run(name, func(t *testing.T) {
@@ -46,7 +47,7 @@ func TestGuardTurnsPanicIntoError(t *testing.T) {
 }
 
 func TestGuardKeepsState(t *testing.T) {
-	server, state := guarded{panicking{}}, &tfprotov6.DynamicValue{JSON: []byte(`{}`)}
+	server, state := guarded{panicking{}, &sync.RWMutex{}}, &tfprotov6.DynamicValue{JSON: []byte(`{}`)}
 	read, _ := server.ReadResource(t.Context(), &tfprotov6.ReadResourceRequest{CurrentState: state, Private: []byte("kept")})
 	if read.NewState != state || string(read.Private) != "kept" {
 		t.Errorf("the refresh returned %+v", read)
@@ -98,7 +99,7 @@ func serve(t *testing.T, only *lifecycle.Type) (_ *simulator.Simulator, _ Server
 	p := &Provider{}
 	inner, _ := providerserver.NewProtocol6(p)().(Server)
 	offered := func() map[string]*lifecycle.Type { return map[string]*lifecycle.Type{only.TypeName(): only} }
-	server := guarded{engine{inner, p, offered}}
+	server := guarded{lifecycle.Server{Protocol: inner, Types: offered, Run: &p.run}, &p.changes}
 	resp, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: jsonValue(
 		`{"ov_endpoint": %q, "ov_username": %q, "ov_password": %q, "ov_ca_certificate": %q, "ov_domain": "", "ov_session_token": "", "ov_apiversion": 0, "ov_sslverify": true}`,
 		sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())})

@@ -173,30 +173,12 @@ func (p *patient) checkRead(d damage, read func() (jsondoc.Object, acctest.Diagn
 	if v.lost != d.path() && p.owns(d) && !d.mistypes() {
 		v.want = oracle{p.mappings, p.settable, p.doc, v.want}.judge(d.path()).want
 	}
-	want := v.want
-	if d.uri != p.uri && d.node == "name" {
-		want = withURIForName(want, d)
-	}
-	if diff := gocmp.Diff(leavesOf(p.project("", want, v.keyless)), leavesOf(p.project("", state, v.keyless))); diff != "" {
+	if diff := gocmp.Diff(leavesOf(p.project("", v.want, v.keyless)), leavesOf(p.project("", state, v.keyless))); diff != "" {
 		p.t.Errorf("the state is not as wanted (-want +got):\n%s", diff)
 	}
 	p.env.Expect(state, acctest.Want{"uri": p.uri})
 	p.checkWarnings(diagnostics.Warnings(), slices.Concat(v.sections, v.vanished), v.lost == "" && !p.concernsILO(d))
 	p.checkILO(d, state, diagnostics.Warnings())
-}
-
-// withURIForName is a state whose references are to an object that has lost its name.
-func withURIForName(state jsondoc.Object, d damage) jsondoc.Object {
-	state = state.Clone()
-	visitNodes(state, "", func(_ string, value jsondoc.Value) {
-		element, _ := value.(jsondoc.Object)
-		for key := range element {
-			if stem, isName := strings.CutSuffix(key, "_name"); isName && element.String(stem+"_uri") == d.uri {
-				element[key] = d.uri
-			}
-		}
-	})
-	return state
 }
 
 func (p *patient) checkWarnings(warnings string, blocks []string, none bool) {

@@ -60,6 +60,14 @@ var Resources = sync.OnceValue(func() []*lifecycle.Type {
 	return all
 })
 
+var resourcesByName = sync.OnceValue(func() map[string]*lifecycle.Type {
+	byName := map[string]*lifecycle.Type{}
+	for _, t := range Resources() {
+		byName[t.TypeName()] = t
+	}
+	return byName
+})
+
 // DataSources lists every data source.
 var DataSources = sync.OnceValue(func() []func() datasource.DataSource {
 	return slices.Concat(

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"sync"
 	"syscall"
 	"time"
 
@@ -38,31 +37,17 @@ func OutliveSignals() (orphaned <-chan struct{}) {
 // cancelled may still have to start a server that it stopped.
 func (p *Provider) Finish() { p.changes.Lock() }
 
-// tracked holds a read lock for as long as a call may change the appliance.
-type tracked struct {
-	Server
-	changes *sync.RWMutex
-}
-
-func (t tracked) ApplyResourceChange(
-	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
-) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	t.changes.RLock()
-	defer t.changes.RUnlock()
-	return t.Server.ApplyResourceChange(ctx, req)
-}
-
 // InvokeAction goes on taking events when nobody listens: an action runs only while they are taken.
-func (t tracked) InvokeAction(
+func (g guarded) InvokeAction(
 	ctx context.Context, req *tfprotov6.InvokeActionRequest,
 ) (*tfprotov6.InvokeActionServerStream, error) {
-	stream, err := t.Server.InvokeAction(ctx, req)
+	stream, err := g.Server.InvokeAction(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	return &tfprotov6.InvokeActionServerStream{Events: func(yield func(tfprotov6.InvokeActionEvent) bool) {
-		t.changes.RLock()
-		defer t.changes.RUnlock()
+		g.changes.RLock()
+		defer g.changes.RUnlock()
 		listening := true
 		for event := range stream.Events {
 			listening = listening && yield(event)

@@ -124,15 +124,6 @@ func blame(argument string, err error) error {
 	return &lifecycle.ArgumentError{Argument: argument, Err: err}
 }
 
-// fill gives a document those of the values that it lacks.
-func fill(doc, values jsondoc.Object) {
-	for key, value := range values {
-		if doc[key] == nil {
-			doc[key] = value
-		}
-	}
-}
-
 // needsPassword refuses a write that lacks the password, which OneView neither shows nor keeps.
 func needsPassword(in lifecycle.Change, req lifecycle.Request, password types.String) error {
 	if !in.Writes(req) || password.IsUnknown() || password.ValueString() != "" {

@@ -90,7 +90,7 @@ func completeDirectory(ctx context.Context, in directoryInput, req lifecycle.Req
 		if req.Doc.String("authProtocol") == "LDAP" {
 			naming = "CN"
 		}
-		fill(req.Doc, jsondoc.Object{
+		req.Doc.Fill(jsondoc.Object{
 			"directoryBindingType": serviceBinding, "authnType": "CREDENTIAL", "userNamingAttribute": naming,
 			"orgUnits": jsondoc.Array{},
 		})
@@ -98,7 +98,7 @@ func completeDirectory(ctx context.Context, in directoryInput, req lifecycle.Req
 		return req, err
 	}
 	for _, server := range req.Doc.Objects("directoryServers") {
-		fill(server, jsondoc.Object{
+		server.Fill(jsondoc.Object{
 			"type": "LoginDomainDirectoryServerInfoDto", "directoryServerSSLPortNumber": oneview.DirectoryPort,
 		})
 	}

@@ -114,7 +114,7 @@ func sendGroup(ctx context.Context, in groupInput, req lifecycle.Request) (clien
 	group := req.Doc.Clone()
 	delete(group, "password")
 	group["loginDomain"] = cmp.Or(directory.String("name"), name)
-	fill(group, jsondoc.Object{"type": "LoginDomainGroupPermission"})
+	group.Fill(jsondoc.Object{"type": "LoginDomainGroupPermission"})
 	request := client.Request{
 		Method: http.MethodPost, URI: oneview.DirectoryGroups.Collection,
 		Body: jsondoc.Object{

@@ -74,7 +74,7 @@ func completeFilters(
 			filter["displayFilter"], filter["userQueryFilter"] = filter["filter"], filter["filter"]
 		}
 		if !filter.Equal(was) {
-			fill(filter, jsondoc.Object{"scopeQuery": "", "disabled": false})
+			filter.Fill(jsondoc.Object{"scopeQuery": "", "disabled": false})
 		}
 	}
 	return req, nil

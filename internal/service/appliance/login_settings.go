@@ -76,7 +76,7 @@ func completeLoginSettings(ctx context.Context, in loginInput, req lifecycle.Req
 		req.Doc["emergencyLocalLoginEnabled"] = false
 		delete(req.Doc, "emergencyLocalLoginType")
 	case req.Doc.Bool("emergencyLocalLoginEnabled"):
-		fill(req.Doc, jsondoc.Object{"emergencyLocalLoginType": consoleOnly})
+		req.Doc.Fill(jsondoc.Object{"emergencyLocalLoginType": consoleOnly})
 	}
 	if !in.Planning && !strings.EqualFold(was.DefaultDirectory, now.DefaultDirectory) {
 		req.Doc["defaultLoginDomain"], err = loginDomain(ctx, in.Call, now.DefaultDirectory)

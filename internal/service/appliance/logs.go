@@ -60,7 +60,7 @@ func auditForwarding() lifecycle.Resource[*auditModel] {
 					return req, nil
 				}
 				for _, destination := range req.Doc.Objects("remoteDestinations") {
-					fill(destination, jsondoc.Object{"port": jsondoc.Int(syslogPort)})
+					destination.Fill(jsondoc.Object{"port": jsondoc.Int(syslogPort)})
 				}
 				return req, nil
 			},

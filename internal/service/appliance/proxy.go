@@ -58,7 +58,7 @@ func reviewProxy(_ context.Context, in proxyInput, req lifecycle.Request, _ *dia
 func storeProxy(ctx context.Context, in proxyInput, req lifecycle.Request) error {
 	if req.Doc.String("server") != "" {
 		req.Doc = req.Doc.Clone()
-		fill(req.Doc, jsondoc.Object{"communicationProtocol": "HTTP"})
+		req.Doc.Fill(jsondoc.Object{"communicationProtocol": "HTTP"})
 		return in.Put(ctx, req)
 	}
 	if in.Declared.Server.IsNull() {

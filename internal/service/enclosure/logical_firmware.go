@@ -24,7 +24,6 @@ const (
 	baselineKey, forceKey = "firmwareBaselineUri", "forceInstallFirmware"
 	modeKey, unmanagedKey = "logicalInterconnectUpdateMode", "updateFirmwareOnUnmanagedInterconnect"
 	validateKey           = "validateIfLIFirmwareUpdateIsNonDisruptive"
-	firmwareCollection    = "/rest/firmware-drivers"
 
 	firmwareOrder = "the firmware installation"
 
@@ -52,7 +51,7 @@ func firmwareBlock() schema.Block {
 	const notInCreate = " A create does not use it."
 	return attrs.Single("The firmware of its frames. It is installed when `firmware_baseline_uri` or `firmware_update_on` changes, "+
 		"or `force_install_firmware` is turned on. The other arguments only say how.", attrs.Map{
-		"firmware_baseline_uri":  attrs.URI("URI of the service pack.", firmwareCollection),
+		"firmware_baseline_uri":  attrs.URI("URI of the service pack.", oneview.FirmwareBundles.Collection),
 		"force_install_firmware": attrs.Switch("Whether a version is installed over the same or a newer one."),
 		"firmware_update_on":     attrs.Uncomputed(attrs.Enum("What is updated. With the server profiles, running servers restart. Default: `"+sharedOnly+"`."+notInCreate, firmwareTargets...)),
 		"logical_interconnect_update_mode": attrs.Uncomputed(attrs.Enum(
@@ -75,7 +74,7 @@ func (f *firmware) readOptions(doc jsondoc.Object) {
 }
 
 func (f firmware) baseline() string {
-	uri, _ := attrs.CleanURI(f.Baseline.ValueString(), firmwareCollection)
+	uri, _ := attrs.CleanURI(f.Baseline.ValueString(), oneview.FirmwareBundles.Collection)
 	return uri
 }
 

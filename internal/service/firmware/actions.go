@@ -40,7 +40,7 @@ type serverUpdateModel struct {
 }
 
 func baselineArgument() schema.StringAttribute {
-	return attrs.Required(attrs.URI("URI of the service pack to install.", baselines))
+	return attrs.Required(attrs.URI("URI of the service pack to install.", oneview.FirmwareBundles.Collection))
 }
 
 func forceArgument() schema.BoolAttribute {

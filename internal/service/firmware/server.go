@@ -19,8 +19,6 @@ import (
 	"terraform-provider-oneview/internal/oneview"
 )
 
-const baselines = "/rest/firmware-drivers"
-
 var (
 	installedColumns = attrs.Table{
 		{Name: "name", Path: "componentName", Description: "Name of the component."},
@@ -53,7 +51,7 @@ func serverFirmwareDataSource() func() datasource.DataSource {
 		Name: "server_firmware", Kind: oneview.Servers, Read: readServerFirmware,
 		Schema: schema.Schema{Attributes: attrs.Map{
 			"server":                lifecycle.ServerArgument(),
-			"firmware_baseline_uri": attrs.URI("URI of the service pack to compare with. Default: its profile's, if that has one.", baselines),
+			"firmware_baseline_uri": attrs.URI("URI of the service pack to compare with. Default: its profile's, if that has one.", oneview.FirmwareBundles.Collection),
 			"install_state":         attrs.ReadOnlyString("How far an online installation has come, such as `Staged`, `InstalledPendingReboot` or `Activated`."),
 			"agent_mode":            attrs.ReadOnlyString("Mode of Smart Update Tools on the host, such as `AutoDeploy`."),
 			"components":            installedColumns.Attribute("The firmware that is installed."),
@@ -76,7 +74,7 @@ func readServerFirmware(
 	if err != nil {
 		return nil, fmt.Errorf("reading its firmware: %w", client.Aside(err))
 	}
-	baseline, _ := attrs.CleanURI(in.Known.BaselineURI.ValueString(), baselines)
+	baseline, _ := attrs.CleanURI(in.Known.BaselineURI.ValueString(), oneview.FirmwareBundles.Collection)
 	if baseline == "" {
 		profile, err := oneview.Read[oneview.Profile](ctx, in.Client.GetShared, in.Doc.String("serverProfileUri"))
 		if baseline = profile.Firmware.BaselineURI; err != nil || baseline == "" {

@@ -2,7 +2,6 @@ package hardware
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -128,34 +127,15 @@ func (d device[M]) review(_ context.Context, in lifecycle.Input[M], _ lifecycle.
 	return nil
 }
 
-// mostWaits bounds how often an order waits for another task to end.
-const mostWaits = 5
-
-// send waits its turn at the hardware at uri, which an action or a range has to do for
-// itself. It never repeats a request that may have arrived.
-func send(ctx context.Context, call lifecycle.Call, uri string, request client.Request) (err error) {
-	for range mostWaits {
-		err = call.Write(ctx, request)
-		if !errors.Is(err, client.ErrBusy) {
-			break
-		}
-		if _, waitErr := call.Client.AwaitIdle(ctx, uri); waitErr != nil {
-			// The task in the way is not the order's, so its fate is left out.
-			return errors.Join(err, ctx.Err())
-		}
-	}
-	return err
-}
-
 // patch skips the eTag check: hardware moves its eTag by itself, and the operation depends on nothing else in it.
 func patch(ctx context.Context, call lifecycle.Call, uri string, operation jsondoc.Object) error {
 	body := jsondoc.Array{operation}
-	return send(ctx, call, uri, client.Request{Method: http.MethodPatch, URI: uri, Body: body, ETag: "*"})
+	return call.Write(ctx, client.Request{Method: http.MethodPatch, URI: uri, Body: body, ETag: "*", QueueAt: uri})
 }
 
 // refresh has the appliance read a server or an enclosure again.
 func refresh(ctx context.Context, call lifecycle.Call, uri string, options jsondoc.Object) error {
 	body := jsondoc.Object{"refreshState": "RefreshPending"}
 	maps.Copy(body, options)
-	return send(ctx, call, uri, client.Request{Method: http.MethodPut, URI: uri + "/refreshState", Body: body})
+	return call.Write(ctx, client.Request{Method: http.MethodPut, URI: uri + "/refreshState", Body: body, QueueAt: uri})
 }

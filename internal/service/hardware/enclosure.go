@@ -129,7 +129,7 @@ func enclosureArguments() attrs.Map {
 		"enclosure_group_uri": attrs.URI("URI of its enclosure group. Without one, a c7000 is added only to be monitored. It cannot change afterwards: "+
 			"a frame gets its group from its logical enclosure.", oneview.EnclosureGroups.Collection),
 		"licensing_intent":       licenceAttribute("It cannot change afterwards."),
-		"firmware_baseline_uri":  attrs.Uncomputed(attrs.URI("URI of the firmware to install when the enclosure is added.", "/rest/firmware-drivers")),
+		"firmware_baseline_uri":  attrs.Uncomputed(attrs.URI("URI of the firmware to install when the enclosure is added.", oneview.FirmwareBundles.Collection)),
 		"force_install_firmware": attrs.Switch("Installs that firmware even over the same or a newer version."),
 		"update_firmware_on":     attrs.Uncomputed(attrs.Enum("Which parts get that firmware.", firmwareTargets...)),
 		"initial_scope_uris": attrs.SetOf(attrs.Trimmed("Names or URIs of the scopes that the enclosure is in. Despite the name it can change later; " +

@@ -294,7 +294,7 @@ func scopesIn(typed types.Set) (uris []string) {
 
 func removeServers(ctx context.Context, call lifecycle.Call, uris []string) error {
 	return forEach(uris, func(uri string) error {
-		err := send(ctx, call, uri, client.Request{Method: http.MethodDelete, URI: uri, ETag: "*"})
+		err := call.Write(ctx, client.Request{Method: http.MethodDelete, URI: uri, ETag: "*", QueueAt: uri})
 		if errors.Is(err, client.ErrNotFound) {
 			return nil
 		}

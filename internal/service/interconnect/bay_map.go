@@ -180,13 +180,13 @@ func fitModules(ctx context.Context, read oneview.Reader, doc jsondoc.Object) er
 			sets = append(sets, (placeOf(entry.Object("logicalLocation")).bay-1)%baySets+1)
 		}
 		if moduleType.SynergyFC() && entry.Int("enclosureIndex") <= 0 {
-			fill(doc, jsondoc.Object{"enclosureIndexes": jsondoc.Array{jsondoc.Int(anyFrame)}})
+			doc.Fill(jsondoc.Object{"enclosureIndexes": jsondoc.Array{jsondoc.Int(anyFrame)}})
 		}
 	}
 	switch sets = slices.Compact(slices.Sorted(slices.Values(sets))); len(sets) {
 	case 0:
 	case 1:
-		fill(doc, jsondoc.Object{"interconnectBaySet": jsondoc.Int(sets[0])})
+		doc.Fill(jsondoc.Object{"interconnectBaySet": jsondoc.Int(sets[0])})
 	default:
 		err := fmt.Errorf("its modules are in the bay sets %v, and a group covers one. Give each a group of its own", sets)
 		return &lifecycle.ArgumentError{Argument: entryBlock, Err: err}
@@ -214,6 +214,6 @@ func completeBayMap(base, doc jsondoc.Object) {
 		for _, frame := range mapper.Ints(mapper.IntSet(frames)) {
 			indexes = append(indexes, jsondoc.Int(frame))
 		}
-		fill(doc, jsondoc.Object{"enclosureIndexes": indexes})
+		doc.Fill(jsondoc.Object{"enclosureIndexes": indexes})
 	}
 }

@@ -111,7 +111,7 @@ func readGroup(ctx context.Context, in lifecycle.Reading[*groupModel], live *gro
 func completeGroup(ctx context.Context, in groupInput, req lifecycle.Request) (lifecycle.Request, error) {
 	base, doc := req.Base, req.Doc
 	if in.Creating() {
-		fill(doc, jsondoc.Object{uplinksKey: jsondoc.Array{}, "internalNetworkUris": jsondoc.Array{}})
+		doc.Fill(jsondoc.Object{uplinksKey: jsondoc.Array{}, "internalNetworkUris": jsondoc.Array{}})
 		if err := cmp.Or(typeSections(ctx, in.Client, doc), fitModules(ctx, in.Client.GetShared, doc)); err != nil {
 			return req, err
 		}

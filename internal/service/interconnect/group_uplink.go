@@ -189,7 +189,7 @@ func (u groupUplink) complete(ctx context.Context, in groupInput, req lifecycle.
 		if err != nil {
 			return err
 		}
-		fill(set, jsondoc.Object{
+		set.Fill(jsondoc.Object{
 			"networkType": networkTypeFor(view), "mode": "Auto", "networkUris": jsondoc.Array{}, portsKey: jsondoc.Array{},
 		})
 	}
@@ -199,7 +199,7 @@ func (u groupUplink) complete(ctx context.Context, in groupInput, req lifecycle.
 	u.dropStrayNative(set)
 	var err error
 	for _, port := range portsAdded(base, set, portsKey) {
-		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
+		port.Fill(jsondoc.Object{"desiredSpeed": "Auto"})
 		location := jsondoc.NewPath("logicalLocation").Make(port)
 		if placeOf(location).frame == 0 {
 			relativeValuePath("Enclosure").Set(location, jsondoc.Int(defaultFrame(req.Doc)))

@@ -35,9 +35,9 @@ func completeMonitor(base, monitor jsondoc.Object) {
 	if monitor.Equal(base) {
 		return
 	}
-	fill(monitor, jsondoc.Object{"type": "port-monitor"})
-	fill(monitor.Object("analyzerPort"), jsondoc.Object{"portMonitorConfigInfo": "AnalyzerPort"})
+	monitor.Fill(jsondoc.Object{"type": "port-monitor"})
+	monitor.Object("analyzerPort").Fill(jsondoc.Object{"portMonitorConfigInfo": "AnalyzerPort"})
 	for _, port := range monitor.Objects("monitoredPorts") {
-		fill(port, jsondoc.Object{"portMonitorConfigInfo": "MonitoredBoth"})
+		port.Fill(jsondoc.Object{"portMonitorConfigInfo": "MonitoredBoth"})
 	}
 }

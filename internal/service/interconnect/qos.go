@@ -130,8 +130,8 @@ func completeQoS(base, doc jsondoc.Object) {
 		return
 	}
 	active := qos.Object("activeQosConfig")
-	fill(qos, jsondoc.Object{"type": "qos-aggregated-configuration"})
-	fill(active, jsondoc.Object{"type": "QosConfiguration"})
+	qos.Fill(jsondoc.Object{"type": "qos-aggregated-configuration"})
+	active.Fill(jsondoc.Object{"type": "QosConfiguration"})
 	nameOf := func(classifier jsondoc.Object) string {
 		return classifier.Object("qosTrafficClass").String("className")
 	}

@@ -47,7 +47,7 @@ func completeSASGroup(
 	_ context.Context, in lifecycle.Input[*sasGroupModel], req lifecycle.Request,
 ) (lifecycle.Request, error) {
 	if in.Creating() {
-		fill(req.Doc, jsondoc.Object{"enclosureType": synergyFrame})
+		req.Doc.Fill(jsondoc.Object{"enclosureType": synergyFrame})
 	}
 	completeBayMap(req.Base, req.Doc)
 	return req, nil

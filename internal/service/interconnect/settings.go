@@ -66,30 +66,21 @@ func consistencyChecking(what string) schema.StringAttribute {
 	return suchAs("How closely a logical interconnect must keep to "+what+" to count as consistent", "ExactMatch")
 }
 
-// fill gives an object, if there is one, those of the values that it lacks.
-func fill(object, values jsondoc.Object) {
-	for key, value := range values {
-		if object != nil && object[key] == nil {
-			object[key] = value
-		}
-	}
-}
-
 // fillLists gives an object, if there is one, an empty list for each of the keys that it lacks.
 func fillLists(object jsondoc.Object, keys ...string) {
 	for _, key := range keys {
-		fill(object, jsondoc.Object{key: jsondoc.Array{}})
+		object.Fill(jsondoc.Object{key: jsondoc.Array{}})
 	}
 }
 
 // typeSections gives the settings of a new group their types. Before API 1600 every object needs one.
 func typeSections(ctx context.Context, c *client.Client, group jsondoc.Object) error {
 	const typeOptionalFrom = 1600
-	fill(group.Object("telemetryConfiguration"), jsondoc.Object{"type": "telemetry-configuration"})
+	group.Object("telemetryConfiguration").Fill(jsondoc.Object{"type": "telemetry-configuration"})
 	version, err := c.APIVersion(ctx)
 	if err == nil && version < typeOptionalFrom {
-		fill(group.Object("ethernetSettings"), jsondoc.Object{"type": oneview.EthernetSettingsType(version)})
-		fill(group.Object("igmpSettings"), jsondoc.Object{"type": "IgmpSettings"})
+		group.Object("ethernetSettings").Fill(jsondoc.Object{"type": oneview.EthernetSettingsType(version)})
+		group.Object("igmpSettings").Fill(jsondoc.Object{"type": "IgmpSettings"})
 	}
 	return err
 }
@@ -290,13 +281,13 @@ func completeSNMP(base, doc jsondoc.Object) {
 	if snmp.Equal(base.Object("snmpConfiguration")) {
 		return
 	}
-	fill(snmp, jsondoc.Object{"type": "snmp-configuration"})
+	snmp.Fill(jsondoc.Object{"type": "snmp-configuration"})
 	if len(base) == 0 {
 		fillLists(snmp, "snmpAccess", "snmpUsers", "trapDestinations")
 	}
 	had := base.Object("snmpConfiguration").Objects("trapDestinations")
 	for _, destination := range snmp.Objects("trapDestinations") {
-		fill(destination, jsondoc.Object{"trapFormat": "SNMPv1"})
+		destination.Fill(jsondoc.Object{"trapFormat": "SNMPv1"})
 		address := destination.String("trapDestination")
 		if !slices.ContainsFunc(had, func(old jsondoc.Object) bool { return old.String("trapDestination") == address }) {
 			fillLists(destination, "trapSeverities", "enetTrapCategories", "fcTrapCategories", "vcmTrapCategories")

@@ -180,11 +180,11 @@ func completeUplinkSet(ctx context.Context, in uplinkSetInput, req lifecycle.Req
 // fillUplinkSet gives a new uplink set what the appliance needs.
 func fillUplinkSet(doc jsondoc.Object) error {
 	set, err := jsondoc.View[oneview.UplinkSet](doc)
-	fill(doc, jsondoc.Object{"networkType": networkTypeFor(set)})
+	doc.Fill(jsondoc.Object{"networkType": networkTypeFor(set)})
 	if doc.String("networkType") == fibreChannel {
-		fill(doc, jsondoc.Object{"manualLoginRedistributionState": "Supported"})
+		doc.Fill(jsondoc.Object{"manualLoginRedistributionState": "Supported"})
 	}
-	fill(doc, jsondoc.Object{
+	doc.Fill(jsondoc.Object{
 		"connectionMode": "Auto", "manualLoginRedistributionState": "NotSupported", "portConfigInfos": jsondoc.Array{},
 		"networkUris": jsondoc.Array{}, "fcNetworkUris": jsondoc.Array{}, "fcoeNetworkUris": jsondoc.Array{},
 	})
@@ -209,7 +209,7 @@ func dropStrayPrimary(base, doc jsondoc.Object) {
 func completePorts(ctx context.Context, in uplinkSetInput, req lifecycle.Request) error {
 	doc := req.Doc
 	for _, port := range portsAdded(req.Base, doc, "portConfigInfos") {
-		fill(port, jsondoc.Object{"desiredSpeed": "Auto"})
+		port.Fill(jsondoc.Object{"desiredSpeed": "Auto"})
 		if frame, _ := portFrame.Text(port, ""); frame != "" || port["portUri"] != nil || in.Planning {
 			continue
 		}

@@ -35,7 +35,7 @@ type firmware struct {
 func (v variant) firmwareBlock() schema.Block {
 	return attrs.Single("Firmware baseline.", attrs.Join(v.compliance(), v.reapplyState(), v.consistencyState(), attrs.Map{
 		"manage_firmware":       attrs.Bool("Whether OneView installs firmware. Setting `firmware_baseline_uri` implies it."),
-		"firmware_baseline_uri": attrs.URI("URI of the service pack to install.", "/rest/firmware-drivers"),
+		"firmware_baseline_uri": attrs.URI("URI of the service pack to install.", oneview.FirmwareBundles.Collection),
 		"firmware_install_type": attrs.Enum("What is installed, and how. The offline mode needs the server off.",
 			"FirmwareOnly", "FirmwareAndOSDrivers", "FirmwareOnlyOfflineMode"),
 		"firmware_activation_type": attrs.Enum("When the firmware becomes active.", "Immediate", "Scheduled", "NotScheduled"),

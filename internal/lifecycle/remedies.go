@@ -1,14 +1,13 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-oneview/internal/client"
+	"terraform-provider-oneview/internal/jsondoc"
 )
 
 const (
@@ -34,47 +33,22 @@ func Final(err error) error {
 	return finalError{err}
 }
 
-// repeat is the one retry loop. Each attempt starts from a fresh read, and has the
-// object to itself. All of them share one turn, in which servers may be stopped.
-func (op *operation) repeat(ctx context.Context, attempt func() error) (err error) {
-	op.Turn = op.newTurn()
-	defer func() { err = op.finishTurn(ctx, err) }()
-	remedies := slices.Concat(op.Remedies, op.ownRemedies())
-	retries := make([]int, len(remedies))
-	for {
-		err = op.locked(ctx, attempt)
-		if err == nil || ctx.Err() != nil {
-			return err
+// remedy returns nil if one has made it worth starting again. Retries counts that for each.
+func (op *operation) remedy(ctx context.Context, err error, retries map[int]int) error {
+	for i, remedy := range slices.Concat(op.Remedies, op.ownRemedies()) {
+		_, final := errors.AsType[finalError](err)
+		if final && i >= len(op.Remedies) {
+			break
 		}
-		for i, remedy := range remedies {
-			_, final := errors.AsType[finalError](err)
-			if (final && i >= len(op.Remedies)) || (remedy.For != nil && !errors.Is(err, remedy.For)) {
-				continue
-			}
-			if err = remedy.Try(ctx, op.Input, Failure{err, op.request, retries[i]}); err == nil {
-				retries[i]++
-				break
-			}
+		if remedy.For != nil && !errors.Is(err, remedy.For) {
+			continue
 		}
-		if err != nil {
-			return err
+		if err = remedy.Try(ctx, op.Input, Failure{err, op.request, retries[i]}); err == nil {
+			retries[i]++
+			break
 		}
 	}
-}
-
-func (op *operation) locked(ctx context.Context, attempt func() error) error {
-	keys := []string{cmp.Or(op.URI, op.Kind.Collection+"?name="+strings.ToLower(op.plannedName()))}
-	if op.Store.Lock != nil {
-		keys = append(keys, op.Store.Lock(op.Input)...)
-	}
-	for _, key := range keys {
-		unlock, err := op.Client.Lock(ctx, key)
-		if err != nil {
-			return err
-		}
-		defer unlock()
-	}
-	return attempt()
+	return err
 }
 
 // ownRemedies are those that every resource has.
@@ -136,4 +110,30 @@ func (op *operation) revealSecrets(all bool) {
 	op.Plan, op.Prior = op.secrets.Reveal(all)
 	op.declared = op.mapper.Declared(op.Plan, op.config)
 	op.Declared = op.declared
+}
+
+// recoverLostWrite looks at what a write did whose reply never came.
+func (op *operation) recoverLostWrite(ctx context.Context) error {
+	before, now := op.lost, op.Before
+	if before == nil {
+		return nil
+	}
+	op.lost = nil
+	if eTag := now.String("eTag"); eTag != "" && eTag == before.String("eTag") {
+		op.inDoubt = op.inDoubt && op.uncertain
+		return nil
+	}
+	op.uncertain = true
+	if now.String("taskUri") == before.String("taskUri") {
+		return nil
+	}
+	return op.lastTaskError(ctx, now)
+}
+
+// lastTaskError tells how a write ended, where the object records its last task.
+func (op *operation) lastTaskError(ctx context.Context, doc jsondoc.Object) error {
+	if doc.String("taskUri") == "" {
+		return nil
+	}
+	return op.Client.TaskFailure(ctx, doc.String("taskUri"))
 }
