@@ -29,8 +29,8 @@ var providerDirectory = sync.OnceValues(func() (string, error) {
 	}
 	root := strings.TrimSpace(string(module))
 	directory := filepath.Join(root, ".tools", "acctest", filepath.Base(os.Args[0]))
-	if output, err := exec.Command("go", "build", "-C", root, "-o", directory+string(filepath.Separator),
-		".").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-C", root, "-ldflags=-s", "-o", directory+string(filepath.Separator), ".")
+	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
 	return directory, nil
@@ -40,7 +40,7 @@ const providerSource = "hewlettpackard/oneview"
 
 // CLI is the real Terraform, in a folder of its own. It serves what Terraform's
 // test library cannot: for_each, signals, logs and generated configuration.
-// It runs the provider's binary for [CLI.Command], or if Environment is set.
+// It runs the provider's binary for [CLI.Command], or if Environment has more than TF_VAR_ variables.
 type CLI struct {
 	Directory string
 	// Environment is added to each command's.
@@ -145,7 +145,12 @@ func (c *CLI) command(name string, args ...string) *exec.Cmd {
 	command := exec.Command(name, args...)
 	inherited := slices.DeleteFunc(os.Environ(), callersSetting.MatchString)
 	command.Dir = c.Directory
-	command.Env = slices.Concat(inherited, []string{"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE=" + filepath.Join(c.Directory, "terraformrc")}, c.Environment)
+	own := []string{
+		"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE=" + filepath.Join(c.Directory, "terraformrc"),
+		// Making keys for each start of the provider is a third of a small command.
+		"TF_DISABLE_PLUGIN_TLS=1",
+	}
+	command.Env = slices.Concat(inherited, own, c.Environment)
 	if c.env.consents.Load() {
 		command.Env = append(command.Env, lifecycle.EnvAllowDestroy+"=*")
 	}

@@ -49,7 +49,8 @@ func only[S any](schemas map[string]S, names []string) map[string]S {
 // needs one with its own environment, installation or second configuration.
 func (c *CLI) output(args ...string) ([]byte, error) {
 	c.env.t.Helper()
-	if c.installed || len(c.Environment) > 0 {
+	concernsProvider := func(variable string) bool { return !strings.HasPrefix(variable, "TF_VAR_") }
+	if c.installed || slices.ContainsFunc(c.Environment, concernsProvider) {
 		return c.Command(args...).CombinedOutput()
 	}
 	text := c.sources()

@@ -71,6 +71,8 @@ type Env struct {
 	mu          sync.Mutex
 	providers   []*provider.Provider
 	diagnostics Diagnostics
+	// decoded has the latest Arguments.
+	decoded map[string]*tfprotov6.DynamicValue
 }
 
 // New starts a simulator, with the options if any are given.
@@ -132,7 +134,12 @@ func ArgumentsFor(sim *simulator.Simulator) string {
 // ProviderConfig is [Env.Arguments] as Terraform sends them.
 func (e *Env) ProviderConfig() *tfprotov6.DynamicValue {
 	e.t.Helper()
-	return e.decode(e.Arguments, Schemas().Provider)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.decoded[e.Arguments] == nil {
+		e.decoded = map[string]*tfprotov6.DynamicValue{e.Arguments: e.decode(e.Arguments, Schemas().Provider)}
+	}
+	return e.decoded[e.Arguments]
 }
 
 // WithoutTLS has the provider reach the simulator over plain HTTP, for a test in

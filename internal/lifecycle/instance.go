@@ -31,7 +31,7 @@ type instance struct {
 
 // instanceOf returns nil for a type that is not known, of which the Framework has the word.
 func (s Server) instanceOf(typeName string) *instance {
-	t := s.Types()[typeName]
+	t := s.Named(typeName)
 	if t == nil || t.mapper == nil {
 		return nil
 	}
@@ -94,7 +94,8 @@ var identityType = tftypes.Object{AttributeTypes: map[string]tftypes.Type{"uri":
 // Terraform wants an identity even for an object that is gone.
 func (in *instance) saveIdentity(uri string) {
 	members := map[string]tftypes.Value{"uri": tftypes.NewValue(tftypes.String, cmp.Or(uri, in.Kind.Collection))}
-	value, _ := tfprotov6.NewDynamicValue(identityType, tftypes.NewValue(identityType, members)) // A string always encodes.
+	raw := tftypes.NewValue(identityType, members)
+	value, _ := tfprotov6.NewDynamicValue(identityType, raw) // A string always encodes.
 	in.identity = &tfprotov6.ResourceIdentityData{IdentityData: &value}
 }
 

@@ -23,8 +23,8 @@ type Protocol interface {
 // that the engine does not use, which costs more than the work itself.
 type Server struct {
 	Protocol
-	// Types has those from [Type.Managed], by name.
-	Types func() map[string]*Type
+	// Named returns a type from [Type.Managed], or nil.
+	Named func(typeName string) *Type
 	// Run holds nil while the provider's configuration is unknown.
 	Run *atomic.Pointer[Run]
 }

@@ -51,8 +51,10 @@ func BindType[M any](model reflect.Type, s schema.Schema) (*Mapper[M], error) {
 func bindObject(model reflect.Type, content schema.NestedBlockObject, jsonPath string) (*object, error) {
 	attributes, blocks := content.Attributes, content.Blocks
 	o := &object{goType: model, rawType: tftypes.Object{AttributeTypes: map[string]tftypes.Type{}}}
+	var names []string
 	for _, member := range reflect.VisibleFields(model) {
 		name := member.Tag.Get("tfsdk")
+		names = append(names, name)
 		if attributes[name] == nil && blocks[name] == nil {
 			continue
 		}
@@ -64,7 +66,7 @@ func bindObject(model reflect.Type, content schema.NestedBlockObject, jsonPath s
 		o.add(f)
 	}
 	o.fields = slices.Concat(o.leaves, o.blocks)
-	return o, errors.Join(unbound(o, attributes), unbound(o, blocks), o.linkSiblings())
+	return o, errors.Join(unbound(o, attributes), unbound(o, blocks), o.linkSiblings(names))
 }
 
 func (o *object) add(f *field) {
@@ -94,12 +96,11 @@ func unbound[T any](o *object, members map[string]T) error {
 
 // linkSiblings resolves "unless", "with", "follows" and "needs". A sibling that this schema
 // leaves out is skipped, but it must be in the model.
-func (o *object) linkSiblings() error {
+func (o *object) linkSiblings(inModel []string) error {
 	for _, f := range o.leaves {
 		for _, word := range slices.Concat(f.follows, f.needs, f.unlessWords, f.withWords) {
 			name, _, _ := strings.Cut(word, ":")
-			isNamed := func(member reflect.StructField) bool { return member.Tag.Get("tfsdk") == name }
-			if !slices.ContainsFunc(reflect.VisibleFields(o.goType), isNamed) {
+			if !slices.Contains(inModel, name) {
 				return fmt.Errorf("%s: the tag names %s, which is not in %s", f.name, name, o.goType)
 			}
 		}

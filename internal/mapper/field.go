@@ -70,6 +70,13 @@ func (f *field) parseTag(tag string) error {
 			f.link = f.path.Keys()[0]
 		}
 	}
+	if len(words) == 1 {
+		return nil
+	}
+	return f.parseOptions(words[1:])
+}
+
+func (f *field) parseOptions(words []string) error {
 	flags := map[string]*bool{
 		"readonly": &f.readonly, "createonly": &f.createOnly, "fixed": &f.fixed, "volatile": &f.volatile,
 		"key": &f.key, "qualifier": &f.qualifier, "renamable": &f.renamable, "layout": &f.layout,
@@ -80,7 +87,7 @@ func (f *field) parseTag(tag string) error {
 		"follows": &f.follows, "needs": &f.needs, "unless": &f.unlessWords, "with": &f.withWords, "default": &f.defaults,
 		"initial": &f.initial,
 	}
-	for _, word := range words[1:] {
+	for _, word := range words {
 		switch name, value, _ := strings.Cut(word, "="); {
 		case flags[word] != nil:
 			*flags[word] = true

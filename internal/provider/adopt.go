@@ -18,7 +18,7 @@ type adopting struct{ Server }
 func (a adopting) UpgradeResourceState(
 	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
 ) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	t := resourcesByName()[req.TypeName]
+	t := resourceNamed(req.TypeName)
 	if t == nil || t.Mapper() == nil || req.RawState == nil || req.Version != 0 {
 		return a.Server.UpgradeResourceState(ctx, req)
 	}
@@ -64,7 +64,7 @@ func (a adopting) GenerateResourceConfig(
 	if err != nil || resp.Config == nil {
 		return resp, err
 	}
-	t := resourcesByName()[req.TypeName]
+	t := resourceNamed(req.TypeName)
 	stateType := t.Mapper().TerraformType()
 	config, err := resp.Config.Unmarshal(stateType)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 func TestQuickValidationAgreesWithTheFramework(t *testing.T) {
 	const ilo = `"name": "a", "management_processor": [{"mp_settings": [{"administrator_account": [{`
 	framework := providerserver.NewProtocol6(&Provider{})()
-	quick := lifecycle.Server{Types: resourcesByName, Run: &new(Provider).run}
+	quick := lifecycle.Server{Named: resourceNamed, Run: &new(Provider).run}
 	for arguments, valid := range map[string]bool{
 		`"name": "a"`: true,
 		`"name": "a", "timeouts": {"create": "1h"}, "boot": [{"boot_order": ["PXE"]}]`:  true,

@@ -18,7 +18,7 @@ type Server = lifecycle.Protocol
 // with the process, and lose what it had created.
 func (p *Provider) Server() Server {
 	framework, _ := providerserver.NewProtocol6(p)().(Server)
-	return guarded{lifecycle.Server{Protocol: adopting{framework}, Types: resourcesByName, Run: &p.run}, &p.changes}
+	return guarded{lifecycle.Server{Protocol: adopting{framework}, Named: resourceNamed, Run: &p.run}, &p.changes}
 }
 
 type guarded struct {

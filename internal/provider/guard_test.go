@@ -98,8 +98,8 @@ func serve(t *testing.T, only *lifecycle.Type) (_ *simulator.Simulator, _ Server
 	t.Cleanup(sim.Close)
 	p := &Provider{}
 	inner, _ := providerserver.NewProtocol6(p)().(Server)
-	offered := func() map[string]*lifecycle.Type { return map[string]*lifecycle.Type{only.TypeName(): only} }
-	server := guarded{lifecycle.Server{Protocol: inner, Types: offered, Run: &p.run}, &p.changes}
+	offered := func(string) *lifecycle.Type { return only }
+	server := guarded{lifecycle.Server{Protocol: inner, Named: offered, Run: &p.run}, &p.changes}
 	resp, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: jsonValue(
 		`{"ov_endpoint": %q, "ov_username": %q, "ov_password": %q, "ov_ca_certificate": %q, "ov_domain": "", "ov_session_token": "", "ov_apiversion": 0, "ov_sslverify": true}`,
 		sim.URL(), simulator.Username, simulator.Password, sim.CertificatePEM())})

@@ -5,6 +5,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,8 +38,9 @@ import (
 	"terraform-provider-oneview/internal/service/scope"
 )
 
-// Resources lists every resource. They are bound once per process.
-var Resources = sync.OnceValue(func() []*lifecycle.Type {
+// resources binds each to its schema when it is first wanted. Terraform starts the
+// provider several times for a command, and all but the first use only a few types.
+var resources = sync.OnceValue(func() map[string]func() *lifecycle.Type {
 	all := slices.Concat(
 		addresspool.Resources(),
 		appliance.Resources(),
@@ -54,19 +56,28 @@ var Resources = sync.OnceValue(func() []*lifecycle.Type {
 		san.Resources(),
 		scope.Resources(),
 	)
-	for i, t := range all {
-		all[i] = t.Managed()
-	}
-	return all
-})
-
-var resourcesByName = sync.OnceValue(func() map[string]*lifecycle.Type {
-	byName := map[string]*lifecycle.Type{}
-	for _, t := range Resources() {
-		byName[t.TypeName()] = t
+	byName := map[string]func() *lifecycle.Type{}
+	for _, t := range all {
+		byName[t.TypeName()] = sync.OnceValue(t.Managed)
 	}
 	return byName
 })
+
+// resourceNamed returns nil for a name that is not known.
+func resourceNamed(name string) *lifecycle.Type {
+	if bound := resources()[name]; bound != nil {
+		return bound()
+	}
+	return nil
+}
+
+// Resources lists every resource.
+func Resources() (all []*lifecycle.Type) {
+	for _, name := range slices.Sorted(maps.Keys(resources())) {
+		all = append(all, resourceNamed(name))
+	}
+	return all
+}
 
 // DataSources lists every data source.
 var DataSources = sync.OnceValue(func() []func() datasource.DataSource {

@@ -86,7 +86,12 @@ type stage struct {
 
 func (s story) setUp(t *trial) *stage {
 	t.tearDown()
-	st := &stage{story: s, t: t, env: acctest.New(t).WithoutTLS(), markers: map[string][]string{}}
+	var inventory simulator.Options
+	if s.thorough {
+		// These need one frame, and are set up thousands of times.
+		inventory = simulator.Options{Frames: 1, RackServers: -1}
+	}
+	st := &stage{story: s, t: t, env: acctest.New(t, inventory).WithoutTLS(), markers: map[string][]string{}}
 	st.env.Arguments += "ov_boot_time = \"20ms\"\n" // for when a fault keeps the iLO from being asked
 	first, second := s.configs(st.env)
 	st.it, st.body = st.env.Resource(s.typeName), second

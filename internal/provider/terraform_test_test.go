@@ -13,7 +13,7 @@ func TestModuleTestExample(t *testing.T) {
 	t.Parallel()
 	acctest.NeedsTerraform(t, "1.6")
 	ovsim := filepath.Join(t.TempDir(), "ovsim")
-	if output, err := exec.Command("go", "build", "-o", ovsim, "../cmd/ovsim").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-ldflags=-s", "-o", ovsim, "../cmd/ovsim").CombinedOutput(); err != nil {
 		t.Fatalf("building ovsim: %v\n%s", err, output)
 	}
 	env := acctest.New(t)

@@ -54,7 +54,8 @@ func TestTerragruntExample(t *testing.T) {
 	env := acctest.New(t)
 	cli := copyOfExample(t, env, "terragrunt")
 	cli.UseVariables()
-	cli.Environment = append(cli.Environment, "TG_TF_PATH="+acctest.TerraformPath(), "XDG_CACHE_HOME="+t.TempDir())
+	cli.Environment = append(cli.Environment, "TG_TF_PATH="+acctest.TerraformPath(), "XDG_CACHE_HOME="+t.TempDir(),
+		"TG_NO_AUTO_PROVIDER_CACHE_DIR=true") // Units that start together race to link a mirror's folder into that cache.
 	runAll := func(args ...string) {
 		t.Helper()
 		command := cli.Program(program, append([]string{"run", "--all", "--non-interactive", "--no-color", "--"}, args...)...)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -78,10 +79,12 @@ func reapplyOperations(config *actionModel, doc jsondoc.Object) (names []string,
 	return slices.Compact(names), nil
 }
 
+// profileType is the resource, through whose steps the actions go.
+var profileType = sync.OnceValue(func() *lifecycle.Type { return lifecycle.New(profile()).Managed() })
+
 func profileAction(
 	spec lifecycle.Action[*actionModel], choose func(*actionModel, jsondoc.Object) ([]string, error),
 ) func() action.Action {
-	resource := lifecycle.New(profile()).Managed()
 	spec.Noun, spec.Timeout = oneview.Profiles.Noun, profileTimeout
 	spec.Subject = func(config *actionModel) string { return config.Profile.ValueString() }
 	spec.Arguments = attrs.Join(spec.Arguments, lifecycle.TurnArguments(), attrs.Map{
@@ -97,7 +100,7 @@ func profileAction(
 		}
 		// What is wrong now may be right by the time of the action, which then reports it.
 		names, _ := choose(config, doc)
-		return resource.ImpactOfUpdate(ctx, call, doc.String("uri"), config.declare(names))
+		return profileType().ImpactOfUpdate(ctx, call, doc.String("uri"), config.declare(names))
 	}
 	spec.Invoke = func(ctx context.Context, call lifecycle.Call, config *actionModel) error {
 		doc, err := call.Find(ctx, "server_profile", oneview.Profiles, config.Profile.ValueString())
@@ -112,7 +115,7 @@ func profileAction(
 			call.Progress(fmt.Sprintf("%q is in line with its template already", doc.String("name")))
 			return nil
 		}
-		return resource.Update(ctx, call, doc.String("uri"), config.declare(names))
+		return profileType().Update(ctx, call, doc.String("uri"), config.declare(names))
 	}
 	return lifecycle.NewAction(spec)
 }

@@ -40,6 +40,8 @@ func NewListener(addr, commonName string, handler http.Handler) (*Listener, erro
 	socket, err := tls.Listen("tcp", addr, &tls.Config{
 		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return shown.Load(), nil },
 		MinVersion:     tls.VersionTLS12,
+		// Tests shake hands thousands of times, and the post-quantum default is slower.
+		CurvePreferences: []tls.CurveID{tls.X25519, tls.CurveP256},
 	})
 	if err != nil {
 		return nil, err
