@@ -127,7 +127,7 @@ func TestUnfinishedTaskIsWaitedFor(t *testing.T) {
 	})
 }
 
-func TestStrandedTaskGetsTimeAndThenFails(t *testing.T) {
+func TestInterruptedTaskGetsTimeAndThenFails(t *testing.T) {
 	t.Parallel()
 	forEach(t, map[string]string{"interrupted": "Interrupted", "unknown": "Unknown"}, func(t *testing.T, a *appliance, state string) {
 		succeed(t, errorOf(a.createWith(t.Context(), taskIs(state), taskIs("Running"), taskIs(state), taskIs("Completed"))))

@@ -68,7 +68,7 @@ const (
 
 func isStandIn(value attr.Value) bool { return strings.HasPrefix(text(value), standInPrefix) }
 
-// IsWriteOnly reports whether a planned secret is given through its write-only twin.
+// IsWriteOnly reports whether a planned secret is given through its write-only argument.
 func IsWriteOnly(secret types.String) bool { return isStandIn(secret) }
 
 // standInFor has no number while the version is unknown.

@@ -227,9 +227,9 @@ func rehearseCreate(t *testing.T, typeName string, c contract) rehearsedCreate {
 		if link, rest, _ := strings.Cut(argument.JSON, "."); strings.HasPrefix(link, "@") {
 			uri, argument.JSON = cmp.Or(env.Get(uri).String(link[1:]+"Uri"), "/rest/scopes/resources"+uri), rest
 		}
-		isTwin := func(other mapper.Mapping) bool { return other.JSON == argument.JSON }
+		sharesKey := func(other mapper.Mapping) bool { return other.JSON == argument.JSON }
 		held := answer(anotherValue).give(env.Get(uri), argument.JSON)
-		if len(held) > 0 && !slices.ContainsFunc(r.arguments[uri], isTwin) {
+		if len(held) > 0 && !slices.ContainsFunc(r.arguments[uri], sharesKey) {
 			r.arguments[uri] = append(r.arguments[uri], argument)
 			r.differsFromNull = r.differsFromNull || held[0] != false
 		}

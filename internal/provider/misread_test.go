@@ -59,7 +59,7 @@ func TestNameInARefusalSendsNoSecret(t *testing.T) {
 	}
 }
 
-func TestStrandedTaskFailsTheApply(t *testing.T) {
+func TestInterruptedTaskFailsTheApply(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
 	it := env.Resource("oneview_server_profile")

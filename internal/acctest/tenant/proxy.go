@@ -23,8 +23,8 @@ type request struct {
 	query        url.Values
 	header       http.Header
 	body         jsondoc.Value
-	// role is the lent device that it concerns, if any.
-	role *role
+	// device is the lent one that it concerns, if any.
+	device *borrowed
 	// form is the body of an upload.
 	form       io.Reader
 	formLength int64

@@ -31,7 +31,7 @@ var errUntracked = errors.New("look for what it added, and remove that by hand")
 // An addition is a task that adds such a thing.
 type addition struct {
 	task    string
-	role    *role // nil for a certificate
+	device  *borrowed // nil for a certificate
 	settled bool
 }
 
@@ -48,7 +48,7 @@ func (t *Tenant) expect(ctx context.Context, task string, r request) {
 		t.untracked = errors.Join(t.untracked, fmt.Errorf("no task is known for %s %s: %w", r.method, r.path, errUntracked))
 		return
 	}
-	t.additions = append(t.additions, &addition{task: task, role: r.role})
+	t.additions = append(t.additions, &addition{task: task, device: r.device})
 	_, err := t.client.Write(ctx, client.Request{
 		Method: http.MethodPost, URI: simulator.ScopesPath,
 		Body: jsondoc.Object{"type": "ScopeV3", "name": t.prefix + receiptWord + path.Base(task)},
@@ -77,15 +77,15 @@ func (t *Tenant) settle(ctx context.Context) error {
 			return err
 		}
 		if added.settled = true; doc != nil {
-			t.claimDevice(doc, added.role)
+			t.claimDevice(doc, added.device)
 		}
 	}
 	return nil
 }
 
-func (t *Tenant) claimDevice(doc jsondoc.Object, played *role) {
-	if t.claim(doc.String("uri")); played != nil {
-		t.cast.enter(played, doc)
+func (t *Tenant) claimDevice(doc jsondoc.Object, device *borrowed) {
+	if t.claim(doc.String("uri")); device != nil {
+		t.devices.enter(device, doc)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

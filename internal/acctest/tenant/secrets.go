@@ -40,7 +40,7 @@ func canonical(text string) string {
 
 // replaceSecrets leaves a lent device's own login alone.
 func (t *Tenant) replaceSecrets(r request) (err error) {
-	if r.role != nil {
+	if r.device != nil {
 		return nil
 	}
 	replace := func(text string, invent func(string) (string, error)) string {

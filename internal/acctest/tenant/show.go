@@ -41,7 +41,7 @@ func (t *Tenant) show(answer reply) (int, http.Header, []byte) {
 	for _, doc := range append(objectsAt(answer.body), objectsAt(answer.body, "members")...) {
 		t.showBays(doc)
 		t.showLostAddress(doc)
-		t.cast.showDevice(doc)
+		t.devices.showDevice(doc)
 	}
 	return answer.status, answer.header, encode(mapStrings(answer.body, "", t.shownText))
 }
@@ -53,7 +53,7 @@ func (t *Tenant) shownText(key, text string) string {
 	shown := strings.ReplaceAll(strings.ReplaceAll(text, t.prefix, ""), t.labelPrefix(), "")
 	switch {
 	case strings.HasPrefix(text, "/rest/"):
-		return t.shownURI(text, t.cast.shownText(shown))
+		return t.shownURI(text, t.devices.shownText(shown))
 	case slices.Contains([]string{"name", "userName", "resourceName", "enclosureName"}, key):
 		for _, object := range t.lent {
 			if object.name == text {
@@ -67,7 +67,7 @@ func (t *Tenant) shownText(key, text string) string {
 			return cmp.Or(t.shownAddresses[address], address)
 		})
 	}
-	return t.cast.shownText(shown)
+	return t.devices.shownText(shown)
 }
 
 func (t *Tenant) shownURI(actual, bare string) string {

@@ -17,7 +17,7 @@ type Tenant struct {
 	prefix string
 	skip   func(reason string)
 
-	cast    cast
+	devices borrowedDevices
 	secrets *secrets
 
 	// lease is held for reading by each request.
@@ -52,8 +52,8 @@ func (a *Appliance) Lease(skip func(reason string)) *Tenant {
 	_, _ = rand.Read(id) // It cannot fail.
 	return &Tenant{
 		Appliance: a, prefix: fmt.Sprintf("%s-%x-", a.settings.Prefix, id), skip: skip,
-		cast: cast{free: slices.Clone(a.settings.SpareDevices)},
-		own:  map[string]bool{}, discovered: map[string]bool{}, aliases: map[string]string{}, pinned: map[string]string{},
+		devices: borrowedDevices{free: slices.Clone(a.settings.SpareDevices)},
+		own:     map[string]bool{}, discovered: map[string]bool{}, aliases: map[string]string{}, pinned: map[string]string{},
 		powered: map[string]bool{}, eFused: map[string]bool{}, before: map[string]jsondoc.Object{},
 		spares:  map[string]jsondoc.Object{},
 		secrets: newSecrets(), built: map[controller]string{},

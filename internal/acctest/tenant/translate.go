@@ -30,7 +30,7 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 			}))
 		}
 	}
-	if r.method == http.MethodGet && namesItself(r.path) && !t.cast.isEmpty() {
+	if r.method == http.MethodGet && namesItself(r.path) && !t.devices.isEmpty() {
 		r.query.Del("filter") // Some appliances ignore filters, so the provider checks each member.
 	}
 	if len(asked.Body) > 0 {
@@ -41,7 +41,7 @@ func (t *Tenant) translate(asked simulator.Request) (request, error) {
 		r.body = mapStrings(body, "", func(_, text string) string { return t.actualURI(text) })
 		t.prefixNames(r)
 	}
-	if err := t.cast.dial(&r); err != nil {
+	if err := t.devices.dial(&r); err != nil {
 		return r, err
 	}
 	return r, t.replaceSecrets(r)

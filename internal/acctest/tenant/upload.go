@@ -14,17 +14,17 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-// disguiseFile covers the file's name, and the ids that the appliance makes of it.
-func (c *cast) disguiseFile(r *role) {
+// renameFile covers the file's name, and the ids that the appliance makes of it.
+func (c *borrowedDevices) renameFile(r *borrowed) {
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	id := func(name string) string { return strings.ReplaceAll(stem(name), ".", "_") }
 	actual := filepath.Base(r.Address)
-	c.disguise(actual, r.shownAddress)
-	c.disguise(stem(actual), stem(r.shownAddress))
-	c.disguise(id(actual), id(r.shownAddress))
+	c.rename(actual, r.shownAddress)
+	c.rename(stem(actual), stem(r.shownAddress))
+	c.rename(id(actual), id(r.shownAddress))
 }
 
-func (c *cast) assignFile(name string) (*role, error) {
+func (c *borrowedDevices) assignFile(name string) (*borrowed, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch strings.ToLower(path.Ext(name)) {
@@ -32,7 +32,7 @@ func (c *cast) assignFile(name string) (*role, error) {
 		return c.assign(ServicePack, name)
 	case ".compsig":
 		// The appliance finds the hotfix by the file's name, so it must be the test's own.
-		if c.find(func(r *role) bool { return r.Kind == Hotfix && r.uri != "" }) == nil {
+		if c.find(func(r *borrowed) bool { return r.Kind == Hotfix && r.uri != "" }) == nil {
 			return nil, refusal("changes what is neither its own nor spare: a signature for a hotfix that it did not upload")
 		}
 		return c.assign(Signature, name)
@@ -52,11 +52,11 @@ func (t *Tenant) upload(ctx context.Context, asked simulator.Request) (reply, er
 			return reply{}, err
 		}
 	}
-	played, err := t.cast.assignFile(asked.Header.Get("Uploadfilename"))
+	device, err := t.devices.assignFile(asked.Header.Get("Uploadfilename"))
 	if err != nil {
 		return reply{}, err
 	}
-	file, err := os.Open(played.Address)
+	file, err := os.Open(device.Address)
 	if err != nil {
 		return reply{}, err
 	}
@@ -73,6 +73,6 @@ func (t *Tenant) upload(ctx context.Context, asked simulator.Request) (reply, er
 	r.header.Set("Content-Type", form.FormDataContentType())
 	r.header.Set("Uploadfilename", info.Name())
 	r.form = io.MultiReader(bytes.NewReader(frame.Bytes()[:split]), file, bytes.NewReader(frame.Bytes()[split:]))
-	r.role, r.formLength = played, int64(frame.Len())+info.Size()
+	r.device, r.formLength = device, int64(frame.Len())+info.Size()
 	return t.write(ctx, r)
 }

@@ -145,8 +145,8 @@ func TestSameGroupInTwoDirectories(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.Resource("oneview_directory").Converge(strings.Replace(corp, `"corp"`, `"lab"`, 1))
-	twin := s.Resource("oneview_directory_group")
-	twin.Converge(strings.Replace(group("admins", "Read only"), "CORP", "lab", 1))
+	second := s.Resource("oneview_directory_group")
+	second.Converge(strings.Replace(group("admins", "Read only"), "CORP", "lab", 1))
 	s.admins.ExpectNoChanges(group("admins", "infrastructure administrator"))
-	s.ExpectError(s.Resource("oneview_directory_group").Import("CN=admins,DC=example,DC=com"), "fits more than one", twin.URI())
+	s.ExpectError(s.Resource("oneview_directory_group").Import("CN=admins,DC=example,DC=com"), "fits more than one", second.URI())
 }

@@ -43,7 +43,7 @@ func TestUserHasExactlyTheListedRoles(t *testing.T) {
 	env.ExpectError(env.Resource(userType).Apply(strings.Replace(login, "ada", "ADA", 1)+reads), "has it already")
 }
 
-func TestUserPasswordThroughItsTwin(t *testing.T) {
+func TestUserPasswordIsWriteOnly(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t)
 	it := env.Resource(userType)

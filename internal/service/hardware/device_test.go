@@ -60,17 +60,17 @@ func TestNewCredentialsOnlyRefresh(t *testing.T) {
 
 func TestWriteOnlyPassword(t *testing.T) {
 	forEachDevice(t, func(t *testing.T, env *acctest.Env, it *acctest.Resource, d device) {
-		twin := func(password string, version int) string {
+		writeOnly := func(password string, version int) string {
 			return fmt.Sprintf("password_wo = %q\npassword_wo_version = %d\n", password, version)
 		}
-		it.Converge(d.config(newHost, "admin", twin("first-secret", 1)))
+		it.Converge(d.config(newHost, "admin", writeOnly("first-secret", 1)))
 		env.Sim.SetDevicePassword(newHost, "second-secret")
 		writes := env.Writes()
-		it.Converge(d.config(newHost, "admin", twin("second-secret", 1)+`timeouts { update = "5m" }`))
+		it.Converge(d.config(newHost, "admin", writeOnly("second-secret", 1)+`timeouts { update = "5m" }`))
 		expectList(t, "writes with the same version", writes())
-		it.Converge(d.config(newHost, "admin", twin("second-secret", 2)))
+		it.Converge(d.config(newHost, "admin", writeOnly("second-secret", 2)))
 		expectList(t, "writes with a new version", writes(), d.refresh(it.URI()))
-		it.Converge(d.config(newHost, "root", twin("second-secret", 2)))
+		it.Converge(d.config(newHost, "root", writeOnly("second-secret", 2)))
 		expectList(t, "writes with a new user", writes(), d.refresh(it.URI()))
 		if state := fmt.Sprint(it.State()); strings.Contains(state, "-secret") {
 			t.Errorf("the state has a password: %s", state)
@@ -111,8 +111,8 @@ func TestAddingTwicePrintsTheImportBlock(t *testing.T) {
 		it.Converge(d.at(newHost))
 		env.Sim.NameDevice(newHost, "alias.example.com")
 		for _, host := range []string{newHost, "alias.example.com"} {
-			twin := env.Resource(d.typeName)
-			if env.ExpectError(twin.Apply(d.at(host)), "import {", fmt.Sprintf("id = %q", it.URI())); twin.State() != nil {
+			namesake := env.Resource(d.typeName)
+			if env.ExpectError(namesake.Apply(d.at(host)), "import {", fmt.Sprintf("id = %q", it.URI())); namesake.State() != nil {
 				t.Errorf("adding %s again left a state", host)
 			}
 		}

@@ -58,14 +58,14 @@ func TestWrongPasswordIsRefusedAndNotShown(t *testing.T) {
 
 func TestWriteOnlyPassword(t *testing.T) {
 	env, it := trustingManager(t)
-	twin := func(password string, version int) string {
+	writeOnly := func(password string, version int) string {
 		return login + fmt.Sprintf("password_wo = %q\npassword_wo_version = %d\n", password, version)
 	}
-	it.Converge(twin("first-one", 1))
+	it.Converge(writeOnly("first-one", 1))
 	env.Expect(env.LastBody(http.MethodPost, simulator.HypervisorManagersPath), want{"password": "first-one"})
-	it.Converge(twin("second-one", 1) + `display_name = "Lab"`)
+	it.Converge(writeOnly("second-one", 1) + `display_name = "Lab"`)
 	env.Expect(env.LastBody(http.MethodPut, it.URI()), want{"password": "null", "displayName": "Lab"})
-	it.Converge(twin("second-one", 2))
+	it.Converge(writeOnly("second-one", 2))
 	env.Expect(env.LastBody(http.MethodPut, it.URI()), want{"password": "second-one"})
 }
 

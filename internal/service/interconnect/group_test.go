@@ -128,7 +128,7 @@ func TestReplyWithoutUplinkSetsIsNotSentBack(t *testing.T) {
 	acctest.ExpectWrites(t, writes())
 }
 
-func TestSNMPSecretsThroughTheirTwins(t *testing.T) {
+func TestSNMPSecretsAreWriteOnly(t *testing.T) {
 	t.Parallel()
 	for typeName, identity := range map[string]string{ethernetGroupType: ethernetGroup, logicalType: frame1} {
 		t.Run(typeName, func(t *testing.T) {
@@ -136,12 +136,12 @@ func TestSNMPSecretsThroughTheirTwins(t *testing.T) {
 			env := acctest.New(t)
 			it := env.Resource(typeName)
 			apply := func(contact, secret string, version int) jsondoc.Object {
-				twin := func(name string) string {
+				writeOnly := func(name string) string {
 					return fmt.Sprintf("%[1]s_wo = \"%[1]s-%[2]s\"\n%[1]s_wo_version = %[3]d", name, secret, version)
 				}
-				it.Converge(identity + acctest.Block("snmp_configuration", fmt.Sprintf("system_contact = %q", contact), twin("read_community"),
-					acctest.Block("trap_destination", `trap_destination = "192.0.2.162"`, twin("community_string")),
-					acctest.Block("snmp_users", `snmp_v3_user_name = "noc"`, acctest.Block("user_credentials", `property_name = "SnmpV3AuthorizationPassword"`, twin("value")))))
+				it.Converge(identity + acctest.Block("snmp_configuration", fmt.Sprintf("system_contact = %q", contact), writeOnly("read_community"),
+					acctest.Block("trap_destination", `trap_destination = "192.0.2.162"`, writeOnly("community_string")),
+					acctest.Block("snmp_users", `snmp_v3_user_name = "noc"`, acctest.Block("user_credentials", `property_name = "SnmpV3AuthorizationPassword"`, writeOnly("value")))))
 				env.ExpectSuccess(it.Refresh())
 				if state := fmt.Sprint(it.State()); strings.Contains(state, "-secret") {
 					t.Errorf("state holds a secret: %s", state)

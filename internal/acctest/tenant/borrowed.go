@@ -22,35 +22,35 @@ var (
 	passwordKeys = []string{"password", "snmpauthstring", "snmpprivstring"}
 )
 
-// A role is a lent device that plays the one at an address of the test's.
-type role struct {
+// borrowed is a lent device that stands in for the one at an address of the test's.
+type borrowed struct {
 	Device
 	shownAddress, shownUser string
 	// uri and name are the appliance's, once it has added the device.
 	uri, name string
 }
 
-// cast has a test's roles. Each new address gets the next free device of its kind.
-type cast struct {
+// borrowedDevices has those of one test. Each new address gets the next free device of its kind.
+type borrowedDevices struct {
 	mu        sync.Mutex
 	free      []Device
-	roles     []*role
-	disguises []disguise
+	used      []*borrowed
+	renamings []renaming
 }
 
-// A disguise shows the test's word for one of the appliance's.
-type disguise struct {
+// A renaming shows the test's word for one of the appliance's.
+type renaming struct {
 	actual *regexp.Regexp
 	shown  string
 }
 
-func (c *cast) disguise(actual, shown string) {
-	c.disguises = append(c.disguises, disguise{regexp.MustCompile(`\b` + regexp.QuoteMeta(actual) + `\b`), shown})
+func (c *borrowedDevices) rename(actual, shown string) {
+	c.renamings = append(c.renamings, renaming{regexp.MustCompile(`\b` + regexp.QuoteMeta(actual) + `\b`), shown})
 }
 
-// assign returns the role for an address, and fills it if it is new. The caller holds the lock.
-func (c *cast) assign(kind DeviceKind, shownAddress string) (*role, error) {
-	known := c.find(func(r *role) bool { return r.Kind == kind && strings.EqualFold(r.shownAddress, shownAddress) })
+// assign returns the device for an address, and takes a free one if it is new. The caller holds the lock.
+func (c *borrowedDevices) assign(kind DeviceKind, shownAddress string) (*borrowed, error) {
+	known := c.find(func(r *borrowed) bool { return r.Kind == kind && strings.EqualFold(r.shownAddress, shownAddress) })
 	if known != nil {
 		return known, nil
 	}
@@ -58,38 +58,38 @@ func (c *cast) assign(kind DeviceKind, shownAddress string) (*role, error) {
 	if i < 0 {
 		return nil, lack(fmt.Sprintf("needs more in %s: a line for the %s %q", EnvSpareDevices, kind, shownAddress))
 	}
-	filled := &role{Device: c.free[i], shownAddress: shownAddress}
+	filled := &borrowed{Device: c.free[i], shownAddress: shownAddress}
 	c.free = slices.Delete(c.free, i, i+1)
-	c.roles = append(c.roles, filled)
+	c.used = append(c.used, filled)
 	if slices.Contains(fileKinds, kind) {
-		c.disguiseFile(filled)
+		c.renameFile(filled)
 	} else {
-		c.disguise(filled.Address, shownAddress)
+		c.rename(filled.Address, shownAddress)
 	}
 	return filled, nil
 }
 
-func (c *cast) find(wanted func(*role) bool) *role {
-	if i := slices.IndexFunc(c.roles, wanted); i >= 0 {
-		return c.roles[i]
+func (c *borrowedDevices) find(wanted func(*borrowed) bool) *borrowed {
+	if i := slices.IndexFunc(c.used, wanted); i >= 0 {
+		return c.used[i]
 	}
 	return nil
 }
 
-func (c *cast) isEmpty() bool {
+func (c *borrowedDevices) isEmpty() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return len(c.roles) == 0
+	return len(c.used) == 0
 }
 
 // dial puts a lent device's address and login in a request, in place of the test's.
 // Only a request that adds a device, or fetches its certificate, may name a new one.
-func (c *cast) dial(r *request) (err error) {
+func (c *borrowedDevices) dial(r *request) (err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if host, fetches := strings.CutPrefix(r.path, remoteCertificatesPath); fetches {
-		if r.role, err = c.assign(VCenter, host); err == nil {
-			r.path = remoteCertificatesPath + r.role.Address
+		if r.device, err = c.assign(VCenter, host); err == nil {
+			r.path = remoteCertificatesPath + r.device.Address
 		}
 		return err
 	}
@@ -109,17 +109,17 @@ func (c *cast) dial(r *request) (err error) {
 	if r.creates() && address == "" {
 		return cannotMake(*r)
 	} else if r.creates() {
-		r.role, err = c.assign(kind, address)
-	} else if r.role = c.find(func(r *role) bool { return r.uri == object && object != "" }); r.role == nil && address != "" {
+		r.device, err = c.assign(kind, address)
+	} else if r.device = c.find(func(r *borrowed) bool { return r.uri == object && object != "" }); r.device == nil && address != "" {
 		err = notOurs(*r)
 	}
-	if r.role != nil {
-		mapLogin(k, r.body, r.role.actualLogin)
+	if r.device != nil {
+		mapLogin(k, r.body, r.device.actualLogin)
 	}
 	return err
 }
 
-func (r *role) actualLogin(key, text string) string {
+func (r *borrowed) actualLogin(key, text string) string {
 	switch {
 	case slices.Contains(addressKeys, key):
 		return r.Address
@@ -150,15 +150,15 @@ func mapLogin(k kind, body jsondoc.Value, edit func(lowerKey, text string) strin
 	mapStrings(body, "", unlessEmpty)
 }
 
-// enter notes what the appliance has made of a role's device.
-func (c *cast) enter(r *role, doc jsondoc.Object) {
+// enter notes what the appliance has made of a device.
+func (c *borrowedDevices) enter(r *borrowed, doc jsondoc.Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	r.uri, r.name = doc.String("uri"), doc.String("name")
 }
 
 // shownName is what the simulator calls such a device, where a test can know that.
-func (r *role) shownName() string {
+func (r *borrowed) shownName() string {
 	switch {
 	case r.Kind == Array:
 		return simulator.ArrayName(r.shownAddress)
@@ -169,28 +169,28 @@ func (r *role) shownName() string {
 }
 
 // showDevice gives an added device the test's name and user.
-func (c *cast) showDevice(doc jsondoc.Object) {
+func (c *borrowedDevices) showDevice(doc jsondoc.Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	played := c.find(func(r *role) bool { return r.uri != "" && r.uri == doc.String("uri") })
-	if played == nil {
+	device := c.find(func(r *borrowed) bool { return r.uri != "" && r.uri == doc.String("uri") })
+	if device == nil {
 		return
 	}
 	mapLogin(kind{}, doc, func(key, text string) string {
 		switch {
-		case slices.Contains(userKeys, key) && text == played.User:
-			return played.shownUser
-		case (key == "name" || key == "mphostname") && text == played.name:
-			return played.shownName()
+		case slices.Contains(userKeys, key) && text == device.User:
+			return device.shownUser
+		case (key == "name" || key == "mphostname") && text == device.name:
+			return device.shownName()
 		}
 		return text
 	})
 }
 
-func (c *cast) shownText(text string) string {
+func (c *borrowedDevices) shownText(text string) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, d := range c.disguises {
+	for _, d := range c.renamings {
 		text = d.actual.ReplaceAllLiteralString(text, d.shown)
 	}
 	return text
