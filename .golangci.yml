@@ -5,6 +5,8 @@ run:
 
 linters:
   default: standard
+  # make lint runs go vet itself.
+  disable: [govet]
   enable:
     - bodyclose
     - copyloopvar
@@ -133,8 +135,8 @@ issues:
 
 formatters:
   enable:
+    - gci
     - gofmt
-    - goimports
   settings:
-    goimports:
-      local-prefixes: [terraform-provider-oneview]
+    gci:
+      sections: [standard, default, localmodule]

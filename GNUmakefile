@@ -114,10 +114,10 @@ test-release: terraform ## Sign a snapshot with a throwaway key, and apply the d
 	TERRAFORM="$(TERRAFORM)" VERSION=$(VERSION) .ci/test-release
 
 test: terraform ## Run every test, acceptance tests included (PACKAGES, TESTFLAGS)
-	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 4 -timeout 60m $(TESTFLAGS) $(PACKAGES)
+	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 6 -timeout 60m $(TESTFLAGS) $(PACKAGES)
 
 test-guesses: terraform ## Run every type's contract with each of the simulator's guesses set the other way
-	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 4 -timeout 60m $(TESTFLAGS) ./internal/provider -run 'Contract/other_guesses' -all-guesses
+	TF_ACC_TERRAFORM_PATH="$(TERRAFORM)" go test -vet=off -parallel 6 -timeout 60m $(TESTFLAGS) ./internal/provider -run 'Contract/other_guesses' -all-guesses
 
 test-race: ## Run sixty profiles at once under the race detector
 	go test -vet=off -race -run TestSixtyProfilesInOneProvider ./internal/provider

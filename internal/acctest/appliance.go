@@ -21,7 +21,7 @@ func (e *Env) Doc(collection, name string) jsondoc.Object {
 			return doc
 		}
 	}
-	e.excuse(strconv.Quote(name))
+	e.skipIfNotLent(strconv.Quote(name))
 	return nil
 }
 

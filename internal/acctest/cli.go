@@ -101,7 +101,7 @@ func (c *CLI) UseVariables() {
 
 // Configure replaces the configuration, and adds a provider block if it has none.
 func (c *CLI) Configure(config string) {
-	c.Write("main.tf", c.env.withProvider(config))
+	c.Write("main.tf", c.env.WithProvider(config))
 	c.Write("versions.tf", Block("terraform",
 		Block("required_providers", `oneview = { source = "hewlettpackard/oneview" }`)))
 }
@@ -191,7 +191,7 @@ func (c *CLI) Run(subcommand string, args ...string) Result {
 			result.add(tfprotov6.DiagnosticSeverityWarning, d.Summary, d.Detail)
 		}
 	}
-	c.env.excuse(result.Errors())
+	c.env.skipIfNotLent(result.Errors())
 	if err != nil && result.Errors() == "" || strings.Contains(result.Output, lifecycle.PanicSummary) {
 		c.env.t.Fatalf("terraform %s: %v\n%s", subcommand, err, output)
 	}
@@ -225,7 +225,7 @@ func (c *CLI) ExpectNoChanges(args ...string) {
 // Text runs any command, and returns what it printed.
 func (c *CLI) Text(args ...string) string {
 	output, _ := c.output(args...)
-	c.env.excuse("")
+	c.env.skipIfNotLent("")
 	return string(output)
 }
 

@@ -10,6 +10,9 @@ import (
 	"terraform-provider-oneview/internal/provider"
 )
 
+// SetConsent says whether ov_allow_destroy is ["*"] for the providers that start from now on.
+func (e *Env) SetConsent(given bool) { e.consents.Store(given) }
+
 // WithConsent does some work while ov_allow_destroy is ["*"] for the providers that it starts.
 func (e *Env) WithConsent(work func()) {
 	defer e.consents.Store(e.consents.Swap(true))

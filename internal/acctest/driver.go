@@ -77,7 +77,7 @@ func (e *Env) run(work func(*command)) Diagnostics {
 	if c.ok(resp.Diagnostics) {
 		work(c)
 	}
-	e.excuse(c.Errors())
+	e.skipIfNotLent(c.Errors())
 	return c.Diagnostics
 }
 

@@ -1,7 +1,7 @@
 // Package acctest runs tests of the provider, each against a simulator of its own
 // or, under "make testacc", its share of a real appliance.
 //
-// [Env.Run] uses the real Terraform CLI. [Env.Resource] drives the provider's
+// [Env.CLI] uses the real Terraform CLI. [Env.Resource] drives the provider's
 // server in process, for tests that need thousands of runs. Either way, a test
 // fails if the panic guard fires or a session is left open.
 package acctest
@@ -14,11 +14,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"testing"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-oneview/internal/acctest/tenant"
 	"terraform-provider-oneview/internal/client"
@@ -52,9 +50,9 @@ type Env struct {
 	Sim *simulator.Simulator
 	// Arguments is the body of the provider block. A test may change it.
 	Arguments string
-	// LosesLogins excuses open sessions, in a test that loses the reply to a login.
+	// LosesLogins allows open sessions, in a test that loses the reply to a login.
 	LosesLogins bool
-	// Substitutes excuses values that read back other than they were sent. Otherwise
+	// Substitutes allows values that read back other than they were sent. Otherwise
 	// the provider's tolerance of them would hide a fault behind an empty plan.
 	Substitutes bool
 
@@ -99,14 +97,8 @@ func start(t T, options simulator.Options) *Env {
 	if err := sim.Listen("127.0.0.1:0"); err != nil {
 		t.Fatalf("starting the simulator: %v", err)
 	}
-	rest, err := client.New(client.Config{
-		Endpoint: sim.URL(), Username: simulator.Username, Password: simulator.Password, Domain: "local",
-		CACertificate: string(sim.CertificatePEM()), Patience: patience,
-	})
-	if err != nil {
-		t.Fatalf("making a client: %v", err)
-	}
-	env := &Env{Sim: sim, Arguments: ArgumentsFor(sim), t: t, rest: rest}
+	env := &Env{Sim: sim, Arguments: ArgumentsFor(sim), t: t}
+	env.connect(sim.URL())
 	// A finished test holds on to its cleanups until all of its siblings have ended.
 	unfinished := env
 	t.Cleanup(func() {
@@ -114,6 +106,14 @@ func start(t T, options simulator.Options) *Env {
 		unfinished = nil
 	})
 	return env
+}
+
+// connect makes the test's own client.
+func (e *Env) connect(endpoint string) {
+	e.rest = must(client.New(client.Config{
+		Endpoint: endpoint, Username: simulator.Username, Password: simulator.Password, Domain: "local",
+		CACertificate: string(e.Sim.CertificatePEM()), Patience: patience,
+	}))
 }
 
 // ArgumentsFor returns the body of a provider block for a simulator. It sets
@@ -142,11 +142,13 @@ func (e *Env) ProviderConfig() *tfprotov6.DynamicValue {
 	return e.decoded[e.Arguments]
 }
 
-// WithoutTLS has the provider reach the simulator over plain HTTP, for a test in
-// which the handshakes of thousands of runs would take much of the time.
+// WithoutTLS has the provider and the test reach the simulator over plain HTTP, where
+// the handshakes of many runs would take much of the time.
 func (e *Env) WithoutTLS() *Env {
 	plain := httptest.NewServer(e.Sim)
 	e.Arguments, e.closePlain = strings.Replace(e.Arguments, e.Sim.URL(), plain.URL, 1), plain.Close
+	_ = e.rest.Close(context.Background()) // A failure shows as a session left open.
+	e.connect(plain.URL)
 	return e
 }
 
@@ -182,32 +184,13 @@ func (e *Env) newServer() provider.Server {
 	return recorder{consenting{p.Server(), e}, e}
 }
 
-// Run runs the steps with the real CLI, and then destroys what they made, with consent. It
-// adds the provider block, with [Env.Arguments], to a configuration without one.
-func (e *Env) Run(t *testing.T, steps ...resource.TestStep) {
-	t.Helper()
-	text := ""
-	for i, step := range steps {
-		if text += step.Config; step.Config != "" {
-			steps[i].Config = e.withProvider(step.Config)
-		}
-	}
-	// A step that is always skipped gives the final destroy its consent.
-	steps = append(steps, resource.TestStep{RefreshState: true, SkipFunc: func() (bool, error) {
-		e.consents.Store(true)
-		return true, nil
-	}})
-	defer e.consents.Store(false)
-	resource.UnitTest(excusableSteps{t, e}, resource.TestCase{
-		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			//nolint:unparam // The library's signature.
-			"oneview": func() (tfprotov6.ProviderServer, error) { return narrowed{e.newServer(), text}, nil },
-		},
-		Steps: steps,
-	})
+// ServerFor starts a provider that offers only the types which a configuration names.
+func (e *Env) ServerFor(config string) tfprotov6.ProviderServer {
+	return narrowed{e.newServer(), config}
 }
 
-func (e *Env) withProvider(config string) string {
+// WithProvider adds the provider block, with [Env.Arguments], to a configuration without one.
+func (e *Env) WithProvider(config string) string {
 	if strings.Contains(config, `provider "oneview"`) {
 		return config
 	}

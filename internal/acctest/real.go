@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	testinginterface "github.com/mitchellh/go-testing-interface"
+
 	"terraform-provider-oneview/internal/acctest/tenant"
 	"terraform-provider-oneview/internal/provider"
 	"terraform-provider-oneview/internal/simulator"
@@ -84,13 +86,13 @@ func NewOn(t T, appliance *tenant.Appliance) *Env {
 		}
 	})
 	env := start(t, simulator.Options{Empty: true, Backend: share})
-	env.tenant, env.t = share, excusable{t, env}
+	env.tenant, env.t = share, skipping{t, env}
 	return env
 }
 
-// excuse skips a test whose write or error comes of something that is not
+// skipIfNotLent skips a test whose write or error comes of something that is not
 // lent. It must be called in the test's own goroutine.
-func (e *Env) excuse(problem string) {
+func (e *Env) skipIfNotLent(problem string) {
 	if e.tenant == nil || e.finished {
 		return
 	}
@@ -107,27 +109,29 @@ func (e *Env) excuse(problem string) {
 	}
 }
 
-// excusable looks for an excuse before a failure.
-type excusable struct {
+// skipping skips a test in place of failing it, if what it needs is not lent.
+type skipping struct {
 	T
 	env *Env
 }
 
-func (t excusable) Fatalf(format string, args ...any) {
+func (t skipping) Fatalf(format string, args ...any) {
 	t.Helper()
-	t.env.excuse(fmt.Sprintf(format, args...))
+	t.env.skipIfNotLent(fmt.Sprintf(format, args...))
 	t.T.Fatalf(format, args...)
 }
 
-// excusableSteps does so for Terraform's test library, which wants a whole T.
-type excusableSteps struct {
+// Skipping does so for Terraform's test library, which wants a whole T.
+func (e *Env) Skipping(t *testing.T) testinginterface.T { return skippingSteps{t, e} }
+
+type skippingSteps struct {
 	*testing.T
 	env *Env
 }
 
-func (t excusableSteps) Fatalf(format string, args ...any) {
+func (t skippingSteps) Fatalf(format string, args ...any) {
 	t.Helper()
-	t.env.excuse(fmt.Sprintf(format, args...))
+	t.env.skipIfNotLent(fmt.Sprintf(format, args...))
 	if t.env.finished {
 		t.SkipNow() // The library goes on to destroy what a skipped test made.
 	}

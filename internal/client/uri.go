@@ -13,6 +13,8 @@ import (
 const (
 	restRoot = "/rest/"
 	tasksURI = "/rest/tasks"
+	// commonInURIs need no escape. Most URIs have nothing else, and are spared a slower search.
+	commonInURIs = "/-0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 )
 
 // nestedCollections are those whose URI has the length of an object's.
@@ -84,6 +86,9 @@ func isBlankSegment(segment string) bool {
 }
 
 func escapeRest(text string) string {
+	if strings.Trim(text, commonInURIs) == "" {
+		return text
+	}
 	return escapedOrUnsafe.ReplaceAllStringFunc(text, func(match string) string {
 		if len(match) == len("%00") && match[0] == '%' {
 			return match

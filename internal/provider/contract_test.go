@@ -221,12 +221,17 @@ func (c contract) importable(state jsondoc.Object) map[string]string {
 
 // converged applies both configurations of a contract, in process.
 func converged(t acctest.T, typeName string, c contract) (env *acctest.Env, it *acctest.Resource, config string) {
-	env = acctest.New(t)
+	env = acctest.New(t).WithoutTLS()
+	it, config = convergeOn(env, typeName, c)
+	return env, it, config
+}
+
+func convergeOn(env *acctest.Env, typeName string, c contract) (it *acctest.Resource, config string) {
 	first, second := c.configs(env)
 	it = env.Resource(typeName)
 	it.Converge(first)
 	it.Converge(second)
-	return env, it, second
+	return it, second
 }
 
 func TestContractImportsByNameOrURIAsTyped(t *testing.T) {
@@ -278,7 +283,7 @@ func settingsOf(doc jsondoc.Object) jsondoc.Object {
 
 func TestContractKeepsUnknownFields(t *testing.T) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
-		env := acctest.New(t)
+		env := acctest.New(t).WithoutTLS()
 		first, second := c.configs(env)
 		it := env.Resource(typeName)
 		it.Converge(first)
@@ -293,7 +298,7 @@ func TestContractTakesAnyName(t *testing.T) {
 		if !c.renamable() {
 			return
 		}
-		env := acctest.New(t)
+		env := acctest.New(t).WithoutTLS()
 		first, _ := c.configs(env)
 		it := env.Resource(typeName)
 		it.Converge(first)
@@ -314,10 +319,10 @@ func TestContractNameTakenPrintsImportBlock(t *testing.T) {
 			return
 		}
 		env, it, config := converged(t, typeName, c)
-		twin, writes := env.Resource(typeName), env.Writes()
-		env.ExpectError(twin.Apply(config), "import {", "to = "+typeName+".", fmt.Sprintf("id = %q", it.URI()))
-		if got := writes(); twin.State() != nil || len(got) > 0 {
-			t.Errorf("the twin has state %v after writes %q", twin.State(), got)
+		namesake, writes := env.Resource(typeName), env.Writes()
+		env.ExpectError(namesake.Apply(config), "import {", "to = "+typeName+".", fmt.Sprintf("id = %q", it.URI()))
+		if got := writes(); namesake.State() != nil || len(got) > 0 {
+			t.Errorf("the namesake has state %v after writes %q", namesake.State(), got)
 		}
 	})
 }
@@ -327,7 +332,8 @@ func TestContractWrongApplianceIsAnError(t *testing.T) {
 		if acctest.KindAt(c.collection).Sole {
 			return // every appliance has one
 		}
-		env, it, config := converged(t, typeName, c)
+		env := acctest.New(t)
+		it, config := convergeOn(env, typeName, c)
 		home, other := env.Arguments, acctest.New(t)
 		if other.Sim.Get(it.URI()) != nil {
 			return // likewise

@@ -18,7 +18,7 @@ func expectReadOnlyRefusal(env *acctest.Env, diagnostics acctest.Diagnostics) {
 
 func TestReadOnlyWritesNothing(t *testing.T) {
 	forEachContract(t, func(t *testing.T, typeName string, c contract) {
-		env := acctest.New(t)
+		env := acctest.New(t).WithoutTLS()
 		first, second := c.configs(env)
 		it, writable := env.Resource(typeName), env.Arguments
 		readOnly := func(work func()) {

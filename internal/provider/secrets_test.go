@@ -44,7 +44,7 @@ func forEachPasswordPolicy(t *testing.T, test func(t *testing.T, env *acctest.En
 	for _, echo := range []bool{false, true} {
 		for _, refuse := range []bool{false, true} {
 			t.Run(fmt.Sprintf("echo=%t,refuse=%t", echo, refuse), func(t *testing.T) {
-				test(t, acctest.New(t, simulator.Options{Switches: simulator.Switches{EchoPasswords: echo, RefuseNullPasswords: refuse}}), refuse && !echo)
+				test(t, acctest.New(t, simulator.Options{Switches: simulator.Switches{EchoPasswords: echo, RefuseNullPasswords: refuse}}).WithoutTLS(), refuse && !echo)
 			})
 		}
 	}

@@ -61,22 +61,22 @@ func withProfileSecrets(env *acctest.Env, first string) string {
 // secretsOf returns the paths of a type's secrets.
 func secretsOf(typeName string) (paths []string) {
 	for path := range attributesOf(acctest.Schemas().ResourceSchemas[typeName].Block, "") {
-		if secret, twinned := strings.CutSuffix(path, mapper.WriteOnlySuffix); twinned {
+		if secret, writeOnly := strings.CutSuffix(path, mapper.WriteOnlySuffix); writeOnly {
 			paths = append(paths, secret)
 		}
 	}
 	return paths
 }
 
-// A twinned is a body whose secrets are numbered, to be given through their twins.
-type twinned struct {
+// A secretBody has numbered secrets, to be given as write-only arguments.
+type secretBody struct {
 	body    string
 	secrets *regexp.Regexp
 }
 
-func (b twinned) count() int { return len(b.secrets.FindAllString(b.body, -1)) }
+func (b secretBody) count() int { return len(b.secrets.FindAllString(b.body, -1)) }
 
-func (b twinned) with(give func(i int) (expression string, version int)) string {
+func (b secretBody) with(give func(i int) (expression string, version int)) string {
 	i := -1
 	return b.secrets.ReplaceAllStringFunc(b.body, func(line string) string {
 		i++
@@ -96,7 +96,7 @@ func secretValue(i, generation int) string {
 }
 
 // forEachSecretBody tests, on an appliance each, bodies that together have all of a type's secrets.
-func forEachSecretBody(t *testing.T, test func(t *testing.T, env *acctest.Env, typeName string, b twinned) (state jsondoc.Object)) {
+func forEachSecretBody(t *testing.T, test func(t *testing.T, env *acctest.Env, typeName string, b secretBody) (state jsondoc.Object)) {
 	hasSecrets := func(typeName string) bool { return len(secretsOf(typeName)) > 0 }
 	forContractsThat(t, hasSecrets, func(t *testing.T, typeName string, c contract) {
 		unset, names := secretsOf(typeName), []string{}
@@ -109,9 +109,9 @@ func forEachSecretBody(t *testing.T, test func(t *testing.T, env *acctest.Env, t
 		try := func(name string, choose func(env *acctest.Env, first, second string) string) {
 			t.Run(name, func(t *testing.T) {
 				defer func() { skipped = skipped || t.Skipped() }()
-				env := acctest.New(t)
+				env := acctest.New(t).WithoutTLS()
 				first, second := c.configs(env)
-				state := test(t, env, typeName, twinned{choose(env, first, second), secrets})
+				state := test(t, env, typeName, secretBody{choose(env, first, second), secrets})
 				unset = slices.DeleteFunc(unset, func(path string) bool {
 					return !slices.Contains([]string{"null", "absent"}, acctest.At(state, strings.ReplaceAll(path, ".", ".0.")+mapper.VersionSuffix))
 				})
@@ -124,16 +124,16 @@ func forEachSecretBody(t *testing.T, test func(t *testing.T, env *acctest.Env, t
 			try("second", func(_ *acctest.Env, _, second string) string { return second })
 		}
 		if len(unset) > 0 && !skipped {
-			t.Errorf("no test sets the twins of %q", unset)
+			t.Errorf("no test sets the write-only arguments of %q", unset)
 		}
 	})
 }
 
-func TestEverySecretHasATwin(t *testing.T) {
+func TestEverySecretHasAWriteOnlyArgument(t *testing.T) {
 	for typeName, schema := range acctest.Schemas().ResourceSchemas {
 		for path, a := range attributesOf(schema.Block, "") {
 			if a.Sensitive && !a.Computed && !a.WriteOnly && !slices.Contains(secretsOf(typeName), path) {
-				t.Errorf("%s of %s has no write-only twin", path, typeName)
+				t.Errorf("%s of %s has no write-only argument", path, typeName)
 			}
 		}
 	}
@@ -159,7 +159,7 @@ func secretsSent(t *testing.T, env *acctest.Env, typeName string) func() []strin
 }
 
 func TestContractSendsASecretOnlyWithANewVersion(t *testing.T) {
-	forEachSecretBody(t, func(t *testing.T, env *acctest.Env, typeName string, b twinned) jsondoc.Object {
+	forEachSecretBody(t, func(t *testing.T, env *acctest.Env, typeName string, b secretBody) jsondoc.Object {
 		it, sent := env.Resource(typeName), secretsSent(t, env, typeName)
 		// Every generation has new values, and raises one more version.
 		config := func(generation, raised int) string {
@@ -190,7 +190,7 @@ func TestContractSendsASecretOnlyWithANewVersion(t *testing.T) {
 }
 
 func TestAccContractKeepsWriteOnlySecretsOutOfFiles(t *testing.T) {
-	forEachSecretBody(t, func(t *testing.T, env *acctest.Env, typeName string, b twinned) jsondoc.Object {
+	forEachSecretBody(t, func(t *testing.T, env *acctest.Env, typeName string, b secretBody) jsondoc.Object {
 		acctest.NeedsTerraform(t, writeOnlyRelease)
 		body := b.with(func(i int) (string, int) { return fmt.Sprintf(`format("%%s-%02d-00-x", var.mark)`, i), 1 })
 		cli, sent := env.CLI(t, acctest.Block(`variable "mark"`, "ephemeral = true")+acctest.Block(fmt.Sprintf(`resource %q "it"`, typeName), body)), secretsSent(t, env, typeName)

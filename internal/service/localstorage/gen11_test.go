@@ -44,17 +44,17 @@ func onMR(server int, parts ...string) string {
 	return profileOn(simulator.Gen11RackServerName(server), controller)
 }
 
-func shelfWith(t *testing.T, switches simulator.Switches) shelf {
+func siteWith(t *testing.T, switches simulator.Switches) site {
 	t.Parallel()
-	return shelf{acctest.New(t, simulator.Options{Switches: switches}), t}
+	return site{acctest.New(t, simulator.Options{Switches: switches}).WithoutTLS(), t}
 }
 
 // bothWays runs a test with each guess about storage as it is, and turned round.
-func bothWays(t *testing.T, test func(s shelf)) {
+func bothWays(t *testing.T, test func(s site)) {
 	t.Parallel()
 	for name, on := range map[string]bool{"default": false, "switched": true} {
 		t.Run(name, func(t *testing.T) {
-			test(shelfWith(t, simulator.Switches{
+			test(siteWith(t, simulator.Switches{
 				ListChosenDrives: on, RefuseImportWithDrives: on, RefuseShortJBODs: on, KeepInitialize: on,
 			}))
 		})
@@ -62,7 +62,7 @@ func bothWays(t *testing.T, test func(s shelf)) {
 }
 
 // keeping fails the test if the work loses any data.
-func (s shelf) keeping(work func()) {
+func (s site) keeping(work func()) {
 	s.t.Helper()
 	before := s.Sim.DataMarkers()
 	work()
@@ -74,12 +74,12 @@ func (s shelf) keeping(work func()) {
 	}
 }
 
-func (s shelf) gen11Rack(n int) string {
+func (s site) gen11Rack(n int) string {
 	return s.URI(simulator.HardwarePath, simulator.Gen11RackServerName(n))
 }
 
 func TestGen11Example(t *testing.T) {
-	s := shelfWith(t, simulator.Switches{ListChosenDrives: true})
+	s := siteWith(t, simulator.Switches{ListChosenDrives: true})
 	config := acctest.ReadFile(t, "../../../examples/gen11", "main.tf")
 	_, config, _ = strings.Cut(config, "\n}\n") // The folder has its own terraform block.
 	cli := s.CLI(t, config)
@@ -108,7 +108,7 @@ func TestGen11Example(t *testing.T) {
 }
 
 func TestRebuiltDriveForgetsItsDisks(t *testing.T) {
-	bothWays(t, func(s shelf) {
+	bothWays(t, func(s site) {
 		it := s.Resource(profileType)
 		it.Converge(onMR(1, logicalDrive("data", "RAID1", `physical_drives = ["2I:2:5", "2I:2:6"]`, `spare_drives = ["2I:2:1"]`)))
 		s.Expect(s.Get(it.URI()), acctest.Want{drivesAt + "0.numPhysicalDrives": "2", drivesAt + "0.numSpareDrives": "1"})
@@ -123,7 +123,7 @@ func TestRebuiltDriveForgetsItsDisks(t *testing.T) {
 }
 
 func TestMovedDriveForgetsItsDisks(t *testing.T) {
-	bothWays(t, func(s shelf) {
+	bothWays(t, func(s site) {
 		it, data := s.Resource(profileType), logicalDrive("data", "RAID1", "num_physical_drives = 2")
 		it.Converge(onMR(1, data))
 		// These take the disks that it had on the first server.
@@ -134,7 +134,7 @@ func TestMovedDriveForgetsItsDisks(t *testing.T) {
 }
 
 func TestMoveDoesNotInitializeJBODs(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	mezzanine := block("controller", `device_slot = "Mezz 1"`, "initialize = true",
 		block("logical_drives", "sas_logical_jbod_id = 1", `raid_level = "RAID1"`, "num_spare_drives = 1"))
 	on := func(bay int) string {
@@ -146,7 +146,7 @@ func TestMoveDoesNotInitializeJBODs(t *testing.T) {
 }
 
 func TestImportGoesAloneAndKeepsTheData(t *testing.T) {
-	bothWays(t, func(s shelf) {
+	bothWays(t, func(s site) {
 		const imports = "import_configuration = true"
 		s.Sim.AddOldLogicalDrives(s.gen11Rack(1), "Slot 1", "boot")
 		it, drives := s.Resource(profileType), logicalDrive("boot", "RAID1")+logicalDrive("data", "RAID5", ssds(3))
@@ -160,7 +160,7 @@ func TestImportGoesAloneAndKeepsTheData(t *testing.T) {
 }
 
 func TestNewFieldsAreUnderTheGate(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	data := func(more ...string) string { return onMR(1, namedMirror, logicalDrive("data", "RAID1", more...)) }
 	const disks = `physical_drives = ["2I:2:1", "2I:2:2"]`
 	it := s.Resource(profileType)
@@ -180,7 +180,7 @@ func TestNewFieldsAreUnderTheGate(t *testing.T) {
 }
 
 func TestFixedCachePolicyCostsNoData(t *testing.T) {
-	s := shelfWith(t, simulator.Switches{FixedCachePolicies: true})
+	s := siteWith(t, simulator.Switches{FixedCachePolicies: true})
 	it := s.Resource(profileType)
 	it.Converge(onMR(1, logicalDrive("data", "RAID1", ssds(2))))
 	s.keeping(func() {
@@ -190,7 +190,7 @@ func TestFixedCachePolicyCostsNoData(t *testing.T) {
 }
 
 func TestDisksThatAreNotReadBackCauseNoRebuild(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	it := s.Resource(profileType)
 	it.Converge(consent + onMR(1, namedMirror))
 	s.Sim.Edit(it.URI(), func(doc simulator.Document) {
@@ -202,7 +202,7 @@ func TestDisksThatAreNotReadBackCauseNoRebuild(t *testing.T) {
 }
 
 func TestPlanChecksTheServer(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	rack, blade := simulator.Gen11RackServerName(1), simulator.BladeName(1, 1)
 	named := func(disks string, more ...string) string {
 		return onMR(1, logicalDrive("a", "RAID1", append(more, "physical_drives = "+disks)...))
@@ -239,7 +239,7 @@ func TestPlanChecksTheServer(t *testing.T) {
 }
 
 func TestPlanCountsTheDrivesThatAreInUse(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	it, first := s.Resource(profileType), logicalDrive("a", "RAID5", ssds(4))
 	it.Converge(onMR(1, first))
 	s.ExpectError(it.Plan(onMR(1, first, logicalDrive("b", "RAID5", ssds(3)))).Diagnostics, "2 of the 6 that fit are free")
@@ -252,7 +252,7 @@ func TestPlanCountsTheDrivesThatAreInUse(t *testing.T) {
 }
 
 func TestAvailableControllers(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.Resource(profileType).Converge(onMR(1, namedMirror))
 	found, diagnostics := s.Lookup(controllersType, fmt.Sprintf("name = %q", simulator.Gen11RackServerName(1)))
 	s.ExpectSuccess(diagnostics)
@@ -271,7 +271,7 @@ func TestAvailableControllers(t *testing.T) {
 }
 
 func TestJBODBodiesAreComplete(t *testing.T) {
-	bothWays(t, func(s shelf) {
+	bothWays(t, func(s site) {
 		jbod := s.holding(s.byCount("min_size_gb", "max_size_gb"))
 		attachment := block("sas_logical_jbod", "id = 1", `device_slot = "Mezz 1"`, fmt.Sprintf("sas_logical_jbod_uri = %q", jbod.URI()))
 		s.Resource(profileType).Converge(profileOn(simulator.BladeName(1, 1), attachment))
@@ -279,7 +279,7 @@ func TestJBODBodiesAreComplete(t *testing.T) {
 }
 
 func TestEmptyInventoryIsNoController(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.answer("localStorageV2", `{"collectionState": "Collected", "data": {"Drives": []}}`)
 	s.answer("localStorage", `{"collectionState": "CollectedStale", "data": [{"Model": "P408i"}]}`)
 	found, diagnostics := s.Lookup(serverInventoryType, firstBlade)
@@ -288,7 +288,7 @@ func TestEmptyInventoryIsNoController(t *testing.T) {
 }
 
 func TestTemplateStorageThatIsUpdatedByHand(t *testing.T) {
-	s := shelfWith(t, simulator.Switches{ManualStorageUpdates: true})
+	s := siteWith(t, simulator.Switches{ManualStorageUpdates: true})
 	base := func(drives ...string) string {
 		controller := block("controller", append(drives, `device_slot = "Slot 1"`, `family = "MegaRAID"`)...)
 		return fmt.Sprintf("name = \"base\"\nserver_hardware_type = %q\n", simulator.Gen11RackTypeName) + block("local_storage", controller)
@@ -305,7 +305,7 @@ func TestTemplateStorageThatIsUpdatedByHand(t *testing.T) {
 
 func TestClearMetadata(t *testing.T) {
 	acctest.NeedsTerraform(t, "1.14")
-	s := newShelf(t)
+	s := newSite(t)
 	const typeName = "oneview_sas_logical_jbod_clear_metadata"
 	example := acctest.ReadFile(t, "../../../examples/actions", typeName+"/action.tf")
 	invoke := func(config string) acctest.Diagnostics {

@@ -18,12 +18,12 @@ const (
 )
 
 // answer makes the appliance give this reply at paths with that ending.
-func (s shelf) answer(ending, body string) (mend func()) {
+func (s site) answer(ending, body string) (mend func()) {
 	return s.Sim.Inject(simulator.Fault{Pattern: regexp.MustCompile(ending + "$"), RawBody: body, Header: http.Header{"Content-Type": {"application/json"}}})
 }
 
 func TestDriveEnclosureShowsWhichDrivesAreFree(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.holding(s.byBays(2, 3))
 	for _, name := range []string{" frame1, STORAGE 1", s.enclosure(1) + "/", s.Get(s.enclosure(1)).String("serialNumber")} {
 		found, diagnostics := s.Lookup(driveEnclosureType, fmt.Sprintf("name = %q", name))
@@ -37,7 +37,7 @@ func TestDriveEnclosureShowsWhichDrivesAreFree(t *testing.T) {
 }
 
 func TestDriveEnclosureWithOddReplies(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	uri := s.enclosure(1)
 	read := func(bays string) (jsondoc.Object, acctest.Diagnostics) {
 		defer s.answer(uri, fmt.Sprintf(`{"uri": %q, "name": "odd", "driveBays": %s}`, uri, bays))()
@@ -59,7 +59,7 @@ func TestDriveEnclosureWithOddReplies(t *testing.T) {
 }
 
 func TestServerInventoryListsEachControllerOnce(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.Create(simulator.ProfilesPath, `{"name": "db-01", "serverHardwareUri": %q, "localStorage": {"controllers": [{"deviceSlot": "Embedded",
 		"mode": "Mixed", "initialize": true, "logicalDrives": [{"name": "boot", "raidLevel": "RAID1", "numPhysicalDrives": 2}]}]}}`,
 		s.URI(simulator.HardwarePath, "Frame1, bay 1"))
@@ -81,7 +81,7 @@ func TestServerInventoryListsEachControllerOnce(t *testing.T) {
 }
 
 func TestServerInventoryWithOddReplies(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.answer("localStorageV2", `{"collectionState": "InsufficientFirmware", "data": null}`)
 	read := func(data string) (jsondoc.Object, acctest.Diagnostics) {
 		defer s.answer("localStorage", `{"collectionState": "CollectedStale", "data": `+data+`}`)()

@@ -15,28 +15,28 @@ import (
 
 const jbodType = "oneview_sas_logical_jbod"
 
-// shelf is an appliance, with ways to write a JBOD on its drive enclosures.
-type shelf struct {
+// A site is an appliance, with ways to write a JBOD on its drive enclosures.
+type site struct {
 	*acctest.Env
 	t *testing.T
 }
 
-func newShelf(t *testing.T) shelf {
+func newSite(t *testing.T) site {
 	t.Parallel()
-	return shelf{acctest.New(t), t}
+	return site{acctest.New(t).WithoutTLS(), t}
 }
 
-func (s shelf) enclosure(frame int) string {
+func (s site) enclosure(frame int) string {
 	return s.URI(simulator.DriveEnclosuresPath, simulator.DriveEnclosureName(frame))
 }
 
-func (s shelf) bay(number int) string {
+func (s site) bay(number int) string {
 	return s.Get(s.enclosure(1)).Objects("driveBays")[number-1].String("uri")
 }
 
 // byCount asks for two SSDs of 3840 GB. Each edit is "argument = value", or an
 // argument alone to leave it out.
-func (s shelf) byCount(edits ...string) string {
+func (s site) byCount(edits ...string) string {
 	arguments := map[string]string{
 		"name": `"data"`, "num_physical_drives": "2", "drive_technology": `"SasSsd"`, "min_size_gb": "3000", "max_size_gb": "4000",
 		"drive_enclosure_uris": fmt.Sprintf("[%q]", s.enclosure(1)),
@@ -54,12 +54,12 @@ func (s shelf) byCount(edits ...string) string {
 	return body.String()
 }
 
-func (s shelf) byBays(first, second int) string {
+func (s site) byBays(first, second int) string {
 	return fmt.Sprintf("name = \"data\"\ndrive_bay_uris = [%q, %q]\n", s.bay(first), s.bay(second))
 }
 
 // holding creates a JBOD, and fails the test if its data is gone at the end.
-func (s shelf) holding(config string) *acctest.Resource {
+func (s site) holding(config string) *acctest.Resource {
 	jbod := s.Resource(jbodType)
 	jbod.Converge(config)
 	markers := s.Sim.DataMarkers()
@@ -71,7 +71,7 @@ func (s shelf) holding(config string) *acctest.Resource {
 	return jbod
 }
 
-func (s shelf) attach(jbod string) (profile string) {
+func (s site) attach(jbod string) (profile string) {
 	return s.Create(simulator.ProfilesPath, `{"name": "db-01", "serverHardwareUri": %q, "localStorage": {
 		"controllers": [{"deviceSlot": "Mezz 1", "mode": "Mixed"}],
 		"sasLogicalJBODs": [{"id": 1, "deviceSlot": "Mezz 1", "sasLogicalJBODUri": %q, "persistent": true}]}}`,
@@ -79,7 +79,7 @@ func (s shelf) attach(jbod string) (profile string) {
 }
 
 func TestLogicalJBODByCountShowsItsDrives(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.holding(s.byCount(`drive_technology = " sasssd "`, fmt.Sprintf("drive_enclosure_uris = [%q]", s.enclosure(1)+"/ ")))
 	s.Expect(s.LastBody(http.MethodPost, simulator.JBODsPath), acctest.Want{
 		"numPhysicalDrives": "2", "minSizeGB": "3000", "maxSizeGB": "4000", "driveEnclosureUris.0": s.enclosure(1),
@@ -92,7 +92,7 @@ func TestLogicalJBODByCountShowsItsDrives(t *testing.T) {
 }
 
 func TestLogicalJBODByBays(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	untidy := strings.Replace(s.bay(29), "/drive-bays/", "/Drive-Bays/", 1) + "/ "
 	jbod := s.holding(fmt.Sprintf("name = \"data\"\ndrive_bay_uris = [%q, %q]", untidy, s.bay(30)))
 	s.Expect(s.LastBody(http.MethodPost, simulator.JBODsPath), acctest.Want{"driveBayUris.#": "2", "numPhysicalDrives": "absent", "driveTechnology": "absent"})
@@ -103,13 +103,13 @@ func TestLogicalJBODByBays(t *testing.T) {
 
 func TestLogicalJBODOnAnOldAppliance(t *testing.T) {
 	t.Parallel()
-	s := shelf{acctest.New(t, simulator.Options{APIVersion: 1200}), t}
+	s := site{acctest.New(t, simulator.Options{APIVersion: 1200}), t}
 	s.holding(s.byCount())
 	s.Expect(s.LastBody(http.MethodPost, simulator.JBODsPath), acctest.Want{"type": "sas-logical-jbodV4"})
 }
 
 func TestLogicalJBODIsPatchedInPlace(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.holding(s.byCount("erase_data = true", `description = "old"`))
 	writes := s.Writes()
 	jbod.Converge(s.byCount("erase_data = false", `description = ""`, `name = "logs"`))
@@ -130,7 +130,7 @@ func TestLogicalJBODReplacementNeedsConsent(t *testing.T) {
 		"size": {"min_size_gb = 1000", "max_size_gb = 2000"}, "enclosure": {`drive_enclosure_uris = ["/rest/drive-enclosures/SIMD39400002"]`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newShelf(t)
+			s := newSite(t)
 			jbod := s.Resource(jbodType)
 			jbod.Converge(s.byCount())
 			old, writes := jbod.URI(), s.Writes()
@@ -147,7 +147,7 @@ func TestLogicalJBODReplacementNeedsConsent(t *testing.T) {
 }
 
 func TestLogicalJBODStaysWhileItsDrivesMeetTheLimits(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.holding(s.byCount())
 	for _, config := range []string{
 		s.byCount("min_size_gb = 100", "max_size_gb = 9000"), s.byCount("min_size_gb = 3840", "max_size_gb = 3840"), s.byCount("min_size_gb", "max_size_gb"),
@@ -159,7 +159,7 @@ func TestLogicalJBODStaysWhileItsDrivesMeetTheLimits(t *testing.T) {
 }
 
 func TestLogicalJBODKeepsLimitsThatTheApplianceNarrows(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.Sim.Inject(simulator.Fault{Path: simulator.JBODsPath, Rewrite: func(doc simulator.Document) { doc["minSizeGB"], doc["maxSizeGB"] = 3840, 3840 }})
 	jbod := s.holding(s.byCount())
 	s.ExpectSuccess(jbod.Refresh())
@@ -167,7 +167,7 @@ func TestLogicalJBODKeepsLimitsThatTheApplianceNarrows(t *testing.T) {
 }
 
 func TestLogicalJBODImportPlansClean(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	both := s.byCount(fmt.Sprintf("drive_enclosure_uris = [%q, %q]", s.enclosure(1), s.enclosure(2)))
 	s.holding(both)
 	for _, config := range []string{both, s.byBays(1, 2)} {
@@ -181,7 +181,7 @@ func TestLogicalJBODImportPlansClean(t *testing.T) {
 func TestLogicalJBODGapNeverReplaces(t *testing.T) {
 	for _, key := range []string{"numPhysicalDrives", "minSizeGB", "maxSizeGB", "driveTechnology", "eraseData"} {
 		t.Run(key, func(t *testing.T) {
-			s := newShelf(t)
+			s := newSite(t)
 			config := s.byCount("erase_data = true", "allow_data_loss = true")
 			jbod := s.holding(config)
 			s.Substitutes = true
@@ -200,7 +200,7 @@ func TestLogicalJBODGapNeverReplaces(t *testing.T) {
 }
 
 func TestLogicalJBODDoesNotRecordWhatItIsNot(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	s.holding(s.byCount())
 	mend := s.Sim.Inject(simulator.Fault{Path: simulator.JBODsPath, Rewrite: func(doc simulator.Document) { delete(doc, "numPhysicalDrives") }})
 	imported := s.Resource(jbodType)
@@ -211,7 +211,7 @@ func TestLogicalJBODDoesNotRecordWhatItIsNot(t *testing.T) {
 }
 
 func TestLogicalJBODUnknownNeverReplaces(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.holding(s.byCount())
 	plan := jbod.Plan(s.byCount("drive_enclosure_uris = unknown"))
 	if plan.Action != acctest.Update {
@@ -225,7 +225,7 @@ func TestLogicalJBODUnknownNeverReplaces(t *testing.T) {
 }
 
 func TestLogicalJBODChecksInThePlan(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	for want, config := range map[string]string{
 		"min_size_gb cannot be set with drive_bay_uris": s.byBays(1, 2) + "min_size_gb = 1",
 		"min_size_gb is above max_size_gb":              s.byCount("min_size_gb = 4001"),
@@ -243,7 +243,7 @@ func TestLogicalJBODChecksInThePlan(t *testing.T) {
 }
 
 func TestLogicalJBODTooFewDrivesLeavesNothing(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.Resource(jbodType)
 	s.holding(s.byCount(`name = "first"`))
 	s.ExpectError(jbod.Apply(s.byCount("num_physical_drives = 19")), "not enough drives")
@@ -253,7 +253,7 @@ func TestLogicalJBODTooFewDrivesLeavesNothing(t *testing.T) {
 }
 
 func TestLogicalJBODInUseIsNotDestroyed(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.Resource(jbodType)
 	jbod.Converge(s.byCount())
 	profile := s.attach(jbod.URI())
@@ -270,7 +270,7 @@ func TestLogicalJBODInUseIsNotDestroyed(t *testing.T) {
 }
 
 func TestLogicalJBODWrongTypeNamesItsPath(t *testing.T) {
-	s := newShelf(t)
+	s := newSite(t)
 	jbod := s.holding(s.byCount())
 	drives := func(body string) simulator.Fault {
 		return simulator.Fault{Path: jbod.URI() + "/drives", RawBody: body, Header: http.Header{"Content-Type": {"application/json"}}}

@@ -187,7 +187,7 @@ func drawFrom[T any](t *rapid.T, choices map[string]T, label string) T {
 func newStory(t *rapid.T) *story {
 	env := acctest.New(t, simulator.Options{Frames: 1, Switches: simulator.Switches{
 		KeepInitialize: rapid.Bool().Draw(t, "keep initialize"), AllowJBODIDGaps: rapid.Bool().Draw(t, "allow gaps"),
-	}})
+	}}).WithoutTLS()
 	s := &story{env: env, profile: env.Resource(profileType), linked: rapid.Bool().Draw(t, "template")}
 	if s.linked {
 		env.ExpectSuccess(env.Resource(templateType).Apply(`name = "base"` + acctest.Blade + storage(acctest.BootMirror)))

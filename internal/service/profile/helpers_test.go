@@ -28,7 +28,7 @@ var block = acctest.Block
 func newEnv(t *testing.T, switches ...simulator.Switches) *acctest.Env {
 	t.Helper()
 	t.Parallel()
-	return acctest.New(t, simulator.Options{Switches: append(switches, simulator.Switches{})[0]})
+	return acctest.New(t, simulator.Options{Switches: append(switches, simulator.Switches{})[0]}).WithoutTLS()
 }
 
 func resourceBlock(typeName, label, body string) string {

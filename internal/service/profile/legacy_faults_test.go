@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
 	"terraform-provider-oneview/internal/acctest"
+	"terraform-provider-oneview/internal/acctest/steps"
 	"terraform-provider-oneview/internal/simulator"
 )
 
@@ -48,7 +49,7 @@ func richTemplate(label, localStorage string) string {
 }
 
 func TestAccTemplateWithJBODAtAPI2800(t *testing.T) {
-	env := newEnv(t)
+	env := steps.On(newEnv(t))
 	env.Arguments = strings.Replace(env.Arguments, "= 0", "= 2800", 1)
 	network := resourceBlock("oneview_ethernet_network", "pxe", "name = \"pxe\"\nvlan_id = 10")
 	withJBOD := acctest.JBOD(1, "data", 9, "persistent = true") + acctest.BootMirror +
@@ -68,7 +69,7 @@ func TestAccTemplateWithJBODAtAPI2800(t *testing.T) {
 			Check:  resource.ComposeTestCheckFunc(env.Holds(templates, "first", sent), env.Holds(templates, "second", want{"localStorage.sasLogicalJBODs.#": "0"})),
 		},
 		resource.TestStep{
-			Config: network + first + second, ConfigPlanChecks: acctest.Plans(templateType+".second", plancheck.ResourceActionUpdate),
+			Config: network + first + second, ConfigPlanChecks: steps.Plans(templateType+".second", plancheck.ResourceActionUpdate),
 			Check: env.Holds(templates, "second", sent),
 		},
 	)
@@ -80,7 +81,7 @@ func TestAccTemplateWithJBODAtAPI2800(t *testing.T) {
 }
 
 func TestAccProfileAddsJBODToItsTemplate(t *testing.T) {
-	env := newEnv(t)
+	env := steps.On(newEnv(t))
 	profile := func(name, server string) string {
 		return resourceBlock(profileType, name, fmt.Sprintf("name = %q\ntemplate = %s.base.name\n%s", name, templateType, server)+storage(acctest.JBOD(1, name, 2, "")))
 	}
@@ -98,7 +99,7 @@ func TestAccProfileAddsJBODToItsTemplate(t *testing.T) {
 }
 
 func TestAccRackTemplateWithNullILOArguments(t *testing.T) {
-	env := newEnv(t)
+	env := steps.On(newEnv(t))
 	config := resourceBlock(templateType, "it", `name = "rack"`+acctest.Rack+block("management_processor", "manage_mp = true", block("mp_settings",
 		block("directory", `directory_authentication = "defaultSchema"`, `directory_server_address = "ldap.example.test"`, "directory_server_port = 636"),
 		block("directory_groups", `group_dn = "CN=Ops,DC=example,DC=test"`, "remote_console_priv = true"),
@@ -149,8 +150,8 @@ func TestAccRackTemplateWithNullILOArguments(t *testing.T) {
 			),
 		},
 		resource.TestStep{
-			PreConfig: func() { mend() }, Config: config, ConfigPlanChecks: acctest.Plans(templateType+".it", plancheck.ResourceActionNoop),
-			Check: acctest.Then(func() { acctest.ExpectWrites(t, writes()) }),
+			PreConfig: func() { mend() }, Config: config, ConfigPlanChecks: steps.Plans(templateType+".it", plancheck.ResourceActionNoop),
+			Check: steps.Then(func() { acctest.ExpectWrites(t, writes()) }),
 		},
 	)
 }
@@ -208,7 +209,7 @@ func TestAccThirtyProfilesWithOneRefused(t *testing.T) {
 }
 
 func TestAccRackProfileWithItsOwnWWPN(t *testing.T) {
-	env := newEnv(t)
+	env := steps.On(newEnv(t))
 	san := env.FibreChannel("san")
 	env.Resource(templateType).Converge(`name = "rack"` + acctest.Rack)
 	config := func(template, server, network string) string {
@@ -232,18 +233,18 @@ func TestAccRackProfileWithItsOwnWWPN(t *testing.T) {
 }
 
 func TestAccReadAfterCreateFails(t *testing.T) {
-	env := newEnv(t)
+	env := steps.On(newEnv(t))
 	mend := env.Sim.Inject(simulator.Fault{Method: http.MethodGet, Path: profiles + "/", Status: http.StatusInternalServerError})
 	config := resourceBlock(profileType, "it", web+storage(acctest.BootMirror, acctest.JBOD(1, "data", 2, "")))
 	var uri string
 	env.Run(t,
 		resource.TestStep{Config: config, Check: resource.ComposeTestCheckFunc(
 			env.Warned(`"web": could not be read back`, "HTTP 500", "It is in state"),
-			acctest.Then(func() { mend(); uri = env.URI(profiles, "web") }),
+			steps.Then(func() { mend(); uri = env.URI(profiles, "web") }),
 			resource.TestCheckResourceAttrPtr(profileType+".it", "uri", &uri),
 		)},
 		resource.TestStep{
-			Config: config, ConfigPlanChecks: acctest.Plans(profileType+".it", plancheck.ResourceActionNoop),
+			Config: config, ConfigPlanChecks: steps.Plans(profileType+".it", plancheck.ResourceActionNoop),
 			Check: resource.TestCheckResourceAttr(profileType+".it", "ilo_ip", simulator.BladeILOAddress(1, 1)),
 		},
 	)
@@ -251,7 +252,7 @@ func TestAccReadAfterCreateFails(t *testing.T) {
 }
 
 func TestAccEveryBlockOmittedEmptyAndPartlyFilled(t *testing.T) {
-	env := newEnv(t)
+	env := steps.On(newEnv(t))
 	network, iscsi := env.Ethernet("front", 10), env.Ethernet("iscsi", 20)
 	var empty, innerEmpty string
 	for section, inner := range map[string]string{

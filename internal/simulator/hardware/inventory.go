@@ -140,7 +140,9 @@ func (s *Family) addServer(name, typeName, iloAddress string, placement core.Obj
 			{"address": "fe80::" + id[:4] + ":" + id[4:8], "type": "LinkLocal"}, {"address": iloAddress, "type": "DHCP"},
 		}
 	}
-	return s.AddNamed(rest.HardwarePath, name,
+	portMap := withMACs(placement.Child("portMap"), id)
+	placement.Remove("portMap")
+	server := s.AddNamed(rest.HardwarePath, name,
 		placement.Set(hardwareType.Pick("model", "generation", "formFactor", "platform")).Set(core.Object{
 			"type": "server-hardware-12", "uuid": id, "serialNumber": serial, "serverName": "", "assetTag": "",
 			"partNumber": "000000-B21",
@@ -151,13 +153,14 @@ func (s *Family) addServer(name, typeName, iloAddress string, placement core.Obj
 			"memoryMb": 262144, "processorCount": 2, "processorCoreCount": 16, "processorSpeedMhz": 2300,
 			"processorType": "Intel(R) Xeon(R) Gold 5218", "romVersion": hardwareType.Text("family") + " v3.30",
 			"mpModel": "iLO5", "mpFirmwareVersion": "3.10", "mpState": "OK", "mpLicenseType": "iLO Advanced",
-			"portMap": withMACs(placement.Child("portMap"), id),
 			"serverSettings": core.Object{
 				"hpSmartUpdateToolStatus":        core.Object{"mode": "AutoDeployReboot"},
 				"firmwareAndDriversInstallState": core.Object{"installState": nil, "installedStateTimestamp": nil},
 			},
 			"mpHostInfo": core.Object{"mpHostName": "ILO" + serial, "mpIpAddresses": addresses},
 		}))
+	server["portMap"] = core.Document(portMap) // It is a copy already, and large.
+	return server
 }
 
 func ModuleURI(collection, frame string, bay int) string {
