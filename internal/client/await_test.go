@@ -60,6 +60,34 @@ func TestAwaitIdleReportsWhatStopsIt(t *testing.T) {
 	expectError(t, errorOf(c.AwaitIdle(ctx, thingURI)), context.Canceled, taskURI)
 }
 
+func TestOnlyAQueuedOrderWaitsForABusyObject(t *testing.T) {
+	t.Parallel()
+	const putThing = "PUT " + thingURI
+	busy, done := refuse(409, "CONFLICT", "The profile is being applied."), answer(200, `{"uri":"/rest/things/1"}`)
+	type order struct {
+		queueAt     string
+		answers     []http.HandlerFunc
+		sent, waits int
+		meaning     error
+	}
+	forEach(t, map[string]order{
+		"not queued":  {"", []http.HandlerFunc{busy, done}, 1, 0, ErrBusy},
+		"busy once":   {thingURI, []http.HandlerFunc{busy, done}, 2, 1, nil},
+		"always busy": {thingURI, []http.HandlerFunc{busy}, mostWaits, mostWaits, ErrBusy},
+	}, func(t *testing.T, a *appliance, o order) {
+		a.on(putThing, o.answers...)
+		a.on(getTasks, tasksListed())
+		_, err := a.client().Write(t.Context(), Request{Method: http.MethodPut, URI: thingURI, QueueAt: o.queueAt})
+		if o.meaning == nil {
+			succeed(t, err)
+		} else {
+			expectError(t, err, o.meaning)
+		}
+		a.expectCount(putThing, o.sent)
+		a.expectCount(getTasks, o.waits)
+	})
+}
+
 func TestAwaitNamed(t *testing.T) {
 	t.Parallel()
 	a := newAppliance(t)

@@ -110,6 +110,24 @@ func (c *Client) send(ctx context.Context, call call) (*reply, error) {
 	return nil, err
 }
 
+// limit bounds a call's time. For an upload it bounds only each pause, and moved restarts it.
+func (c *Client) limit(ctx context.Context, call call) (_ context.Context, moved func(finished bool), _ func()) {
+	if call.upload == nil {
+		limited, cancel := context.WithTimeout(ctx, c.timeout)
+		return limited, nil, cancel
+	}
+	limited, cancel := context.WithCancelCause(ctx)
+	watchdog := time.AfterFunc(c.timeout, func() { cancel(errStalled) })
+	moved = func(finished bool) {
+		// The appliance may need long to answer, once it has gigabytes to store.
+		watchdog.Stop()
+		if !finished {
+			watchdog.Reset(c.timeout)
+		}
+	}
+	return limited, moved, func() { watchdog.Stop(); cancel(nil) }
+}
+
 func (c *Client) newRequest(ctx context.Context, call call) (*retryablehttp.Request, error) {
 	request, err := retryablehttp.NewRequestWithContext(ctx, call.method, c.Endpoint()+call.target.String(), nil)
 	if err == nil && call.body != nil { // An empty body would be sent chunked.

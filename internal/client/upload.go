@@ -2,12 +2,10 @@ package client
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
-	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
@@ -26,24 +24,6 @@ type Upload struct {
 	Size    int64
 	// Header is sent beside those that every request has.
 	Header http.Header
-}
-
-// limit bounds a call's time. For an upload it bounds only each pause, and moved restarts it.
-func (c *Client) limit(ctx context.Context, call call) (_ context.Context, moved func(finished bool), _ func()) {
-	if call.upload == nil {
-		limited, cancel := context.WithTimeout(ctx, c.timeout)
-		return limited, nil, cancel
-	}
-	limited, cancel := context.WithCancelCause(ctx)
-	watchdog := time.AfterFunc(c.timeout, func() { cancel(errStalled) })
-	moved = func(finished bool) {
-		// The appliance may need long to answer, once it has gigabytes to store.
-		watchdog.Stop()
-		if !finished {
-			watchdog.Reset(c.timeout)
-		}
-	}
-	return limited, moved, func() { watchdog.Stop(); cancel(nil) }
 }
 
 // attach makes the file the body, as a form whose length is known in advance.

@@ -205,7 +205,7 @@ func (t *Type) spellReference(ctx context.Context, r Reference, in Reading[Model
 			if r.ShowURI && (len(typed) == 0 || slices.Contains(typed, uri)) {
 				return uri, nil
 			}
-			known, _, err := r.describe(ctx, in.Client, uri)
+			known, _, err := r.describe(ctx, in.Client, uri, referent{})
 			// Two elements may name one object in different ways.
 			return r.spell(known, slices.Concat(own, typed)), err
 		})
@@ -220,7 +220,7 @@ func (t *Type) spellReference(ctx context.Context, r Reference, in Reading[Model
 		}
 		return err
 	}
-	known, target, err := r.describe(ctx, in.Client, uri)
+	known, target, err := r.describe(ctx, in.Client, uri, remembered)
 	if remembered.URI == uri {
 		known.Typed = remembered.Typed
 	}
@@ -230,7 +230,9 @@ func (t *Type) spellReference(ctx context.Context, r Reference, in Reading[Model
 }
 
 // describe reads the names of the object at uri. One that is gone has only its URI.
-func (r Reference) describe(ctx context.Context, c *client.Client, uri string) (referent, jsondoc.Object, error) {
+func (r Reference) describe(
+	ctx context.Context, c *client.Client, uri string, remembered referent,
+) (referent, jsondoc.Object, error) {
 	known := referent{URI: uri, Names: []string{uri}}
 	if _, ok := attrs.CleanURI(uri); !ok {
 		return known, nil, nil
@@ -243,24 +245,31 @@ func (r Reference) describe(ctx context.Context, c *client.Client, uri string) (
 		return known, nil, fmt.Errorf("reading its %s: %w", r.Kinds[0].Noun, err)
 	}
 	name, err := jsondoc.NewPath("name").Text(target, uri)
-	if aliases := r.Kinds[0].Aliases; aliases != nil {
-		known.Names = append(known.Names, aliases(target)...)
-	} else if name == "" && err == nil {
-		name, err = listedName(ctx, c, uri)
+	if name == "" && err == nil {
+		name, err = r.missingName(ctx, c, uri, remembered)
 	}
 	known.Names[0] = cmp.Or(name, uri)
+	if aliases := r.Kinds[0].Aliases; aliases != nil {
+		known.Names = append(known.Names, aliases(target)...)
+	}
 	return known, target, err
 }
 
-// listedName is for a reply that lacks its name, which would otherwise read as a rename.
-func listedName(ctx context.Context, c *client.Client, uri string) (string, error) {
+// missingName is for a reply that lacks its name, which would otherwise read as a rename.
+func (r Reference) missingName(ctx context.Context, c *client.Client, uri string, remembered referent) (string, error) {
+	if remembered.URI == uri && len(remembered.Names) > 0 {
+		return remembered.Names[0], nil
+	}
 	members, err := c.List(ctx, path.Dir(uri), nil)
+	if err != nil {
+		return "", fmt.Errorf("looking for the name of its %s: %w", r.Kinds[0].Noun, client.Aside(err))
+	}
 	for _, member := range members {
 		if member.String("uri") == uri {
 			return member.String("name"), nil
 		}
 	}
-	return "", client.Aside(err)
+	return "", nil
 }
 
 func (r Reference) spell(known referent, typed []string) string {

@@ -31,6 +31,30 @@ func TestReplyThatIsNotTheObjectKeepsState(t *testing.T) {
 	}
 }
 
+func TestReferredObjectWithoutANameIsNotRenamed(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t)
+	template, it := env.Resource("oneview_server_profile_template"), env.Resource("oneview_server_profile")
+	template.Converge(`name = "base"` + acctest.Blade)
+	server := simulator.BladeName(1, 1)
+	it.Converge(fmt.Sprintf("name = \"web\"\ntemplate = \"base\"\nhardware_name = %q", server))
+	for _, uri := range []string{template.URI(), env.URI(simulator.HardwarePath, server)} {
+		env.Sim.Inject(simulator.Fault{Path: uri, RewriteReply: func(doc simulator.Document) { delete(doc, "name") }})
+	}
+	names := acctest.Want{"template": "base", "hardware_name": server}
+
+	imported := env.Resource("oneview_server_profile")
+	env.ExpectSuccess(imported.Import("web"))
+	env.Expect(imported.State(), names)
+
+	// A refresh knows the names, and needs no listing.
+	isListing := func(r simulator.Request) bool { return r.Path == simulator.TemplatesPath }
+	env.Sim.Inject(simulator.Fault{Match: isListing, Status: http.StatusInternalServerError})
+	env.ExpectSuccess(it.Refresh())
+	env.Expect(it.State(), names)
+	env.ExpectError(env.Resource("oneview_server_profile").Import("web"), "the name of its server profile template", "HTTP 500")
+}
+
 func TestOnlyTheServersOwnPowerStopsIt(t *testing.T) {
 	t.Parallel()
 	config := fmt.Sprintf("name = \"web\"\nhardware_name = %q\npower_state = \"on\"\npower_off = \"graceful\"\n", simulator.BladeName(1, 1))
