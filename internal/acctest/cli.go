@@ -21,15 +21,20 @@ import (
 	"terraform-provider-oneview/internal/simulator"
 )
 
-// providerDirectory builds the provider, once for each package's tests.
+// providerDirectory builds the provider, unless another package's tests have.
 var providerDirectory = sync.OnceValues(func() (string, error) {
 	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
 	if err != nil {
 		return "", err
 	}
 	root := strings.TrimSpace(string(module))
-	directory := filepath.Join(root, ".tools", "acctest", filepath.Base(os.Args[0]))
-	build := exec.Command("go", "build", "-C", root, "-ldflags=-s", "-o", directory+string(filepath.Separator), ".")
+	directory := filepath.Join(root, ".tools", "acctest", "provider")
+	if err := os.MkdirAll(directory, 0o755); err != nil {
+		return "", err
+	}
+	build := exec.Command("go", "build", "-C", root, "-ldflags=-s", "-o", directory, ".")
+	// On one file system Go renames the binary into place, so no other package sees half of it.
+	build.Env = append(os.Environ(), "GOTMPDIR="+filepath.Dir(directory))
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}

@@ -75,7 +75,9 @@ func (c *CLI) output(args ...string) ([]byte, error) {
 		// A failure shows as a session left open.
 		defer func() { _ = p.Close(context.Background()) }()
 		command := c.command(TerraformPath(), args...)
-		command.Env = append(command.Env, "TF_REATTACH_PROVIDERS="+reattachment(at), "GOGC=800", "GOMAXPROCS=1")
+		command.Env = append(command.Env, "TF_REATTACH_PROVIDERS="+reattachment(at))
+		// Most commands end before they would collect garbage.
+		command.Env = append(command.Env, "GOGC=off", "GOMEMLIMIT=512MiB", "GOMAXPROCS=1")
 		return command.CombinedOutput()
 	}
 }
