@@ -4,6 +4,7 @@ VERSION   ?= 12.1.0
 NAMESPACE ?= hewlettpackard
 PACKAGES  ?= ./...
 TESTFLAGS ?=
+LINTFLAGS ?=
 SIMFLAGS  ?=
 FUZZTIME  ?= 30s
 OTHER     ?=
@@ -71,8 +72,8 @@ ifeq ($(shell test -e "$(TF_CLI_CONFIG_FILE)" && echo exists),)
 unexport TF_CLI_CONFIG_FILE
 endif
 
-# tfplugindocs downloads a terraform unless it finds one on PATH.
-TFPLUGINDOCS  = PATH="$$(dirname "$(TERRAFORM)"):$$PATH" go tool tfplugindocs
+# tfplugindocs downloads a terraform unless it finds one on PATH. The provider that it builds needs no symbols.
+TFPLUGINDOCS  = PATH="$$(dirname "$(TERRAFORM)"):$$PATH" GOFLAGS="$$(go env GOFLAGS) -ldflags=-s" go tool tfplugindocs
 GENERATE_DOCS = $(TFPLUGINDOCS) generate --provider-name oneview --rendered-provider-name "HPE OneView"
 
 .DEFAULT_GOAL := help
@@ -140,9 +141,9 @@ sweep: ## Remove what an aborted testacc left on the appliance
 	@$(NEEDS_APPLIANCE)
 	go run ./internal/cmd/sweep
 
-lint: linter ## Run go vet and golangci-lint
+lint: linter ## Run go vet and golangci-lint (LINTFLAGS)
 	go vet $(PACKAGES)
-	$(LINTER) run $(PACKAGES)
+	$(LINTER) run $(LINTFLAGS) $(PACKAGES)
 
 fmt: linter terraform ## Format the Go code and the examples
 	$(LINTER) fmt

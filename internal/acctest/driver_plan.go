@@ -25,8 +25,6 @@ const (
 type Plan struct {
 	Diagnostics
 	Action Action
-	// Planned has the planned attributes.
-	Planned jsondoc.Object
 
 	resource  *Resource
 	refreshed Resource
@@ -47,6 +45,14 @@ func (r *Resource) PlanDestroy() *Plan { return r.newPlan(nil, false) }
 
 // Apply plans and applies.
 func (r *Resource) Apply(body string) Diagnostics { return r.Plan(body).Apply() }
+
+// Create makes the object that a test starts from, and fails the test if it cannot.
+// It plans only once, in the apply.
+func (r *Resource) Create(body string) {
+	r.env.t.Helper()
+	p := &Plan{Action: Create, resource: r, refreshed: *r}
+	r.env.ExpectSuccess(p.applyWith(r.env.decode(body, r.schema)))
+}
 
 // Destroy plans and applies a destroy.
 func (r *Resource) Destroy() Diagnostics { return r.PlanDestroy().Apply() }
@@ -70,8 +76,16 @@ func (r *Resource) ExpectNoChanges(body string) {
 	}
 }
 
+// Planned returns the planned attributes. A plan that failed has none.
+func (p *Plan) Planned() jsondoc.Object {
+	if p.Action == "" {
+		return nil
+	}
+	return p.resource.env.object(p.planned.PlannedState, p.resource.schema)
+}
+
 // Changes shows the difference between the refreshed state and the plan.
-func (p *Plan) Changes() string { return gocmp.Diff(p.refreshed.State(), p.Planned) }
+func (p *Plan) Changes() string { return gocmp.Diff(p.refreshed.State(), p.Planned()) }
 
 func (r *Resource) newPlan(config *tfprotov6.DynamicValue, replace bool) *Plan {
 	p := &Plan{resource: r, refreshed: *r, config: config}
@@ -84,7 +98,7 @@ func (r *Resource) newPlan(config *tfprotov6.DynamicValue, replace bool) *Plan {
 			return
 		}
 		if action := p.decide(c, replace); c.Errors() == "" {
-			p.Action, p.Planned = action, r.env.object(p.planned.PlannedState, r.schema)
+			p.Action = action
 		}
 	})
 	return p

@@ -89,7 +89,7 @@ func (p *WorkspacePlan) planDeclared(c *command) {
 		}
 		body := laterValue.ReplaceAllString(d.Body, "unknown")
 		plan := r.newPlan(r.evaluate(body, func(address string) jsondoc.Object {
-			return p.plans[address].Planned
+			return p.plans[address].Planned()
 		}), d.Replace)
 		p.plans[d.Address] = plan
 		if !c.ok(plan.Diagnostics) {

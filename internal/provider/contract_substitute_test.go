@@ -209,7 +209,7 @@ func rehearseCreate(t *testing.T, typeName string, c contract) rehearsedCreate {
 	env := acctest.New(t).WithoutTLS()
 	_, config := c.configs(env)
 	it, before := env.Resource(typeName), len(env.Sim.Requests())
-	env.ExpectSuccess(it.Apply(config))
+	it.Create(config)
 	r := rehearsedCreate{arguments: map[string][]mapper.Mapping{}}
 	for _, request := range env.Sim.Requests()[before:] {
 		if isWrite(request) {

@@ -222,7 +222,7 @@ func admit(t *trial, typeName string, c contract) *ward {
 	env := acctest.New(t).WithoutTLS()
 	_, config := c.configs(env)
 	w := &ward{it: env.Resource(typeName), config: config}
-	env.ExpectSuccess(w.it.Apply(config))
+	w.it.Create(config)
 	w.healthy = *w.it
 	o := oracle{mappings: offerOf("resource", typeName).mappings, settable: map[string]bool{}}
 	for name, attribute := range attributesOf(acctest.Schemas().ResourceSchemas[typeName].Block, "") {
@@ -262,7 +262,7 @@ func TestMissingJSONInLookup(t *testing.T) {
 			env := acctest.New(tr).WithoutTLS()
 			if hasContract {
 				_, config := c.configs(env)
-				env.ExpectSuccess(env.Resource(typeName).Apply(config))
+				env.Resource(typeName).Create(config)
 				object.collection, object.name = c.collection, c.subject()
 			}
 			uri := env.URI(object.collection, object.name)

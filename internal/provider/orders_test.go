@@ -135,7 +135,7 @@ func newOrderTrial(t *testing.T, o oneOff) *orderTrial {
 	env := acctest.New(t).WithoutTLS()
 	trial := &orderTrial{oneOff: o, Env: env, t: t, it: env.Resource(o.typeName), without: o.setUp(env)}
 	trial.with = trial.without + o.order + "\n"
-	env.ExpectSuccess(trial.it.Apply(trial.without))
+	trial.it.Create(trial.without)
 	if o.prepare != nil {
 		o.prepare(env, trial.it)
 	}

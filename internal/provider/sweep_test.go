@@ -97,9 +97,9 @@ func (s story) setUp(t *trial) *stage {
 	st.it, st.body = st.env.Resource(s.typeName), second
 	switch s.operation {
 	case updating, destroying:
-		st.env.ExpectSuccess(st.it.Apply(first))
+		st.it.Create(first)
 	case refreshing:
-		st.env.ExpectSuccess(st.it.Apply(second))
+		st.it.Create(second)
 	}
 	if s.running {
 		st.env.PowerOn(sweptServer)

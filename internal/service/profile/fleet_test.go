@@ -202,5 +202,5 @@ func TestAddressesOfInheritedConnections(t *testing.T) {
 	env.Expect(it.State(), want{
 		"connection_macs.front": acctest.At(doc, connectionsAt+"id=1.mac"), "connection_wwpns.2": acctest.At(doc, connectionsAt+"id=2.wwpn"), "connection_wwpns.front": "absent",
 	})
-	env.Expect(it.Plan(web+`description = "edited"`).Planned, want{"connection_macs.front": acctest.At(doc, connectionsAt+"id=1.mac")})
+	env.Expect(it.Plan(web+`description = "edited"`).Planned(), want{"connection_macs.front": acctest.At(doc, connectionsAt+"id=1.mac")})
 }

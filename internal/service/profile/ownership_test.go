@@ -35,7 +35,7 @@ func TestUpdateKeepsAddressesAndDisks(t *testing.T) {
 
 			config := web + `description = "edited"` + disks + connections(connection(2, "renamed", a, `requested_mbps = "1000"`))
 			mac := acctest.At(before, connectionsAt+"id=2.mac")
-			env.Expect(it.Plan(config).Planned, want{"connection_settings.0.connections.0.mac": mac, "uri": it.URI(), "etag": acctest.Unknown})
+			env.Expect(it.Plan(config).Planned(), want{"connection_settings.0.connections.0.mac": mac, "uri": it.URI(), "etag": acctest.Unknown})
 			it.Converge(config)
 
 			env.Expect(env.LastBody("PUT", profiles), want{"localStorage.controllers.0.initialize": "false"})

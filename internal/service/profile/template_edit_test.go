@@ -330,7 +330,7 @@ func TestRevisionChangesOnlyWithWhatIsInherited(t *testing.T) {
 		{config + administrator("password_wo = \"secret-1\"\npassword_wo_version = 1"), true},
 		{config + administrator("password_wo = \"secret-2\"\npassword_wo_version = 2"), true},
 	} {
-		planned := it.Plan(step.config).Planned.String("revision")
+		planned := it.Plan(step.config).Planned().String("revision")
 		it.Converge(step.config)
 		env.Expect(it.State(), want{"revision": planned})
 		if slices.Contains(seen, planned) == step.revises {
@@ -338,7 +338,7 @@ func TestRevisionChangesOnlyWithWhatIsInherited(t *testing.T) {
 		}
 		seen = append(seen, planned)
 	}
-	env.Expect(it.Plan(config+"affinity = unknown").Planned, want{"revision": acctest.Unknown})
+	env.Expect(it.Plan(config+"affinity = unknown").Planned(), want{"revision": acctest.Unknown})
 }
 
 func TestAccTemplateEditsPlanQuietly(t *testing.T) {
@@ -376,7 +376,7 @@ func TestOnlyWhatCanChangeIsUnknown(t *testing.T) {
 	it := env.Resource(profileType)
 	config := web + biosOf("TimeFormat", "Utc") + connections(connection(1, "a", env.Ethernet("a", 10), `requested_mbps = "2500"`))
 	it.Converge(config)
-	planned := it.Plan(edited(config, "Utc", "Local", "2500", "4000")).Planned
+	planned := it.Plan(edited(config, "Utc", "Local", "2500", "4000")).Planned()
 	env.Expect(planned, want{
 		"connection_macs.a": acctest.At(it.State(), "connection_macs.a"), "public_mac": "null", "in_progress": "false",
 		"bios_option.0.manage_bios": "true", "bios_option.0.reapply_state": "NotApplying",
