@@ -69,8 +69,9 @@ type Env struct {
 	mu          sync.Mutex
 	providers   []*provider.Provider
 	diagnostics Diagnostics
-	// decoded has the latest Arguments.
-	decoded map[string]*tfprotov6.DynamicValue
+	// config is configText decoded. It is kept until Arguments differs.
+	config     *tfprotov6.DynamicValue
+	configText string
 }
 
 // New starts a simulator, with the options if any are given.
@@ -136,10 +137,10 @@ func (e *Env) ProviderConfig() *tfprotov6.DynamicValue {
 	e.t.Helper()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.decoded[e.Arguments] == nil {
-		e.decoded = map[string]*tfprotov6.DynamicValue{e.Arguments: e.decode(e.Arguments, Schemas().Provider)}
+	if e.config == nil || e.configText != e.Arguments {
+		e.config, e.configText = e.decode(e.Arguments, Schemas().Provider), e.Arguments
 	}
-	return e.decoded[e.Arguments]
+	return e.config
 }
 
 // WithoutTLS has the provider and the test reach the simulator over plain HTTP, where

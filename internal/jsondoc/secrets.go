@@ -4,13 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // These are wide, because a newer release may have secrets under any name.
 var (
 	secretKey = regexp.MustCompile(`passw(or)?d|passphrase|pwd|secret|keytab|token|community|session_?(id|key)|` +
 		`(private|license|api|auth|priv|encryption|shared|access)_?key|(auth|priv)_?string|(sso|console)_?(url|uri|link)`)
+	// secretStems has a part of each match of secretKey, which is too slow for every key of every reply.
+	secretStems = strings.Fields("pass pwd secret key token community session string sso console")
 	// aboutASecret matches a key that only says something of a secret.
 	aboutASecret = regexp.MustCompile(`(policy|generated)$`)
 
@@ -21,18 +22,11 @@ var (
 // pairKeys say what "value" holds in a name-value pair or a PATCH operation.
 var pairKeys = []string{"name", "id", "type", "propertyName", "path"}
 
-// judgedKeys remembers answers, since secretKey is too slow for every key of every reply.
-var judgedKeys sync.Map
-
 // IsSecretKey reports whether a JSON key, or an argument, of that name holds a secret.
 func IsSecretKey(key string) bool {
-	if isSecret, judged := judgedKeys.Load(key); judged {
-		return isSecret == true
-	}
-	lower := strings.ToLower(key)
-	isSecret := secretKey.MatchString(lower) && !aboutASecret.MatchString(lower)
-	judgedKeys.Store(key, isSecret)
-	return isSecret
+	key = strings.ToLower(key)
+	hasStem := slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(key, stem) })
+	return hasStem && secretKey.MatchString(key) && !aboutASecret.MatchString(key)
 }
 
 func (o Object) holdsSecretAt(key string) bool {
